@@ -1,0 +1,21 @@
+workspace(name = "mpifuzz")
+
+load("//tools:mpi_home.bzl", "mpi_home")
+
+# Bazel would download these three unless they are named here.
+local_repository(
+    name = "rules_cc",
+    path = "/usr/share/bazel/rules/cc",
+)
+
+local_repository(
+    name = "bazel_skylib",
+    path = "/usr/share/bazel/tools/skylib",
+)
+
+local_repository(
+    name = "rules_python",
+    path = "third_party/rules_python",
+)
+
+mpi_home(name = "mpi_home")
