@@ -1,0 +1,18 @@
+// The two ways in which a command gives up.
+#pragma once
+
+#include <stdexcept>
+
+namespace mpifuzz {
+
+// The user's input is at fault: exit status 2.
+struct InputError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Nothing could be tested: exit status 125.
+struct SetupError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace mpifuzz

@@ -1,0 +1,255 @@
+#include "src/case/parse.h"
+
+#include <fmt/format.h>
+#include <strings.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <set>
+#include <unordered_map>
+
+#include "src/case/errors.h"
+#include "src/case/line.h"
+#include "src/case/spelling.h"
+#include "src/case/validate.h"
+
+namespace mpifuzz {
+namespace {
+
+constexpr size_t kMaxTypes = 100'000;
+constexpr size_t kMaxSteps = 100'000;
+
+template <class Enum>
+std::optional<Enum> Find(std::string_view word) {
+  constexpr auto kNames = NamesOf(Enum{});
+  const auto found = std::ranges::find(kNames, word);
+  return found == kNames.end() ? std::nullopt : std::optional(static_cast<Enum>(found - kNames.begin()));
+}
+
+// Calls read(key) for each `key=`; it reads the value, or returns false for an unknown key.
+std::set<std::string> ReadFields(Line& line, auto read) {
+  std::set<std::string> seen;
+  while (!line.AtEnd()) {
+    const std::string key = line.Word();
+    line.Expect('=');
+    if (!seen.insert(key).second) line.Fail(fmt::format("{}= is given twice", key));
+    if (!read(key)) line.Fail(fmt::format("this line takes no {}=", key));
+  }
+  return seen;
+}
+
+int64_t ReadArgument(Line& line, Meaning meaning) {
+  const auto names = NamedNumbersOf(meaning);
+  if (names.empty() || (meaning == Meaning::kDarg && line.NextIsNumber())) return line.Number();
+  const std::string word = line.Word();
+  const auto found = std::ranges::find(names, word, &NamedNumber::name);
+  if (found != names.end()) return found->value;
+  std::vector<std::string_view> choices;
+  for (const NamedNumber& named : names) choices.push_back(named.name);
+  line.Fail(fmt::format("'{}' is not one of: {}", word, fmt::join(choices, ", ")));
+}
+
+class Parser {
+ public:
+  void Take(Line& line) {
+    if (ended_) line.Fail("text follows the line 'end'; a file holds one case");
+    if (!started_) {
+      ReadHeader(line);
+    } else if (const std::string word = line.Word(); line.Accept('=')) {
+      ReadType(line, word);
+    } else if (word == "end") {
+      ended_ = true;
+    } else if (word == "ranks" || word == "reading") {
+      ReadSetting(line, word);
+    } else if (!ReadStep<Query>(line, word) && !ReadStep<Lifetime>(line, word) &&
+               !ReadStep<Transfer>(line, word)) {
+      line.Fail(fmt::format("'{}' is not a step; a type is defined as NAME = CONSTRUCTOR ...", word));
+    }
+    if (!line.AtEnd()) line.Fail("unexpected text at the end of the line");
+  }
+
+  Case Finish(std::string_view file, int64_t last_line) && {
+    if (!started_) Line(file, 1, "").Fail(fmt::format("empty; a case starts with '{} 1'", kCaseHeader));
+    if (!ended_) Line(file, last_line, "").Fail("the case is cut off: its last line must be 'end'");
+    if (const auto broken = Validate(case_)) Line(file, step_lines_[broken->step], "").Fail(broken->rule);
+    return std::move(case_);
+  }
+
+ private:
+  void ReadHeader(Line& line) {
+    bool is_header = false;
+    try {
+      is_header = line.Word() == kCaseHeader;
+    } catch (const InputError&) {
+      is_header = false;
+    }
+    if (!is_header)
+      line.Fail(fmt::format("not a case: it must be UTF-8 text that starts with '{} 1'", kCaseHeader));
+    if (const int64_t version = line.Number(); version != kCaseFormatVersion) {
+      line.Fail(fmt::format("format version {} is unknown; this mpifuzz reads version 1", version));
+    }
+    started_ = true;
+  }
+
+  void ReadSetting(Line& line, const std::string& word) {
+    if (!settings_.insert(word).second) line.Fail(fmt::format("'{}' is given twice", word));
+    if (word == "ranks") {
+      const int64_t ranks = line.Number();
+      if (ranks < 1 || ranks > kMaxRanks) line.Fail(fmt::format("ranks must be between 1 and {}", kMaxRanks));
+      case_.ranks = static_cast<int>(ranks);
+      return;
+    }
+    if (!names_.empty()) line.Fail("'reading' must come before the types");
+    Reading reading{};
+    Read(line, reading);
+    case_.types.Reset(reading);
+  }
+
+  static Node StartNode(Line& line) {
+    const std::string word = line.Word();
+    for (int i = 0; i < kConstructorCount; ++i) {
+      const auto constructor = static_cast<Constructor>(i);
+      const std::string name(InfoOf(constructor).name);
+      if (word == name || word == name + "_c") return {.constructor = constructor, .large = word != name};
+    }
+    line.Fail(fmt::format("'{}' is not a datatype constructor", word));
+  }
+
+  void ReadType(Line& line, const std::string& name) {
+    if (names_.contains(name) || FindLeaf(name)) line.Fail(fmt::format("type '{}' is already defined", name));
+    if (names_.size() == kMaxTypes) line.Fail("a case is limited to 100000 types");
+    Node node = StartNode(line);
+    std::vector<Parameter> parameters;
+    std::ranges::copy_if(InfoOf(node.constructor).parameters, std::back_inserter(parameters),
+                         [](const Parameter& p) { return p.meaning != Meaning::kLength; });
+    const std::set<std::string> seen = ReadFields(line, [&](const std::string& key) {
+      const auto parameter = std::ranges::find(parameters, key, &Parameter::name);
+      if (key == ChildrenKey(node.constructor)) {
+        line.List([&] { Read(line, node.children.emplace_back()); });
+      } else if (parameter == parameters.end()) {
+        return false;
+      } else if (parameter->IsList()) {
+        line.List([&] { (node.*parameter->list).push_back(ReadArgument(line, parameter->meaning)); });
+      } else {
+        node.*parameter->scalar = ReadArgument(line, parameter->meaning);
+      }
+      return true;
+    });
+    for (const Parameter& parameter : parameters) Require(line, seen, parameter.name);
+    Require(line, seen, ChildrenKey(node.constructor));
+    const TypeTable::Added added = case_.types.Add(std::move(node));
+    if (!added) line.Fail(added.broken_rule);
+    names_[name] = added.id;
+  }
+
+  template <class Kind>
+  bool ReadStep(Line& line, std::string_view word) {
+    const auto verb = Find<decltype(Kind::verb)>(word);
+    if (!verb) return false;
+    if (case_.steps.size() == kMaxSteps) line.Fail("a case is limited to 100000 steps");
+    Kind step{.verb = *verb};
+    const std::set<std::string> seen = ReadFields(line, [&](const std::string& key) {
+      bool known = false;
+      Kind::Fields(step, [&](std::string_view name, auto& field) {
+        if (name != key) return;
+        Read(line, field);
+        known = true;
+      });
+      return known;
+    });
+    Require(line, seen, std::is_same_v<Kind, Transfer> ? "from" : "type");
+    case_.steps.emplace_back(std::move(step));
+    step_lines_.push_back(line.number());
+    return true;
+  }
+
+  static void Require(const Line& line, const std::set<std::string>& seen, std::string_view key) {
+    if (!seen.contains(std::string(key))) line.Fail(fmt::format("{}= is missing", key));
+  }
+
+  static void Read(Line& line, int64_t& number) { number = line.Number(); }
+
+  template <class Enum>
+  static void Read(Line& line, Enum& value) {
+    const std::string word = line.Word();
+    const std::optional<Enum> found = Find<Enum>(word);
+    if (!found) line.Fail(fmt::format("'{}' is not one of: {}", word, fmt::join(NamesOf(value), ", ")));
+    value = *found;
+  }
+
+  void Read(Line& line, TypeId& type) const {
+    const std::string word = line.Word();
+    const auto derived = names_.find(word);
+    const std::optional<TypeId> found = derived != names_.end() ? derived->second : FindLeaf(word);
+    if (!found) line.Fail(fmt::format("type '{}' is not predefined, nor defined on an earlier line", word));
+    type = *found;
+  }
+
+  void Read(Line& line, std::vector<Piece>& pieces) const {
+    line.List([&] {
+      Piece& piece = pieces.emplace_back();
+      if (line.NextIsNumber()) {
+        piece.count = line.Number();
+        line.Expect('*');
+      }
+      Read(line, piece.type);
+      if (line.Accept('@')) Read(line, piece.storage);
+      if (line.Accept('+')) piece.shift_bytes = line.Number();
+    });
+  }
+
+  Case case_;
+  std::unordered_map<std::string, TypeId> names_;
+  std::set<std::string> settings_;
+  std::vector<int64_t> step_lines_;
+  bool started_ = false, ended_ = false;
+};
+
+}  // namespace
+
+Case ParseCase(std::string_view text, std::string_view file) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.size() > kMaxCaseBytes) {
+    Line(file, 1 + std::ranges::count(text.substr(0, kMaxCaseBytes), '\n'), "")
+        .Fail("a case is limited to 64 MiB");
+  }
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  Parser parser;
+  int64_t number = 0;
+  while (!text.empty()) {
+    const size_t length =
+        std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }) - text.begin();
+    Line line(file, ++number, text.substr(0, length));
+    text.remove_prefix(length);
+    text.remove_prefix(std::min<size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
+    if (!line.AtEnd()) parser.Take(line);
+  }
+  return std::move(parser).Finish(file, number);
+}
+
+Case ReadCase(const std::filesystem::path& file) {
+  std::ifstream in(file, std::ios::binary);
+  std::string text;
+  std::array<char, 1 << 16> chunk{};
+  while (in && text.size() <= kMaxCaseBytes) {
+    in.read(chunk.data(), chunk.size());
+    text.append(chunk.data(), in.gcount());
+  }
+  if (!in && !in.eof()) throw InputError(fmt::format("{}: {}", file.string(), std::strerror(errno)));
+  return ParseCase(text, file.string());
+}
+
+std::vector<std::filesystem::path> CaseFilesAt(const std::filesystem::path& path) {
+  if (!std::filesystem::is_directory(path)) return {path};
+  std::vector<std::filesystem::path> files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+    if (strcasecmp(entry.path().extension().c_str(), ".case") == 0 && !entry.is_directory()) {
+      files.push_back(entry.path());
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace mpifuzz

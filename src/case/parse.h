@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "src/case/case.h"
+
+namespace mpifuzz {
+
+constexpr size_t kMaxCaseBytes = size_t{64} << 20;
+
+// Gives a valid case, or throws InputError with `file`, the line and the rule broken.
+Case ParseCase(std::string_view text, std::string_view file);
+
+Case ReadCase(const std::filesystem::path& file);
+
+// `path` itself if it is a file, else the .case files anywhere under it, sorted.
+std::vector<std::filesystem::path> CaseFilesAt(const std::filesystem::path& path);
+
+}  // namespace mpifuzz

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "src/case/case.h"
+
+namespace mpifuzz {
+
+// The text form that docs/case-format.md describes. ParseCase gives the same case back.
+std::string PrintCase(const Case& c);
+
+}  // namespace mpifuzz
