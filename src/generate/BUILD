@@ -1,0 +1,87 @@
+load("//tools:cc.bzl", "library")
+
+package(default_visibility = [
+    "//:checks",
+    "//src/campaign:__pkg__",
+    "//src/cli:__pkg__",
+    "//src/executor:__pkg__",
+    "//src/wire:__pkg__",
+])
+
+library(
+    name = "choices",
+)
+
+library(
+    name = "features",
+    deps = [
+        "//src/case:errors",
+        "//src/model:node",
+    ],
+)
+
+library(
+    name = "forms",
+    deps = [
+        ":swarm",
+        "//src/case",
+    ],
+)
+
+library(
+    name = "generator",
+    deps = [
+        ":query_steps",
+        ":swarm",
+        ":transfer_steps",
+        "//src/case",
+    ],
+)
+
+library(
+    name = "layout_maker",
+    deps = [":node_maker"],
+)
+
+library(
+    name = "node_maker",
+    deps = [
+        ":choices",
+        ":swarm",
+        "//src/model:blocks",
+        "//src/model:type_table",
+    ],
+)
+
+library(
+    name = "query_steps",
+    deps = [
+        ":choices",
+        ":forms",
+        ":layout_maker",
+        ":swarm",
+        "//src/case",
+    ],
+)
+
+library(
+    name = "swarm",
+    deps = [
+        ":choices",
+        ":features",
+        "//src/case:capabilities",
+    ],
+)
+
+library(
+    name = "transfer_steps",
+    deps = [
+        ":choices",
+        ":forms",
+        ":layout_maker",
+        ":swarm",
+        "//src/case",
+        "//src/case:validate",
+        "//src/model:entries",
+    ],
+)

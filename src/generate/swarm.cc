@@ -1,0 +1,92 @@
+#include "src/generate/swarm.h"
+
+namespace mpifuzz {
+namespace {
+
+int PercentOn(Feature feature) {
+  switch (feature) {
+    case Feature::kPack:
+    case Feature::kSend:
+      return 70;
+    case Feature::kHuge:
+      return 12;
+    case Feature::kDeep:
+      return 2;
+    case Feature::kExternal32:
+    case Feature::kBottom:
+    case Feature::kLargeCount:
+    case Feature::kLifetime:
+    case Feature::kMisaligned:
+    case Feature::kUnpinned:
+      return 25;
+    default:
+      return 45;
+  }
+}
+
+// Draws until one of the allowed features in [first, end) is on.
+void DrawGroup(const FeatureSelection& selection, int first, int end, Choices& choices, Features& features) {
+  while (selection.allowed.AnyIn(first, end) && !features.AnyIn(first, end)) {
+    for (int i = first; i < end; ++i) {
+      const auto feature = static_cast<Feature>(i);
+      features.Set(feature, choices.Percent(PercentOn(feature)) && selection.allowed.Has(feature));
+    }
+  }
+}
+
+std::vector<TypeId> DrawLeaves(const LeafSet& available, bool exotic, Choices& choices) {
+  std::vector<TypeId> leaves;
+  for (const TypeId common : {TypeId::kCHAR, TypeId::kINT, TypeId::kSHORT, TypeId::kDOUBLE}) {
+    if (available[Index(common)] && choices.OneIn(exotic ? 4 : 2)) leaves.push_back(common);
+  }
+  // By family first, so that one with a single leaf is tried as often as one with twenty.
+  for (int64_t wanted = exotic ? choices.Between(1, 4) : 0; wanted > 0; --wanted) {
+    const auto family = static_cast<Family>(choices.Below(kFamilyCount));
+    std::vector<TypeId> members;
+    for (int i = 0; i < kLeafCount; ++i) {
+      if (available[i] && LeafOf(TypeId{i}).family == family) members.push_back(TypeId{i});
+    }
+    if (!members.empty()) leaves.push_back(choices.From(members));
+  }
+  if (leaves.empty()) leaves = {TypeId::kCHAR, TypeId::kINT};
+  return leaves;
+}
+
+int64_t DrawPayload(Choices& choices) {
+  const int64_t share = choices.Below(1000);
+  if (share < 640) return choices.Of({8, 24, 48, 96});
+  if (share < 920) return choices.Of({256, 512, 1024});
+  if (share < 990) return choices.Of({4 << 10, 8 << 10, 16 << 10, 32 << 10});
+  return share < 998 ? choices.Of({64 << 10, 128 << 10}) : choices.Of({256 << 10, 512 << 10});
+}
+
+}  // namespace
+
+Swarm DrawSwarm(const GeneratorOptions& options, Choices& choices) {
+  Swarm swarm;
+  const FeatureSelection& selection = options.features;
+  Features& features = swarm.features;
+  DrawGroup(selection, 0, kFirstVariation, choices, features);
+  DrawGroup(selection, kFirstConstructorFeature, kFeatureCount, choices, features);
+  for (int i = kFirstVariation; i < kFirstConstructorFeature; ++i) {
+    const auto feature = static_cast<Feature>(i);
+    const bool drawn = choices.Percent(PercentOn(feature));
+    features.Set(feature, selection.forced.Has(feature) || (drawn && selection.allowed.Has(feature)));
+  }
+  if (!options.capabilities.c_calls) features.Set(Feature::kLargeCount, false);
+  if (!selection.allowed.Has(Constructor::kStruct)) features.Set(Feature::kMixed, false);
+  for (int i = 0; i < kConstructorCount; ++i) {
+    const auto constructor = static_cast<Constructor>(i);
+    if (features.Has(constructor)) swarm.constructors.push_back(constructor);
+  }
+  swarm.leaves = DrawLeaves(options.capabilities.leaves, features.Has(Feature::kExotic), choices);
+  swarm.x_calls = options.capabilities.x_calls;
+  swarm.max_depth =
+      features.Has(Feature::kDeep) ? choices.Of({12, 20, 40, 70}) : choices.Of({1, 2, 2, 3, 3, 4, 5, 8});
+  swarm.mean_payload_bytes =
+      options.mean_payload_bytes > 0 ? options.mean_payload_bytes : DrawPayload(choices);
+  swarm.at_thresholds = options.mean_payload_bytes == 0 && choices.OneIn(4);
+  return swarm;
+}
+
+}  // namespace mpifuzz

@@ -1,0 +1,35 @@
+// A random subset of the features, shared by a run of consecutive cases. Leaving features out lets the
+// others occur together often enough to meet.
+#pragma once
+
+#include <vector>
+
+#include "src/case/capabilities.h"
+#include "src/generate/choices.h"
+#include "src/generate/features.h"
+
+namespace mpifuzz {
+
+// Plain data: it travels to the ranks as it is.
+struct GeneratorOptions {
+  uint64_t seed = 0;
+  FeatureSelection features;
+  Capabilities capabilities = Capabilities::All();
+  int64_t mean_payload_bytes = 0;  // 0 varies it.
+};
+
+struct Swarm {
+  Features features;
+  std::vector<Constructor> constructors;
+  std::vector<TypeId> leaves;
+  int64_t mean_payload_bytes = 0;
+  bool at_thresholds = false;  // Payloads lie beside powers of two, where protocols change.
+  int max_depth = 0;
+  bool x_calls = false;
+
+  bool Has(Feature feature) const { return features.Has(feature); }
+};
+
+Swarm DrawSwarm(const GeneratorOptions& options, Choices& choices);
+
+}  // namespace mpifuzz

@@ -1,0 +1,53 @@
+/* The C interface between the rank program, which is compiled against the user's mpi.h, and the executor,
+ * which is not. Every argument, handle and pointer crosses it as an int64_t. */
+#pragma once
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTBEGIN(modernize-*,readability-identifier-naming,performance-enum-size): this is C. */
+enum {
+#define PLAIN(name, ...) mpifuzz_##name,
+#define WITH_C PLAIN
+#define WITH_X PLAIN
+#define WITH_X_C PLAIN
+#define ONLY_C(name, ...)
+#include "src/mpi/calls.def"
+#undef PLAIN
+#undef WITH_C
+#undef WITH_X
+#undef WITH_X_C
+#undef ONLY_C
+  mpifuzz_function_count
+};
+
+typedef int (*mpifuzz_call)(const int64_t* arguments);
+
+struct mpifuzz_leaf {
+  int available;
+  int64_t handle;
+  int bytes, alignment; /* By the user's C compiler; 0 for a pair. */
+};
+
+struct mpifuzz_binding {
+  int rank, ranks;
+  const char* version;
+  mpifuzz_call calls[mpifuzz_function_count][3]; /* By function and form; null if the library lacks it. */
+  const int64_t* constants;                      /* In the order of constants.def. */
+  const struct mpifuzz_leaf* leaves;             /* In the order of leaves.def. */
+  int type_bytes, request_bytes, status_bytes;
+  int source_offset, tag_offset;
+  void (*describe_error)(int code, char* text, int room);
+};
+/* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */
+
+/* Runs the driver's commands until the rank is killed. Returns only if it cannot. */
+__attribute__((visibility("default"))) int mpifuzz_serve(const struct mpifuzz_binding* binding,
+                                                         const char* control_path);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,31 @@
+// What went wrong while a plan ran. Plain data: it travels from the ranks as it is.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace mpifuzz {
+
+struct Failure {
+  enum Kind : uint8_t {
+    kMismatch,  // A check failed.
+    kError,     // A call returned an error.
+    kCrash,     // A signal, or the library ended the process.
+    kHang,
+  };
+
+  Kind kind = kMismatch;
+  bool fatal = false;     // The ranks cannot go on.
+  bool in_guard = false;  // The wrong byte is outside its buffer.
+  bool in_call = true;    // False for a crash between calls, as after the heap was corrupted.
+  int32_t rank = 0;
+  int32_t op = 0;
+  int32_t signal = 0;
+  int64_t case_index = 0;
+  int64_t got = 0;
+  int64_t offset = 0;  // Of the first wrong byte, from the start of its buffer.
+  int64_t iteration = 0;
+  std::array<char, 96> error_text{};
+};
+
+}  // namespace mpifuzz

@@ -1,0 +1,48 @@
+// Keeps track of which datatype handles each rank holds, and builds a type when it is first needed.
+#pragma once
+
+#include <vector>
+
+#include "src/plan/builder.h"
+
+namespace mpifuzz {
+
+// Everything acts on the builder's current rank.
+class Handles {
+ public:
+  explicit Handles(Builder& builder) : builder_(builder) {}
+
+  // Starts a new plan.
+  void Reset();
+
+  Operand Built(TypeId type);
+  Operand Committed(TypeId type);
+  void ReleaseDescendants(TypeId type);
+  void AddCrowd(TypeId type, int64_t count);
+  void Free(Operand handle);
+
+  // For every rank.
+  void FreeAll();
+
+ private:
+  struct State {
+    int32_t variable = -1;
+    int32_t step = 0;  // That built it.
+    bool live = false, committed = false;
+  };
+  struct Crowd {
+    Operand array;
+    int64_t count;
+    int rank, step;
+  };
+
+  State& StateOf(TypeId type, int rank) { return states_[Index(type) * builder_.plan().ranks + rank]; }
+  void Build(TypeId type, Operand handle);
+  void Release(TypeId type);
+
+  Builder& builder_;
+  std::vector<State> states_;
+  std::vector<Crowd> crowds_;
+};
+
+}  // namespace mpifuzz

@@ -1,0 +1,162 @@
+#include "src/plan/images.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "src/case/validate.h"
+#include "src/model/entries.h"
+#include "src/model/scalar_values.h"
+
+namespace mpifuzz {
+namespace {
+
+uint8_t* Room(std::vector<uint8_t>& storage, int64_t bytes) {
+  if (std::ssize(storage) <= bytes) storage.resize(bytes + 1);
+  return storage.data();
+}
+
+template <int kBytes>
+void CopyEnds(uint8_t* to, const uint8_t* from, int32_t bytes) {
+  std::memcpy(to, from, kBytes);
+  std::memcpy(to + bytes - kBytes, from + bytes - kBytes, kBytes);
+}
+
+// Most runs are a few bytes long, where a call of memcpy would cost more than the library's whole transfer.
+inline void Copy(uint8_t* to, const uint8_t* from, int32_t bytes) {
+  if (bytes > 32) {
+    std::memcpy(to, from, bytes);
+  } else if (bytes >= 16) {
+    CopyEnds<16>(to, from, bytes);
+  } else if (bytes >= 8) {
+    CopyEnds<8>(to, from, bytes);
+  } else if (bytes >= 4) {
+    CopyEnds<4>(to, from, bytes);
+  } else if (bytes >= 2) {
+    CopyEnds<2>(to, from, bytes);
+  } else {
+    *to = *from;
+  }
+}
+
+// Calls visit(offset in the object, basic type) for each scalar in the first `limit_bytes` of a piece.
+void ForEachScalar(const Plan& plan, const Buffer& buffer, int64_t limit_bytes, auto visit) {
+  ForEachRun(*plan.types, buffer.piece.type, buffer.piece.count, limit_bytes, [&](const Run& run) {
+    const Leaf& leaf = LeafOf(run.Basic());
+    for (int at = 0; at < run.bytes; at += leaf.scalar_bytes)
+      visit(buffer.origin + run.offset_bytes + at, leaf);
+  });
+}
+
+bool HasMadeValues(const Plan& plan, const Buffer& source) {
+  return NeedsMadeValues(plan.types->ShapeOf(source.piece.type), plan.movements[source.movement].route);
+}
+
+void VisitMadeValues(const Plan& plan, const Buffer& source, auto visit) {
+  const bool external = plan.movements[source.movement].route == Route::kExternal32;
+  ForEachScalar(plan, source, kMaxMagnitude, [&](int64_t offset, const Leaf& leaf) {
+    if (NeedsMadeValues(leaf.values, external)) visit(offset, leaf);
+  });
+}
+
+}  // namespace
+
+void Images::Reset(const Plan& plan) {
+  plan_ = &plan;
+  streamed_movement_ = -1;
+}
+
+void Images::ForEachMadeValue(const Buffer& source,
+                              const std::function<void(int64_t, const Leaf&)>& visit) const {
+  if (HasMadeValues(*plan_, source)) VisitMadeValues(*plan_, source, visit);
+}
+
+Bytes Images::Source(const Buffer& buffer) {
+  for (int64_t i = std::ssize(pattern_); i <= buffer.salt + buffer.bytes; ++i)
+    pattern_.push_back(PatternByte(i));
+  const Bytes pattern = Bytes(pattern_).subspan(buffer.salt, buffer.bytes);
+  if (!HasMadeValues(*plan_, buffer)) return pattern;
+  uint8_t* const image = Room(source_, buffer.bytes);
+  std::ranges::copy(pattern, image);
+  VisitMadeValues(*plan_, buffer,
+                  [&](int64_t offset, const Leaf& leaf) { StoreValidValue(leaf, image, offset); });
+  return {image, pattern.size()};
+}
+
+// The entries of all sources, end to end.
+Bytes Images::Stream(int32_t index) {
+  const Movement& movement = plan_->movements[index];
+  if (streamed_movement_ != index) {
+    streamed_movement_ = index;
+    uint8_t* to = Room(stream_, movement.bytes);
+    for (const Buffer& source : std::span(plan_->buffers).subspan(movement.first_source, movement.sources)) {
+      const uint8_t* const origin = Source(source).data() + source.origin;
+      ForEachRun(*plan_->types, source.piece.type, source.piece.count, kMaxMagnitude,
+                 [&to, origin](const Run& run) {
+                   Copy(to, origin + run.offset_bytes, run.bytes);
+                   to += run.bytes;
+                 });
+    }
+  }
+  return Bytes(stream_).first(movement.bytes);
+}
+
+Bytes Images::Expected(const Buffer& buffer) {
+  if (buffer.role == Buffer::kSource) return Source(buffer);
+  Bytes stream = Stream(buffer.movement);
+  stream = stream.subspan(std::min<size_t>(buffer.stream_start, stream.size()));
+  uint8_t* const image = Room(result_, buffer.bytes);
+  std::memset(image, kBufferPoison, buffer.bytes);
+  ForEachRun(*plan_->types, buffer.piece.type, buffer.piece.count, std::ssize(stream),
+             [from = stream.data(), origin = image + buffer.origin](const Run& run) mutable {
+               Copy(origin + run.offset_bytes, from, run.bytes);
+               from += run.bytes;
+             });
+  return {image, static_cast<size_t>(buffer.bytes)};
+}
+
+void Images::ForEachExternalScalar(int32_t index,
+                                   const std::function<void(const Leaf&, const uint8_t*)>& visit) {
+  const Movement& movement = plan_->movements[index];
+  const uint8_t* scalar = Stream(index).data();
+  for (const Buffer& source : std::span(plan_->buffers).subspan(movement.first_source, movement.sources)) {
+    ForEachScalar(*plan_, source, kMaxMagnitude, [&](int64_t /*offset*/, const Leaf& leaf) {
+      visit(leaf, scalar);
+      scalar += leaf.scalar_bytes;
+    });
+  }
+}
+
+Bytes Images::External(int32_t index) {
+  const Movement& movement = plan_->movements[index];
+  // No scalar is wider in external32 than in memory.
+  uint8_t* const image = Room(result_, movement.external_start + movement.bytes);
+  uint8_t* to = std::fill_n(image, movement.external_start, kBufferPoison);
+  ForEachExternalScalar(index, [&](const Leaf& leaf, const uint8_t* scalar) {
+    ToExternal32(leaf, scalar, to);
+    to += leaf.external_scalar_bytes;
+  });
+  return {image, to};
+}
+
+std::vector<Bounds> Images::FreeRanges(const Buffer& buffer) {
+  std::vector<Bounds> ranges;
+  const Movement& movement = plan_->movements[buffer.movement];
+  if (buffer.role == Buffer::kPacked) {
+    int64_t at = movement.external_start;
+    ForEachExternalScalar(buffer.movement, [&](const Leaf& leaf, const uint8_t* scalar) {
+      if (leaf.values == Values::kBoolean && *scalar != 0)
+        ranges.push_back({at, at + leaf.external_scalar_bytes});
+      at += leaf.external_scalar_bytes;
+    });
+  } else if (buffer.role == Buffer::kDestination &&
+             plan_->types->ShapeOf(buffer.piece.type).needs_valid_values) {
+    ForEachScalar(*plan_, buffer, movement.bytes - buffer.stream_start,
+                  [&](int64_t offset, const Leaf& leaf) {
+                    if (ValueBytes(leaf) < leaf.scalar_bytes)
+                      ranges.push_back({offset + ValueBytes(leaf), offset + leaf.scalar_bytes});
+                  });
+  }
+  return ranges;
+}
+
+}  // namespace mpifuzz

@@ -1,0 +1,58 @@
+load("//tools:cc.bzl", "library")
+
+package(default_visibility = [
+    "//:checks",
+    "//src/campaign:__pkg__",
+])
+
+library(
+    name = "cost",
+    deps = [
+        ":numbers",
+        "//src/case",
+        "//src/steer:step_traits",
+    ],
+)
+
+library(
+    name = "draft",
+    deps = [
+        "//src/case",
+        "//src/case:validate",
+        "//src/model:entries",
+    ],
+)
+
+library(
+    name = "minimize",
+    deps = [
+        ":cost",
+        ":reducers",
+        "//src/case",
+        "//src/case:print",
+    ],
+)
+
+library(
+    name = "numbers",
+    deps = ["//src/case"],
+)
+
+library(
+    name = "reducers",
+    srcs = [
+        "change_leaves.cc",
+        "change_numbers.cc",
+        "drop_steps.cc",
+        "edit_steps.cc",
+        "prune_types.cc",
+        "respell_types.cc",
+    ],
+    deps = [
+        ":draft",
+        ":numbers",
+        "//src/case:capabilities",
+        "//src/case:validate",
+        "//src/model:blocks",
+    ],
+)

@@ -1,0 +1,136 @@
+#include "src/reduce/draft.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "src/case/validate.h"
+#include "src/model/entries.h"
+
+namespace mpifuzz {
+namespace {
+
+// Numbers the types in the order of first use, so that equal programs have equal text.
+class Assembler {
+ public:
+  explicit Assembler(const Draft& draft) : draft_(draft), ids_(draft.nodes.size()) {}
+
+  std::optional<Case> Run() && {
+    Case c{draft_.ranks, TypeTable(draft_.reading), draft_.steps};
+    for (Step& step : c.steps) ForEachType(step, [&](TypeId& id) { id = Place(id, c.types); });
+    return refused_ ? std::nullopt : std::optional(std::move(c));
+  }
+
+ private:
+  TypeId Place(TypeId id, TypeTable& types) {
+    if (IsLeaf(id)) return id;
+    std::optional<TypeId>& placed = ids_[Index(id) - kLeafCount];
+    if (placed) return *placed;
+    Node node = draft_.nodes[Index(id) - kLeafCount];
+    for (TypeId& child : node.children) child = Place(child, types);
+    const TypeTable::Added added = types.Add(std::move(node));
+    refused_ |= !added;
+    return placed.emplace(added.id);
+  }
+
+  const Draft& draft_;
+  std::vector<std::optional<TypeId>> ids_;
+  bool refused_ = false;
+};
+
+bool Movable(const TypeTable& types, const Side& side) {
+  return !side.pieces.empty() && std::ranges::all_of(side.pieces, [&](const Piece& piece) {
+    return piece.count >= 0 && ObjectBounds(types, piece);
+  });
+}
+
+int64_t ElementsOf(const TypeTable& types, const Side& side) {
+  int64_t elements = 0;
+  for (const Piece& piece : side.pieces) elements += piece.count * types.ShapeOf(piece.type).elements;
+  return elements;
+}
+
+void Recount(const TypeTable& types, const Side& like, Side& side, bool round_up) {
+  const int64_t unit = types.ShapeOf(side.pieces[0].type).bytes;
+  if (side.pieces.size() == 1 && unit > 0)
+    side.pieces[0].count = (BytesOf(types, like) + (round_up ? unit - 1 : 0)) / unit;
+}
+
+using Repair = void (*)(const TypeTable&, Transfer&, Draft&);
+constexpr std::array<Repair, 7> kRepairs = {
+    [](const TypeTable& types, Transfer& t, Draft&) { Recount(types, t.from, t.into, true); },
+    [](const TypeTable& types, Transfer& t, Draft&) { Recount(types, t.into, t.from, false); },
+    [](const TypeTable& types, Transfer& t, Draft& d) {
+      t.into = PlainSide(types, t.from, kMaxMagnitude, d);
+    },
+    [](const TypeTable& types, Transfer& t, Draft& d) {
+      t.from = PlainSide(types, t.into, kMaxMagnitude, d);
+    },
+    [](const TypeTable& types, Transfer& t, Draft& d) {
+      t.from = PlainSide(types, t.into, ElementsOf(types, t.from), d);
+    },
+    [](const TypeTable&, Transfer& t, Draft&) { t.into.pieces = t.from.pieces; },
+    [](const TypeTable&, Transfer& t, Draft&) { t.from.pieces = t.into.pieces; },
+};
+
+}  // namespace
+
+TypeId Draft::Add(Node node) {
+  nodes.push_back(std::move(node));
+  return TypeId{kLeafCount + static_cast<int>(nodes.size()) - 1};
+}
+
+void Draft::Replace(TypeId from, TypeId to) {
+  for (Node& node : nodes) std::ranges::replace(node.children, from, to);
+  for (Step& step : steps) ForEachType(step, [&](TypeId& id) { id = id == from ? to : id; });
+}
+
+Side PlainSide(const TypeTable& types, const Side& like, int64_t max_elements, Draft& draft) {
+  Signature signature;
+  for (const Piece& piece : like.pieces) AppendSignature(types, piece.type, piece.count, signature);
+  Node row{.constructor = Constructor::kStruct};
+  int64_t at = 0;
+  for (const SignatureRun& run : signature) {
+    const Shape& leaf = types.ShapeOf(run.leaf);
+    const int64_t count = std::min(run.bytes / leaf.bytes, max_elements / leaf.elements);
+    if (count == 0) break;
+    at += -at & (leaf.alignment - 1);
+    row.blocklengths.push_back(count);
+    row.displacements.push_back(at);
+    row.children.push_back(run.leaf);
+    at += count * leaf.Extent();
+    max_elements -= count * leaf.elements;
+  }
+  if (row.children.empty()) return {.pieces = {{.count = 0, .type = TypeId::kCHAR}}};
+  if (row.children.size() == 1) return {.pieces = {{.count = row.blocklengths[0], .type = row.children[0]}}};
+  return {.pieces = {{.type = draft.Add(std::move(row))}}};
+}
+
+std::vector<Case> Finish(const Draft& draft) {
+  std::vector<Case> cases;
+  std::optional<Case> c = Assembler(draft).Run();
+  if (!c) return cases;
+  const std::optional<BrokenRule> broken = Validate(*c);
+  if (!broken) {
+    cases.push_back(std::move(*c));
+    return cases;
+  }
+  const auto* transfer = std::get_if<Transfer>(&c->steps[broken->step]);
+  if (transfer == nullptr || !Movable(c->types, transfer->from) || !Movable(c->types, transfer->into))
+    return cases;
+  for (const Repair repair : kRepairs) {
+    Draft repaired(*c);
+    Transfer fitted = *transfer;
+    repair(c->types, fitted, repaired);
+    fitted.from.packed = transfer->from.packed;
+    fitted.into.packed = transfer->into.packed;
+    if (fitted == *transfer) continue;
+    repaired.steps[broken->step] = std::move(fitted);
+    std::optional<Case> result = Assembler(repaired).Run();
+    if (result && !Validate(*result) && std::ranges::find(cases, *result) == cases.end())
+      cases.push_back(std::move(*result));
+  }
+  return cases;
+}
+
+}  // namespace mpifuzz

@@ -1,0 +1,23 @@
+load("//tools:cc.bzl", "library")
+
+package(default_visibility = [
+    "//:checks",
+    "//src/campaign:__pkg__",
+    "//src/executor:__pkg__",
+    "//src/reduce:__pkg__",
+    "//src/wire:__pkg__",
+])
+
+library(
+    name = "step_traits",
+    deps = [
+        ":traits",
+        "//src/model:blocks",
+    ],
+)
+
+library(
+    name = "traits",
+    textual_hdrs = ["traits.def"],
+    deps = ["//src/case"],
+)

@@ -1,0 +1,185 @@
+#include "src/steer/step_traits.h"
+
+#include <algorithm>
+#include <climits>
+
+#include "src/model/blocks.h"
+
+namespace mpifuzz {
+namespace {
+
+using enum Trait;
+
+void Note(Traits& traits, Trait trait, bool holds = true) {
+  if (holds) traits.set(Bit(trait));
+}
+
+Traits OfLeaf(TypeId id) {
+  const Leaf& leaf = LeafOf(id);
+  Traits traits;
+  if (leaf.IsPair()) traits = OfLeaf(leaf.first);
+  // Leaving the commonest out keeps them from becoming part of a pattern by accident.
+  if (leaf.family != Family::kPlain) traits.set(kFirstFamilyBit + static_cast<int>(leaf.family));
+  if (id != TypeId::kCHAR) traits.set(kFirstLeafBit + Index(id));
+  Note(traits, kMultiByte, leaf.bytes > 1);
+  return traits;
+}
+
+bool CopiesMeet(const Shape& shape, int64_t copies) {
+  return copies > 1 && shape.bytes > 0 && std::abs(shape.Extent()) < shape.true_bounds.Extent();
+}
+
+void NoteBlocks(Traits& traits, const TypeTable& types, const Node& node) {
+  Note(traits, kListed);
+  Note(traits, kManyBlocks, node.displacements.size() > 32);
+  for (size_t i = 0; i < node.displacements.size(); ++i) {
+    Note(traits, kEmptyBlock, BlocklengthAt(node, i) == 0);
+    Note(traits, kNegativeDisplacement, node.displacements[i] < 0);
+    Note(traits, kUnordered, i > 0 && node.displacements[i] < node.displacements[i - 1]);
+    Note(traits, kCrowded, CopiesMeet(types.ShapeOf(ChildAt(node, i)), BlocklengthAt(node, i)));
+  }
+}
+
+void NoteArray(Traits& traits, const Node& node) {
+  Note(traits, kMultiDimensional, node.sizes.size() > 1);
+  Note(traits, kFortranOrder, node.order == kOrderFortran);
+  for (const int64_t distribution : node.distribs) {
+    Note(traits, kCyclic, distribution == kDistributeCyclic);
+    Note(traits, kBlocked, distribution == kDistributeBlock);
+  }
+}
+
+Traits OfNode(const TypeTable& types, TypeId id) {
+  const Node& node = types.NodeOf(id);
+  const Shape& shape = types.ShapeOf(id);
+  Traits traits;
+  traits.set(kFirstConstructorBit + static_cast<int>(node.constructor));
+  Note(traits, kDerived);
+  Note(traits, kNested, shape.depth > 1);
+  Note(traits, kDeep, shape.depth > 8);
+  Note(traits, kLargeConstructor, node.large);
+  Note(traits, kMarked, shape.markers.has_value());
+  Note(traits, kHuge,
+       std::max({shape.bytes, std::abs(shape.Extent()), shape.true_bounds.Extent()}) > INT_MAX);
+  Note(traits, kEmptyType, shape.bytes == 0);
+  Note(traits, kNegativeExtent, shape.Extent() < 0);
+  Note(traits, kMisaligned, !shape.aligned);
+  if (shape.bytes > 0) {
+    Note(traits, kZeroExtent, shape.Extent() == 0);
+    Note(traits, kOffset, shape.bounds.lower != 0 || shape.true_bounds.lower != 0);
+    Note(traits, kCrowded, shape.bytes > shape.true_bounds.Extent());
+    Note(traits, kDisputed, !shape.bounds_agreed);
+  }
+  if (IsListed(node)) {
+    NoteBlocks(traits, types, node);
+    return traits;
+  }
+  if (IsArray(node.constructor)) NoteArray(traits, node);
+  if (IsStrided(node)) {
+    Note(traits, kStrided);
+    Note(traits, kNegativeStride, node.stride < 0);
+    Note(traits, kZeroStride, node.stride == 0 && node.count > 1);
+    Note(traits, kEmptyBlock, node.blocklength == 0);
+  }
+  const Shape& child = types.ShapeOf(node.children[0]);
+  Note(traits, kCrowded, CopiesMeet(child, shape.bytes > child.bytes ? 2 : 1));
+  return traits;
+}
+
+}  // namespace
+
+void TraitFinder::Examine(const TypeTable& types) {
+  for (int i = static_cast<int>(by_type_.size()); i < kLeafCount; ++i)
+    by_type_.push_back({OfLeaf(TypeId{i}), TypeId{i}});
+  by_type_.resize(kLeafCount);
+  for (int i = kLeafCount; i < types.end(); ++i) {
+    OfType of_type{OfNode(types, TypeId{i})};
+    const auto& children = types.NodeOf(TypeId{i}).children;
+    if (!children.empty()) of_type.leaf = by_type_[Index(children[0])].leaf;
+    for (const TypeId child : children) {
+      of_type.traits |= by_type_[Index(child)].traits;
+      Note(of_type.traits, kMixed, by_type_[Index(child)].leaf != of_type.leaf);
+    }
+    by_type_.push_back(of_type);
+  }
+}
+
+Traits TraitFinder::Of(const TypeTable& /*types*/, const Query& query) const {
+  static constexpr std::array kByQuestion = {kSize, kExtent, kTrueExtent, kEnvelope, kContents, kSetElements};
+  Traits traits = by_type_[Index(query.type)].traits;
+  Note(traits, kByQuestion[static_cast<int>(query.verb)]);
+  Note(traits, kEnvelope, query.verb == Question::kContents);
+  Note(traits, kWideForm, query.form != Form::kInt);
+  Note(traits, kLargeCall, query.form == Form::kC);
+  Note(traits, kSpare, query.spare > 0);
+  if (query.verb != Question::kSetElements) return traits;
+  for (const Trait trait : {kCommit, kGetCount, kGetElements}) Note(traits, trait);
+  return traits;
+}
+
+Traits TraitFinder::Of(const TypeTable& /*types*/, const Lifetime& step) const {
+  Traits traits = by_type_[Index(step.type)].traits;
+  Note(traits, kCommit, step.verb != Action::kRelease);
+  Note(traits, kReleased, step.verb == Action::kRelease);
+  Note(traits, kCrowd, step.verb == Action::kCrowd);
+  return traits;
+}
+
+Traits TraitFinder::Of(const TypeTable& types, const Transfer& t) const {
+  Traits traits;
+  for (const Side* side : {&t.from, &t.into}) {
+    for (const Piece& piece : side->pieces) {
+      const OfType& of_type = by_type_[Index(piece.type)];
+      traits |= of_type.traits;
+      Note(traits, kMixed, of_type.leaf != by_type_[Index(side->pieces[0].type)].leaf);
+      Note(traits, kRepeated, piece.count > 1 && !IsLeaf(piece.type));
+      Note(traits, kCrowded, CopiesMeet(types.ShapeOf(piece.type), piece.count));
+      Note(traits, kMisaligned, piece.shift_bytes != 0);
+    }
+    Note(traits, kBottom, side->join != Join::kNone);
+    Note(traits, kPosition, t.position != 0 || (side->pieces.size() > 1 && side->join == Join::kNone));
+    Note(traits, kPackedMessage, side->packed);
+    Note(traits, kPack, side->packed);
+  }
+  const int64_t bytes = BytesOf(types, t.from);
+  Note(traits, kMoves);
+  Note(traits, kCommit);
+  Note(traits, t.verb == Route::kPack ? kPack : t.verb == Route::kSend ? kSend : kExternal32);
+  Note(traits, kNonblocking, t.mode == Mode::kIsend || t.mode == Mode::kIrecv);
+  Note(traits, kSynchronous, t.mode == Mode::kSynchronous);
+  Note(traits, kCommSelf, t.comm_self);
+  Note(traits, kTwoRanks, t.sender != t.receiver);
+  Note(traits, kLargeCall, t.large || t.get_count == Asked::kC || t.get_elements == Asked::kC);
+  Note(traits, kWideForm, t.get_count > Asked::kInt || t.get_elements > Asked::kInt);
+  Note(traits, kGetCount, t.get_count != Asked::kNo);
+  Note(traits, kGetElements, t.get_elements != Asked::kNo);
+  Note(traits, kShortMessage, bytes < BytesOf(types, t.into));
+  Note(traits, kNoData, bytes == 0);
+  Note(traits, kOver256, bytes > 256);
+  Note(traits, kOver4K, bytes > 4096);
+  Note(traits, kOver64K, bytes > 65536);
+  return traits;
+}
+
+const std::vector<Traits>& TraitFinder::Of(const Case& c) {
+  Examine(c.types);
+  by_step_.clear();
+  Traits lasting;  // What earlier steps leave behind.
+  for (const Step& step : c.steps) {
+    by_step_.push_back(std::visit([&](const auto& kind) { return Of(c.types, kind); }, step) | lasting);
+    for (const Trait trait : {kReleased, kCrowd}) Note(lasting, trait, by_step_.back()[Bit(trait)]);
+  }
+  return by_step_;
+}
+
+void TraitFinder::Steer(Case& c, std::span<const Traits> avoided) {
+  if (avoided.empty()) return;
+  const std::vector<Traits>& by_step = Of(c);
+  const Step* const first = c.steps.data();
+  std::erase_if(c.steps, [&](const Step& step) {
+    return std::ranges::any_of(
+        avoided, [&](const Traits& needed) { return Includes(by_step[&step - first], needed); });
+  });
+}
+
+}  // namespace mpifuzz

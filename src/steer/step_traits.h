@@ -1,0 +1,36 @@
+// Computes the traits of steps, and drops the steps that would meet a known failure.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "src/steer/traits.h"
+
+namespace mpifuzz {
+
+class TraitFinder {
+ public:
+  // By step. Lasts until the next call.
+  const std::vector<Traits>& Of(const Case& c);
+
+  // Drops every step that has all the traits of one of `avoided`.
+  void Steer(Case& c, std::span<const Traits> avoided);
+
+ private:
+  struct OfType {
+    Traits traits;
+    TypeId leaf{};  // One of those that it holds.
+  };
+
+  void Examine(const TypeTable& types);
+  Traits Of(const TypeTable& types, const Query& query) const;
+  Traits Of(const TypeTable& types, const Lifetime& step) const;
+  Traits Of(const TypeTable& types, const Transfer& transfer) const;
+
+  std::vector<OfType> by_type_;
+  std::vector<Traits> by_step_;
+};
+
+inline Traits TraitsOfStep(const Case& c, size_t step) { return TraitFinder().Of(c)[step]; }
+
+}  // namespace mpifuzz

@@ -1,0 +1,66 @@
+#include "src/steer/traits.h"
+
+#include <algorithm>
+#include <array>
+
+namespace mpifuzz {
+namespace {
+
+struct TraitInfo {
+  std::string_view name;
+  Sort sort;
+  std::string_view phrase;
+};
+
+constexpr std::array<TraitInfo, kFirstConstructorBit> kTraits = {{
+#define TRAIT(name, sort, phrase) {#name, Sort::sort, phrase},
+#include "src/steer/traits.def"
+}};
+
+constexpr std::array<std::string_view, kFamilyCount> kFamilyNames = {
+    "Plain",      "Long",    "Address", "WideChar", "Boolean", "Complex",
+    "LongDouble", "Fortran", "Quad",    "Pair",     "F90"};
+
+std::string_view NameOfBit(int bit) {
+  if (bit < kFirstConstructorBit) return kTraits[bit].name;
+  if (bit < kFirstFamilyBit) return InfoOf(static_cast<Constructor>(bit - kFirstConstructorBit)).name;
+  return bit < kFirstLeafBit ? kFamilyNames[bit - kFirstFamilyBit] : LeafOf(TypeId{bit - kFirstLeafBit}).name;
+}
+
+}  // namespace
+
+const Traits& TraitsOfSort(Sort sort) {
+  static const auto kBySort = [] {
+    std::array<Traits, 4> by_sort;
+    for (int bit = 0; bit < kTraitCount; ++bit) {
+      const Sort of_bit = bit < kFirstConstructorBit ? kTraits[bit].sort
+                          : bit < kFirstFamilyBit    ? Sort::kShape
+                                                     : Sort::kLeaf;
+      by_sort[static_cast<int>(of_bit)].set(bit);
+    }
+    return by_sort;
+  }();
+  return kBySort[static_cast<int>(sort)];
+}
+
+std::vector<std::string> TraitNames(const Traits& traits) {
+  std::vector<std::string> names;
+  for (int bit = 0; bit < kTraitCount; ++bit) {
+    if (traits[bit]) names.emplace_back(NameOfBit(bit));
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+std::vector<std::string_view> ConditionPhrases(const Traits& traits) {
+  std::vector<std::string_view> phrases;
+  for (int bit = 0; bit < kFirstConstructorBit; ++bit) {
+    // Of the size classes, only the largest says something.
+    const bool implied = (bit == Bit(Trait::kOver256) || bit == Bit(Trait::kOver4K)) && traits[bit + 1];
+    if (traits[bit] && !implied && kTraits[bit].sort == Sort::kCondition)
+      phrases.push_back(kTraits[bit].phrase);
+  }
+  return phrases;
+}
+
+}  // namespace mpifuzz

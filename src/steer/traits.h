@@ -1,0 +1,45 @@
+// Facts about a step, computed by the model. A known failure is described by the facts that it needs.
+#pragma once
+
+#include <bitset>
+#include <string>
+#include <vector>
+
+#include "src/case/case.h"
+
+namespace mpifuzz {
+
+enum class Trait : uint8_t {
+#define TRAIT(name, sort, phrase) k##name,
+#include "src/steer/traits.def"
+#undef TRAIT
+  kFirstConstructor
+};
+
+// After the named traits come one for each constructor, each family of leaves and each leaf.
+constexpr int kFirstConstructorBit = static_cast<int>(Trait::kFirstConstructor);
+constexpr int kFirstFamilyBit = kFirstConstructorBit + kConstructorCount;
+constexpr int kFirstLeafBit = kFirstFamilyBit + kFamilyCount;
+constexpr int kTraitCount = kFirstLeafBit + kLeafCount;
+
+using Traits = std::bitset<kTraitCount>;
+
+constexpr int Bit(Trait trait) { return static_cast<int>(trait); }
+inline bool Includes(const Traits& traits, const Traits& needed) { return (traits & needed) == needed; }
+
+enum class Sort : uint8_t {
+  kOperation,  // Which calls are made.
+  kShape,      // Which constructors, and how they nest.
+  kCondition,  // An awkward value or circumstance.
+  kLeaf,
+};
+
+const Traits& TraitsOfSort(Sort sort);
+
+// Stable across versions: findings take their IDs from these.
+std::vector<std::string> TraitNames(const Traits& traits);
+
+// The conditions among `traits`, in words.
+std::vector<std::string_view> ConditionPhrases(const Traits& traits);
+
+}  // namespace mpifuzz
