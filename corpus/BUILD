@@ -1,0 +1,5 @@
+filegroup(
+    name = "corpus",
+    srcs = glob(["*.case"]),
+    visibility = ["//:__subpackages__"],
+)

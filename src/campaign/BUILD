@@ -1,0 +1,115 @@
+load("//tools:cc.bzl", "library")
+
+package(default_visibility = [
+    "//:checks",
+    "//src/cli:__pkg__",
+])
+
+library(
+    name = "campaign",
+    deps = [
+        ":search",
+        ":triage",
+        "//src/report:markdown",
+        "//src/store:out_dir",
+    ],
+)
+
+library(
+    name = "confirm",
+    deps = [
+        ":describe",
+        ":investigate",
+        "//src/case:print",
+        "//src/emit:emit_c",
+        "//src/launch:resources",
+        "//src/model:literal_map",
+        "//src/store:finding",
+    ],
+)
+
+library(
+    name = "describe",
+    deps = [
+        ":symptom",
+        "//src/emit:names",
+        "//src/plan:images",
+        "//src/plan:planner",
+    ],
+)
+
+library(
+    name = "effort",
+    deps = ["//src/launch:deadline"],
+)
+
+library(
+    name = "inbox",
+    deps = [":symptom"],
+)
+
+library(
+    name = "investigate",
+    deps = [
+        ":pattern",
+        ":runner",
+        "//src/reduce:minimize",
+        "//src/steer:step_traits",
+    ],
+)
+
+library(
+    name = "ledger",
+    deps = [
+        ":effort",
+        ":pattern",
+        "//src/store:finding",
+    ],
+)
+
+library(
+    name = "pattern",
+    deps = [":symptom"],
+)
+
+library(
+    name = "runner",
+    deps = [
+        ":effort",
+        ":symptom",
+        "//src/launch:session",
+    ],
+)
+
+library(
+    name = "search",
+    deps = [
+        ":inbox",
+        ":ledger",
+        ":runner",
+        "//src/generate:generator",
+        "//src/steer:step_traits",
+    ],
+)
+
+library(
+    name = "symptom",
+    deps = [
+        "//src/plan",
+        "//src/plan:failure",
+        "//src/plan:planner",
+        "//src/steer:step_traits",
+        "//src/steer:traits",
+    ],
+)
+
+library(
+    name = "triage",
+    deps = [
+        ":confirm",
+        ":describe",
+        ":inbox",
+        ":investigate",
+        ":ledger",
+    ],
+)

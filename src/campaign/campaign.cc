@@ -1,0 +1,183 @@
+#include "src/campaign/campaign.h"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <deque>
+#include <future>
+#include <utility>
+
+#include "src/campaign/triage.h"
+#include "src/report/markdown.h"
+
+namespace mpifuzz {
+namespace {
+
+constexpr std::chrono::milliseconds kTick{50};
+constexpr std::chrono::seconds kSaveInterval{5};
+constexpr int64_t kCasesPerJob = int64_t{1} << 48;
+
+// Counts a child once it has ended, and with it all that its keeper has reaped.
+double CpuSeconds() {
+  double seconds = 0;
+  for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage{};
+    getrusage(who, &usage);
+    for (const timeval& time : {usage.ru_utime, usage.ru_stime})
+      seconds += static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+  }
+  return seconds;
+}
+
+bool Ready(const std::future<void>& future, std::chrono::milliseconds wait = {}) {
+  return future.wait_for(wait) == std::future_status::ready;
+}
+
+class Campaign {
+ public:
+  Campaign(const Target& target, CampaignOptions options, const Observer& observer)
+      : options_(std::move(options)),
+        observer_(observer),
+        triage_runner_(target, triage_end_),
+        facts_(search_runners_.emplace_back(target, search_end_)
+                   .World(std::max(options_.search.ranks, 1))
+                   .Facts()),
+        out_(options_.out.empty() ? OutDir::DefaultFor(facts_.name) : options_.out, facts_.name) {
+    SearchOptions search = options_.search;
+    search.generator.capabilities = facts_.capabilities;
+    for (int job = 0; job < (search.cases ? 1 : options_.jobs); ++job) {
+      searches_.emplace_back(
+          search, job == 0 ? search_runners_[0] : search_runners_.emplace_back(target, search_end_), ledger_,
+          inbox_, options_.start);
+      search.first_case += kCasesPerJob;
+      search.seeds.clear();
+    }
+  }
+
+  CampaignResult Run() {
+    out_.Save(CurrentStats());
+    observer_.started(facts_, out_);
+    if (options_.time) search_end_.NoLaterThan(*options_.time - (Clock::now() - options_.start));
+    std::future<void> triage = std::async(std::launch::async, [this] { RunTriage(); });
+    std::vector<std::future<void>> searches;
+    for (Search& search : searches_)
+      searches.push_back(std::async(std::launch::async, [&search] { search.Run(); }));
+    try {
+      const auto any_ended = [&] {
+        return Ready(triage) ||
+               std::ranges::any_of(searches, [](const auto& search) { return Ready(search); });
+      };
+      while (!Ready(searches[0], kTick) && !any_ended() && !search_end_.Passed()) Tick(false);
+      Finish(kFinishTime);
+      for (const std::future<void>& search : searches) search.wait();
+      inbox_.Close();
+      while (!Ready(triage, kTick)) Tick(true);
+    } catch (...) {
+      Finish(Seconds::zero());
+      inbox_.Close();
+      throw;
+    }
+    Announce();
+    Save();
+    for (std::future<void>& search : searches) search.get();
+    triage.get();
+    return {CurrentStats(), ledger_.Findings()};
+  }
+
+ private:
+  void RunTriage() {
+    Triage triage(triage_runner_, ledger_, facts_.name, hurry_, [this](const Finding& finding) {
+      out_.Save(finding, MarkdownReport(finding));
+      const std::scoped_lock lock(mutex_);
+      unannounced_.push_back(finding);
+    });
+    try {
+      while (const std::optional<Sighting> sighting = inbox_.Take()) triage.Handle(*sighting);
+    } catch (...) {
+      inbox_.Close();
+      throw;
+    }
+    triage_runner_.StopAll();
+  }
+
+  void Finish(Seconds time) {
+    search_end_.NoLaterThan(Seconds::zero());
+    hurry_.NoLaterThan(time);
+    triage_end_.NoLaterThan(2 * time);
+  }
+
+  void Tick(bool finishing) {
+    if (const int interrupts = observer_.interrupts(); interrupts > 0)
+      Finish(interrupts > 1 ? Seconds::zero() : kFinishTimeAfterInterrupt);
+    Announce();
+    observer_.tick(CurrentStats(), ledger_.FindingCount(), finishing);
+    if (Clock::now() - last_save_ > kSaveInterval) Save();
+  }
+
+  void Announce() {
+    const std::scoped_lock lock(mutex_);
+    for (const Finding& finding : unannounced_) observer_.found(finding);
+    unannounced_.clear();
+  }
+
+  void Save() {
+    last_save_ = Clock::now();
+    for (const Finding& finding : ledger_.Findings()) {
+      if (std::exchange(saved_hits_[finding.id], finding.hits) != finding.hits) out_.SaveHits(finding);
+    }
+    out_.Save(CurrentStats());
+  }
+
+  Stats CurrentStats() const {
+    SearchProgress progress = searches_[0].progress();
+    for (size_t job = 1; job < searches_.size(); ++job) {
+      const SearchProgress more = searches_[job].progress();
+      progress.cases += more.cases;
+      progress.restarts += more.restarts;
+      progress.counters += more.counters;
+    }
+    const Counters& counters = progress.counters;
+    Stats stats{.library = facts_.name,
+                .seed = options_.search.generator.seed,
+                .cases = progress.cases,
+                .datatypes = counters.Commits(),
+                .transfers = counters.transfers,
+                .payload_bytes = counters.payload_bytes,
+                .restarts = progress.restarts,
+                .cpu_s = CpuSeconds(),
+                .wall_s = Seconds(Clock::now() - options_.start).count(),
+                .first_case_s = progress.first_case_s};
+    for (int function = 0; function < kFunctionCount; ++function) {
+      for (int form = 0; form < kFormCount; ++form) {
+        const int64_t calls = counters.calls[function][form];
+        if (calls > 0)
+          stats.calls[NameOf(Call{static_cast<Function>(function), static_cast<Form>(form)})] = calls;
+      }
+    }
+    return stats;
+  }
+
+  const CampaignOptions options_;
+  const Observer& observer_;
+  Deadline search_end_, hurry_, triage_end_;
+  std::deque<Runner> search_runners_;
+  Runner triage_runner_;
+  const LibraryFacts facts_;
+  const OutDir out_;
+  Ledger ledger_;
+  Inbox inbox_;
+  std::deque<Search> searches_;
+
+  std::mutex mutex_;
+  std::vector<Finding> unannounced_;
+  std::map<std::string, int64_t> saved_hits_;
+  Clock::time_point last_save_ = Clock::now();
+};
+
+}  // namespace
+
+CampaignResult RunCampaign(const Target& target, CampaignOptions options, const Observer& observer) {
+  return Campaign(target, std::move(options), observer).Run();
+}
+
+}  // namespace mpifuzz

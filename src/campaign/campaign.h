@@ -1,0 +1,38 @@
+// One run of `mpifuzz fuzz`: a search and its triage, side by side, writing to one folder.
+#pragma once
+
+#include <functional>
+
+#include "src/campaign/search.h"
+#include "src/store/out_dir.h"
+
+namespace mpifuzz {
+
+// After the search stops, open findings are minimized for this long at most, and confirmed for as long again.
+constexpr Seconds kFinishTime{5.0}, kFinishTimeAfterInterrupt{1.5};
+
+struct CampaignOptions {
+  SearchOptions search;  // Its capabilities are filled in from the library.
+  std::optional<Seconds> time;
+  std::filesystem::path out;  // Empty for the default.
+  int jobs = 1;               // Searches side by side. A run of search.cases has one, so that it repeats.
+  Clock::time_point start = Clock::now();
+};
+
+// All are called on the thread that runs the campaign.
+struct Observer {
+  std::function<void(const LibraryFacts&, const OutDir&)> started = [](auto&&...) {};
+  std::function<void(const Finding&)> found = [](auto&&...) {};
+  std::function<void(const Stats&, size_t findings, bool finishing)> tick = [](auto&&...) {};
+  std::function<int()> interrupts = [] { return 0; };  // How often the user has asked to stop.
+};
+
+struct CampaignResult {
+  Stats stats;
+  std::vector<Finding> findings;
+};
+
+// Throws InputError and SetupError; what was found until then is saved.
+CampaignResult RunCampaign(const Target& target, CampaignOptions options, const Observer& observer = {});
+
+}  // namespace mpifuzz

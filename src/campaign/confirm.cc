@@ -1,0 +1,123 @@
+#include "src/campaign/confirm.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "src/campaign/describe.h"
+#include "src/case/print.h"
+#include "src/emit/emit_c.h"
+#include "src/launch/resources.h"
+#include "src/model/literal_map.h"
+
+namespace mpifuzz {
+namespace {
+
+constexpr int kAttempts = 3;
+
+std::string FirstLines(const std::string& text, int lines) {
+  size_t end = 0;
+  while (lines-- > 0 && (end = text.find('\n', end)) != std::string::npos) ++end;
+  return text.substr(0, end);
+}
+
+void Confirm(Finding& finding, const Symptom& symptom, const Target& target, const Deadline& deadline) {
+  if (finding.verdict != Verdict::kUnconfirmed) return;
+  const ProgramResult result =
+      RunProgram(target, finding.program, finding.ranks, kAttempts, kConfirmHangLimit, deadline);
+  if (!result.output.empty()) finding.output = FirstLines(result.output, 30);
+  // Only the program's own words tell its failure from that of a launch.
+  const bool spoke = result.output.find("expected ") != std::string::npos;
+  const bool failed = symptom.kind == Failure::kHang ? result.kind == ProgramResult::kHung
+                                                     : result.kind == ProgramResult::kFailed;
+  if (result.kind == ProgramResult::kNotCompiled) {
+    finding.verdict = Verdict::kHarnessError;
+    finding.remark = "This is a bug in mpifuzz: repro.c does not compile.";
+  } else if (symptom.area == Area::kDisputedBounds) {
+    finding.verdict = Verdict::kUnspecified;
+  } else if (failed && spoke) {
+    finding.verdict = Verdict::kViolation;
+  } else {
+    finding.remark =
+        "The case failed inside mpifuzz's ranks, but repro.c did not fail in fresh ones. The failure may "
+        "depend on earlier calls or on what memory held.";
+  }
+}
+
+}  // namespace
+
+ProgramResult RunProgram(const Target& target, const std::string& program, int ranks, int attempts,
+                         Seconds limit, const Deadline& deadline) {
+  // In the cache, because the usual temporary folders may forbid running programs.
+  const std::filesystem::path scratch = Job::NewScratch(Resources()), source = scratch / "repro.c",
+                              built = scratch / "repro";
+  const Job keeps_scratch(scratch, {});
+  std::ofstream(source) << program;
+  const Finished compiled = target.library().Compile({"-std=c99", "-g", source, "-o", built}, deadline);
+  if (compiled.status != 0) return {ProgramResult::kNotCompiled, compiled.output};
+
+  ProgramResult result{ProgramResult::kPassed, ""};
+  while (attempts-- > 0 && result.kind == ProgramResult::kPassed) {
+    const std::unique_ptr<Job> job = target.Launch(ranks, {built});
+    // A slow start is no hang: the clock starts once the program has spoken.
+    std::optional<int> status;
+    for (int i = 0; i < 600 && !status && job->Output().find("expected") == std::string::npos; ++i)
+      status = job->WaitFor(Seconds(0.05), deadline);
+    status = job->WaitFor(limit, deadline);
+    result = {!status        ? ProgramResult::kHung
+              : *status == 0 ? ProgramResult::kPassed
+                             : ProgramResult::kFailed,
+              job->Output()};
+  }
+  return result;
+}
+
+Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target,
+                const std::string& library) {
+  const Description description = Describe(failed, pattern.needed);
+  const std::optional<Failure> focus = failed.failure.op >= 0 ? std::optional(failed.failure) : std::nullopt;
+  Finding finding{
+      .id = FindingId(pattern.symptom, pattern.needed),
+      .kind = description.kind,
+      .title = description.title,
+      .observed = description.observed,
+      .rule = description.rule,
+      .library = library,
+      .ranks = failed.c.ranks,
+      .env = target.env(),
+      .pattern = TraitNames(pattern.needed),
+      .case_text = PrintCase(failed.c),
+      .program = EmitC(failed.c, {description.title, library, target.env()}, focus),
+      .commands = "mpicc repro.c -o repro\n" + target.ShellLine(failed.c.ranks, "./repro"),
+  };
+  if (pattern.needed[Bit(Trait::kMisaligned)])
+    finding.remark = "No reproducer with aligned entries was found.";
+  const std::optional<BrokenRule> broken = Validate(failed.c);
+  const std::string fault =
+      broken ? "the case is invalid: " + broken->rule : DifferenceFromLiteralMaps(failed.c.types);
+  if (!fault.empty()) {
+    finding.verdict = Verdict::kHarnessError;
+    finding.remark = fmt::format("This is a bug in mpifuzz, whose own cross-check failed ({}).", fault);
+  }
+  return finding;
+}
+
+Finding ConfirmedFinding(const Investigation& investigation, const FailedCase& original, const Runner& runner,
+                         const std::string& library) {
+  const Target& target = runner.target();
+  Finding finding = WriteUp(investigation.minimal, investigation.pattern, target, library);
+  try {
+    Confirm(finding, investigation.pattern.symptom, target, runner.deadline());
+    if (finding.verdict != Verdict::kUnconfirmed || original.c == investigation.minimal.c) return finding;
+    // Minimizing may have leaned on the state of our ranks.
+    Finding whole = WriteUp(original, investigation.pattern, target, library);
+    Confirm(whole, original.diagnosis.symptom, target, runner.deadline());
+    whole.remark = "The minimized case did not fail in fresh ranks, so this is the case as it was found.";
+    return whole.verdict == Verdict::kViolation ? whole : finding;
+  } catch (const TimeUp&) {
+    finding.remark = "The run ended before repro.c could be tried.";
+    return finding;
+  }
+}
+
+}  // namespace mpifuzz

@@ -1,0 +1,28 @@
+// Writes a failure up as a finding, whose verdict comes from compiling and running its own C program.
+#pragma once
+
+#include "src/campaign/investigate.h"
+#include "src/store/finding.h"
+
+namespace mpifuzz {
+
+struct ProgramResult {
+  enum Kind : uint8_t { kPassed, kFailed, kHung, kNotCompiled };
+
+  Kind kind;
+  std::string output;
+};
+
+// Compiles a C program, and runs it in fresh ranks until it fails, `attempts` times at most.
+ProgramResult RunProgram(const Target& target, const std::string& program, int ranks, int attempts,
+                         Seconds limit, const Deadline& deadline = Deadline::Never());
+
+// Unconfirmed, unless the model disagrees with its second opinion.
+Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target,
+                const std::string& library);
+
+// `original` is the case that was investigated.
+Finding ConfirmedFinding(const Investigation& investigation, const FailedCase& original, const Runner& runner,
+                         const std::string& library);
+
+}  // namespace mpifuzz

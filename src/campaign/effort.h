@@ -1,0 +1,23 @@
+// The cost of work in nominal microseconds. Budgets use these in place of a clock, so that a run with
+// --cases makes the same decisions on any machine.
+#pragma once
+
+#include <cstdint>
+
+#include "src/launch/deadline.h"
+
+namespace mpifuzz {
+
+using Effort = int64_t;
+
+constexpr Effort kEffortOfCase = 15, kEffortOfTransfer = 1, kBytesPerEffort = 1000;
+constexpr Effort kEffortOfFailure = 60;  // To rebuild a failed case and recognize it.
+constexpr Effort kEffortOfSingleRun = 150;
+constexpr Effort kEffortOfLaunch = 200'000;
+
+constexpr Effort EffortOf(Seconds time) { return static_cast<Effort>(time.count() * 1e6); }
+
+// How long ranks may make no progress: in the search, when a hang is confirmed, and while one is minimized.
+constexpr Seconds kSearchHangLimit{1.0}, kConfirmHangLimit{4.0}, kMinimizeHangLimit{0.1};
+
+}  // namespace mpifuzz

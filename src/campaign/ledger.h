@@ -1,0 +1,61 @@
+// What a campaign knows so far: its findings, their patterns, and how much time each may still take.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "src/campaign/effort.h"
+#include "src/campaign/pattern.h"
+#include "src/store/finding.h"
+
+namespace mpifuzz {
+
+// Thread-safe.
+class Ledger {
+ public:
+  // The search has done this much work; known failures earn their share of it.
+  void Earn(Effort effort);
+
+  // The patterns that have used up their share. One that seldom fails is seldom avoided.
+  std::vector<Traits> Avoided() const;
+
+  // Counts a failure that a pattern explains, and charges the pattern `cost`. False if none does.
+  bool Attribute(const Diagnosis& diagnosis, Effort cost);
+
+  // A second bug can hide behind a pattern, so some explained failures are minimized anyway. Whoever gets
+  // true must call FinishRecheck.
+  bool StartRecheck(const Diagnosis& diagnosis);
+  void FinishRecheck(Effort spent);
+
+  std::vector<Pattern> Patterns() const;
+  std::vector<Finding> Findings() const;
+  size_t FindingCount() const;
+  Finding FindingAt(size_t index) const;
+  std::optional<size_t> FindDuplicate(const Pattern& found, const Traits& minimal) const;
+  std::optional<size_t> FindById(const std::string& id) const;
+
+  size_t Add(Finding finding);
+  void Replace(size_t index, Finding finding);  // Keeps the hits and the time first seen.
+  void CountHit(size_t index);
+  void AddPattern(size_t finding, const Pattern& pattern);
+
+ private:
+  struct Known {
+    Pattern pattern;
+    size_t finding;
+    Effort credit;
+    int64_t last_recheck = 0;
+  };
+
+  Known* Explaining(const Diagnosis& diagnosis);
+
+  mutable std::mutex mutex_;
+  std::vector<Finding> findings_;
+  std::vector<Known> known_;
+  Effort recheck_credit_ = 0;
+  int64_t rechecks_ = 0;
+  bool rechecking_ = false;
+};
+
+}  // namespace mpifuzz

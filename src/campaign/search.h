@@ -1,0 +1,53 @@
+// Runs generated cases in batches, and hands on the failures that no known pattern explains.
+#pragma once
+
+#include <mutex>
+
+#include "src/campaign/inbox.h"
+#include "src/campaign/ledger.h"
+#include "src/campaign/runner.h"
+
+namespace mpifuzz {
+
+struct SearchOptions {
+  GeneratorOptions generator;
+  int ranks = 0;                 // 0 varies it.
+  std::optional<int64_t> cases;  // If set, each batch waits for triage, so that the run repeats exactly.
+  std::vector<Case> seeds;       // Run first.
+  int64_t first_case = 0;
+};
+
+struct SearchProgress {
+  int64_t cases = 0, restarts = 0;
+  double first_case_s = 0;
+  Counters counters;
+};
+
+class Search {
+ public:
+  Search(SearchOptions options, Runner& runner, Ledger& ledger, Inbox& inbox, Clock::time_point start)
+      : options_(std::move(options)), runner_(runner), ledger_(ledger), inbox_(inbox), start_(start) {}
+
+  // Until the cases are done or the runner's deadline passes.
+  void Run();
+
+  // From any thread.
+  SearchProgress progress() const;
+
+ private:
+  void RunSeeds();
+  void RunCases(int64_t first, int64_t end, int ranks);
+  void Report(Sighting sighting);
+  void Publish(int64_t more_cases);
+  double Now() const { return Seconds(Clock::now() - start_).count(); }
+
+  const SearchOptions options_;
+  Runner& runner_;
+  Ledger& ledger_;
+  Inbox& inbox_;
+  const Clock::time_point start_;
+  mutable std::mutex mutex_;
+  SearchProgress progress_;
+};
+
+}  // namespace mpifuzz

@@ -1,0 +1,48 @@
+// A failure together with its case, and the coarse class by which failures are compared.
+#pragma once
+
+#include <compare>
+
+#include "src/plan/failure.h"
+#include "src/plan/plan.h"
+#include "src/steer/traits.h"
+
+namespace mpifuzz {
+
+// The part of a library that a failure points to. One bug shows in several ways within an area.
+enum class Area : uint8_t {
+  kLifetime,
+  kBounds,
+  kDisputedBounds,
+  kDecoding,
+  kCounting,
+  kStatus,
+  kTransfer,
+  kBetweenCalls,
+};
+
+struct Symptom {
+  Area area{};
+  Failure::Kind kind{};
+
+  auto operator<=>(const Symptom&) const = default;
+};
+
+struct Diagnosis {
+  Symptom symptom;
+  size_t step = 0;
+  Traits traits;  // Of that step.
+};
+
+Diagnosis Diagnose(const Case& c, const Failure& failure);
+
+struct FailedCase {
+  FailedCase(Case failed, const Failure& how)
+      : c(std::move(failed)), failure(how), diagnosis(Diagnose(c, how)) {}
+
+  Case c;
+  Failure failure;
+  Diagnosis diagnosis;
+};
+
+}  // namespace mpifuzz

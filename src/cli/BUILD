@@ -1,0 +1,48 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("//tools:cc.bzl", "library")
+
+package(default_visibility = ["//:checks"])
+
+library(
+    name = "commands",
+)
+
+library(
+    name = "display",
+    deps = ["//src/campaign"],
+)
+
+library(
+    name = "quantities",
+    deps = ["//src/case:errors"],
+)
+
+cc_library(
+    name = "cli",
+    srcs = [
+        "doctor.cc",
+        "emit_c.cc",
+        "fuzz.cc",
+        "main.cc",
+        "minimize.cc",
+        "replay.cc",
+    ],
+    visibility = ["//:__pkg__"],
+    deps = [
+        ":commands",
+        ":display",
+        ":quantities",
+        "//src/campaign:confirm",
+        "//src/campaign:describe",
+        "//src/campaign:investigate",
+        "//src/campaign:runner",
+        "//src/case:errors",
+        "//src/case:parse",
+        "//src/case:validate",
+        "//src/emit:emit_c",
+        "//src/generate:features",
+        "//src/launch:resources",
+        "//src/report:markdown",
+        "//src/store:out_dir",
+    ],
+)

@@ -1,0 +1,32 @@
+// The subcommands. Each returns the exit status, or throws InputError or SetupError.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mpifuzz {
+
+enum ExitStatus : uint8_t { kNothingFound = 0, kFound = 1, kBadInput = 2, kCouldNotTest = 125 };
+
+// What the command line gave; each subcommand accepts a part of it.
+struct Arguments {
+  std::vector<std::string> libraries, env, only, skip, cases;
+  std::string time, out, payload, transport, fail_on = "unconfirmed";
+  std::optional<std::string> corpus;
+  std::optional<int64_t> case_count;
+  std::optional<uint64_t> seed;
+  int ranks = 0, jobs = 1;
+
+  std::string Library() const { return libraries.empty() ? "" : libraries.front(); }
+  bool Native() const { return transport == "native"; }
+};
+
+ExitStatus FuzzCommand(const Arguments& arguments);
+ExitStatus ReplayCommand(const Arguments& arguments);
+ExitStatus MinimizeCommand(const Arguments& arguments);
+ExitStatus EmitCCommand(const Arguments& arguments);
+ExitStatus DoctorCommand(const Arguments& arguments);
+
+}  // namespace mpifuzz

@@ -1,0 +1,102 @@
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "src/campaign/confirm.h"
+#include "src/campaign/describe.h"
+#include "src/case/errors.h"
+#include "src/cli/commands.h"
+#include "src/emit/emit_c.h"
+
+namespace mpifuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+void Say(std::string_view topic, const std::string& text) {
+  fmt::print("{:<12}{}\n", fmt::format("{}:", topic), text);
+  std::fflush(stdout);
+}
+
+// So ordinary that every working library passes it.
+Case KnownGoodCase(int ranks) {
+  return ParseCase(fmt::format("mpifuzz-case 1\n"
+                               "ranks {}\n"
+                               "column = vector count=4 blocklength=1 stride=4 type=MPI_INT\n"
+                               "extent type=column\n"
+                               "pack from=column into=4*MPI_INT\n"
+                               "send from=4*MPI_INT into=column receiver={}\n"
+                               "end\n",
+                               ranks, ranks - 1),
+                   "the known-good case");
+}
+
+std::string OptionalParts(const Capabilities& has) {
+  std::vector<std::string_view> absent;
+  for (int i = 0; i < kLeafCount; ++i) {
+    if (!has.leaves[i]) absent.push_back(LeafOf(TypeId{i}).name);
+  }
+  return fmt::format("{} large-count (_c) calls; {} predefined types{}{}", has.c_calls ? "has the" : "no",
+                     has.leaves.count(), absent.empty() ? "" : ", without ", fmt::join(absent, " "));
+}
+
+// As the library itself reports them: MPICH its device, Open MPI its components.
+std::string BuiltTransports(const Target& target, const LibraryFacts& facts) {
+  const fs::path info = target.library().launcher().parent_path() / "ompi_info";
+  const bool open_mpi = facts.name.starts_with("Open MPI") && fs::exists(info);
+  std::istringstream lines(open_mpi ? RunToEnd({info}).output : facts.version);
+  Strings found;
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
+    std::string first, label, value;
+    words >> first >> label >> value;
+    if (label == "Device:") found.push_back(value);
+    if (label == "btl:" || label == "pml:" || label == "mtl:") found.push_back(label + value);
+  }
+  return found.empty() ? "not reported" : fmt::format("{}", fmt::join(found, " "));
+}
+
+std::string VerbsDevices() {
+  Strings names;
+  std::error_code error;
+  for (const auto& entry : fs::directory_iterator("/sys/class/infiniband", error))
+    names.push_back(entry.path().filename());
+  return names.empty() ? "none" : fmt::format("{}", fmt::join(names, " "));
+}
+
+bool PassesKnownGoodCase(Runner& runner, int ranks, std::string_view transport) {
+  const std::optional<FailedCase> failed = runner.RunIsolated(KnownGoodCase(ranks));
+  if (!failed) {
+    Say(transport, fmt::format("ok: a known-good case passes on {} rank{}", ranks, ranks == 1 ? "" : "s"));
+    return true;
+  }
+  const Description description = Describe(*failed, {});
+  Say(transport, fmt::format("FAILED on a case that every working library passes: {}. {}\n{}",
+                             description.title, description.observed, runner.World(ranks).last_words()));
+  return false;
+}
+
+}  // namespace
+
+ExitStatus DoctorCommand(const Arguments& arguments) {
+  const Target target(arguments.Library(), arguments.env, arguments.Native());
+  Say("wrapper", target.library().wrapper());
+  Say("launcher", fmt::format("{} ({})", target.library().launcher().string(), target.launcher_version()));
+  Runner runner(target);
+  const LibraryFacts facts = runner.World(1).Facts();
+  Say("library", facts.name);
+  Say("offers", OptionalParts(facts.capabilities));
+  Say("transports", BuiltTransports(target, facts));
+  Say("infiniband", VerbsDevices());
+  const bool alone = PassesKnownGoodCase(runner, 1, "self");
+  if (!PassesKnownGoodCase(runner, 2, arguments.Native() ? "native" : "shm") || !alone) return kFound;
+
+  const ProgramResult result =
+      RunProgram(target, EmitC(KnownGoodCase(2), {.title = "A known-good case"}), 2, 1, kConfirmHangLimit);
+  if (result.kind != ProgramResult::kPassed)
+    throw SetupError("a known-good C program fails, so findings could not be confirmed:\n" + result.output);
+  Say("programs", "ok: a reproducer compiles and runs");
+  return kNothingFound;
+}
+
+}  // namespace mpifuzz

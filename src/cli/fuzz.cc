@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <random>
+
+#include "src/case/errors.h"
+#include "src/case/parse.h"
+#include "src/cli/commands.h"
+#include "src/cli/display.h"
+#include "src/cli/quantities.h"
+#include "src/launch/resources.h"
+
+namespace mpifuzz {
+namespace {
+
+std::atomic<int> interrupts;
+
+void CatchInterrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // Under nohup, a hang-up must stay ignored.
+    if (std::signal(signal, [](int /*signal*/) { ++interrupts; }) == SIG_IGN && signal == SIGHUP)
+      std::signal(signal, SIG_IGN);
+  }
+  // A handler, not SIG_IGN, which the ranks would inherit.
+  std::signal(SIGPIPE, [](int /*signal*/) {});
+}
+
+int RanksOf(const Arguments& a) {
+  if (a.transport == "self" && a.ranks > 1) throw InputError("--transport self needs --ranks 1");
+  if (a.transport == "shm" && a.ranks == 1) throw InputError("--transport shm needs at least two ranks");
+  return a.ranks != 0 ? a.ranks : a.transport == "self" ? 1 : a.transport == "shm" ? 2 : 0;
+}
+
+std::vector<Case> SeedsOf(const Arguments& a) {
+  if (a.corpus && !std::filesystem::exists(*a.corpus))
+    throw InputError(fmt::format("--corpus {}: no such folder", *a.corpus));
+  // The shipped seeds use every feature, so they would undo a narrowed search.
+  const bool narrowed = !a.only.empty() || !a.skip.empty() || !a.payload.empty() || RanksOf(a) != 0;
+  std::vector<Case> seeds;
+  if (!a.corpus && narrowed) return seeds;
+  for (const auto& file : CaseFilesAt(a.corpus ? std::filesystem::path(*a.corpus) : Resources() / "corpus"))
+    seeds.push_back(ReadCase(file));
+  return seeds;
+}
+
+CampaignOptions OptionsOf(const Arguments& a) {
+  CampaignOptions options{.out = a.out, .jobs = a.jobs};
+  if (!a.case_count) options.time = ParseTime(a.time.empty() ? "60s" : a.time);
+  options.search = {.generator = {.seed = a.seed ? *a.seed : std::random_device()(),
+                                  .features = SelectFeatures(a.only, a.skip),
+                                  .mean_payload_bytes = a.payload.empty() ? 0 : ParsePayload(a.payload)},
+                    .ranks = RanksOf(a),
+                    .cases = a.case_count,
+                    .seeds = SeedsOf(a)};
+  return options;
+}
+
+ExitStatus StatusOf(const std::vector<Finding>& findings, const std::string& fail_on) {
+  const auto any = [&](Verdict verdict) {
+    return std::ranges::find(findings, verdict, &Finding::verdict) != findings.end();
+  };
+  if (any(Verdict::kHarnessError)) return kCouldNotTest;
+  const bool fails = any(Verdict::kViolation) || (any(Verdict::kUnconfirmed) && fail_on != "violation") ||
+                     (any(Verdict::kUnspecified) && fail_on == "unspecified");
+  return fails ? kFound : kNothingFound;
+}
+
+}  // namespace
+
+ExitStatus FuzzCommand(const Arguments& arguments) {
+  const CampaignOptions options = OptionsOf(arguments);
+  const Target target(arguments.Library(), arguments.env, arguments.Native());
+  Display display(options.search.generator.seed, options.time, options.search.cases);
+  const Observer observer{
+      .started =
+          [&](const LibraryFacts& facts, const OutDir& out) {
+            // Until now there was nothing to keep, and Ctrl-C could simply end the process.
+            CatchInterrupts();
+            display.Started(facts, out);
+          },
+      .found = [&](const Finding& finding) { display.Found(finding); },
+      .tick = [&](const Stats& stats, size_t findings,
+                  bool finishing) { display.Tick(stats, findings, finishing); },
+      .interrupts = [] { return interrupts.load(); },
+  };
+  const CampaignResult result = RunCampaign(target, options, observer);
+  display.Ended(result);
+  if (result.stats.cases == 0 && result.findings.empty())
+    throw SetupError("the run ended before any case had run");
+  return StatusOf(result.findings, arguments.fail_on);
+}
+
+}  // namespace mpifuzz

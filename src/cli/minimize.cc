@@ -1,0 +1,41 @@
+#include <fmt/format.h>
+
+#include "src/campaign/confirm.h"
+#include "src/campaign/investigate.h"
+#include "src/case/errors.h"
+#include "src/cli/commands.h"
+#include "src/report/markdown.h"
+#include "src/store/out_dir.h"
+
+namespace mpifuzz {
+
+ExitStatus MinimizeCommand(const Arguments& arguments) {
+  const std::string& file = arguments.cases.front();
+  const Case c = ReadCase(file);
+  const Target target(arguments.Library(), arguments.env, arguments.Native());
+  Runner runner(target);
+  const LibraryFacts facts = runner.World(c.ranks).Facts();
+  std::optional<OutDir> out;
+  if (!arguments.out.empty()) out.emplace(arguments.out, facts.name);
+  if (const std::string missing = FirstMissing(c, facts.capabilities); !missing.empty()) {
+    throw SetupError(fmt::format("{} needs {}, which {} lacks", file, missing, facts.name));
+  }
+  const std::optional<FailedCase> failed = runner.Run(c, kConfirmHangLimit, true);
+  if (!failed) {
+    fmt::print(stderr, "{} passes on {}, so there is nothing to minimize\n", file, facts.name);
+    return kNothingFound;
+  }
+
+  const Investigation investigation = Investigator(runner, {}, Deadline::Never()).Investigate(*failed);
+  const Finding finding = ConfirmedFinding(investigation, *failed, runner, facts.name);
+  fmt::print("{}", finding.case_text);
+  fmt::print(stderr, "{}: {}. {}\n", NameOf(finding.verdict), finding.title, finding.observed);
+  if (out) {
+    out->Save(finding, MarkdownReport(finding));
+    fmt::print(stderr, "saved in {}\n", out->FolderOf(finding).string());
+  }
+  if (finding.verdict == Verdict::kHarnessError) return kCouldNotTest;
+  return finding.verdict == Verdict::kUnspecified ? kNothingFound : kFound;
+}
+
+}  // namespace mpifuzz

@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "src/campaign/describe.h"
+#include "src/campaign/runner.h"
+#include "src/case/errors.h"
+#include "src/cli/commands.h"
+
+namespace mpifuzz {
+namespace {
+
+struct Outcome {
+  enum Kind : uint8_t { kPass, kFail, kUnspecified, kSkipped };
+
+  Kind kind;
+  std::string detail;
+
+  const char* Word() const { return std::array{"pass", "FAIL", "unspecified", "skipped"}[kind]; }
+};
+
+Outcome Replay(const Case& c, Runner& runner) {
+  const std::string missing = FirstMissing(c, runner.World(c.ranks).Facts().capabilities);
+  if (!missing.empty()) return {Outcome::kSkipped, "the library lacks " + missing};
+  const int64_t inapplicable = runner.counters().inapplicable;
+  const std::optional<FailedCase> failed = runner.RunIsolated(c);
+  if (!failed) {
+    if (runner.counters().inapplicable == inapplicable) return {Outcome::kPass, ""};
+    return {Outcome::kPass, "nothing to check: the library reads a disputed extent in another accepted way"};
+  }
+  const Description description = Describe(*failed, {});
+  const bool disputed = failed->diagnosis.symptom.area == Area::kDisputedBounds;
+  return {
+      disputed ? Outcome::kUnspecified : Outcome::kFail,
+      fmt::format("{} (step {}). {}", description.title, failed->diagnosis.step + 1, description.observed)};
+}
+
+struct Column {
+  std::string library;
+  std::vector<Outcome> outcomes;
+};
+
+void PrintTable(const std::vector<Column>& columns, const std::vector<std::filesystem::path>& files) {
+  constexpr size_t kLongestWord = 11;
+  for (const Column& column : columns)
+    fmt::print("{:{}}  ", column.library, std::max(column.library.size(), kLongestWord));
+  fmt::print("CASE\n");
+  for (size_t row = 0; row < files.size(); ++row) {
+    for (const Column& column : columns)
+      fmt::print("{:{}}  ", column.outcomes[row].Word(), std::max(column.library.size(), kLongestWord));
+    fmt::print("{}\n", files[row].string());
+  }
+}
+
+}  // namespace
+
+ExitStatus ReplayCommand(const Arguments& arguments) {
+  std::vector<std::filesystem::path> files;
+  for (const std::string& path : arguments.cases) {
+    const std::vector<std::filesystem::path> found = CaseFilesAt(path);
+    if (found.empty()) throw InputError(fmt::format("{}: this folder holds no .case file", path));
+    files.insert(files.end(), found.begin(), found.end());
+  }
+  std::vector<Case> cases;
+  std::ranges::transform(files, std::back_inserter(cases), ReadCase);
+  std::vector<Target> targets;
+  for (const std::string& library : arguments.libraries.empty() ? Strings{""} : arguments.libraries)
+    targets.emplace_back(library, arguments.env, arguments.Native());
+
+  std::vector<Column> columns;
+  bool failed = false, tested = false;
+  for (const Target& target : targets) {
+    Runner runner(target);
+    Column& column = columns.emplace_back(Column{runner.World(cases[0].ranks).Facts().name, {}});
+    for (size_t i = 0; i < cases.size(); ++i) {
+      const Outcome& outcome = column.outcomes.emplace_back(Replay(cases[i], runner));
+      failed |= outcome.kind == Outcome::kFail;
+      tested |= outcome.kind != Outcome::kSkipped;
+      if (targets.size() == 1)
+        fmt::print("{} {}{}{}\n", outcome.Word(), files[i].string(), outcome.detail.empty() ? "" : ": ",
+                   outcome.detail);
+    }
+  }
+  if (targets.size() > 1) PrintTable(columns, files);
+  return failed ? kFound : tested ? kNothingFound : kCouldNotTest;
+}
+
+}  // namespace mpifuzz

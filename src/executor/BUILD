@@ -1,0 +1,62 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools:cc.bzl", "STATIC_RUNTIME", "library")
+
+package(default_visibility = [
+    "//:checks",
+    "//src/launch:__pkg__",
+])
+
+library(
+    name = "arena",
+    deps = ["//src/plan:images"],
+)
+
+library(
+    name = "buffers",
+    deps = [
+        ":arena",
+        "//src/case:validate",
+        "//src/plan:images",
+    ],
+)
+
+library(
+    name = "interpreter",
+    deps = [
+        ":buffers",
+        "//src/mpi:binding",
+        "//src/wire:control",
+    ],
+)
+
+library(
+    name = "probe",
+    deps = [
+        "//src/case:capabilities",
+        "//src/mpi:binding",
+        "//src/plan:calls",
+    ],
+)
+
+library(
+    name = "signals",
+    deps = ["//src/wire:control"],
+)
+
+# Exports one C function and hides its C++ runtime, so that any C compiler can link it to any library.
+cc_binary(
+    name = "libexecutor.so",
+    srcs = ["serve.cc"],
+    additional_linker_inputs = ["exports.lds"],
+    features = ["-default_link_libs"],
+    linkopts = STATIC_RUNTIME + ["-Wl,--version-script=$(location exports.lds)"],
+    linkshared = True,
+    deps = [
+        ":interpreter",
+        ":probe",
+        ":signals",
+        "//src/generate:generator",
+        "//src/plan:planner",
+        "//src/steer:step_traits",
+    ],
+)

@@ -1,0 +1,84 @@
+#include "src/executor/buffers.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace mpifuzz {
+namespace {
+
+FixedStorage static_storage;
+
+// Two sides, and a packed copy of each.
+constexpr size_t kHeapBytes = 2 * kMaxSpanBytes + 4 * kMaxTransferBytes;
+
+std::optional<int64_t> FirstDifference(const uint8_t* actual, Bytes expected, int64_t from = 0) {
+  if (std::memcmp(actual + from, expected.data() + from, expected.size() - from) == 0) return std::nullopt;
+  return std::mismatch(expected.begin() + from, expected.end(), actual + from).first - expected.begin();
+}
+
+}  // namespace
+
+Buffers::Buffers(FixedStorage& on_stack)
+    : arenas_{Arena(Arena::MapFenced(kHeapBytes)), Arena(on_stack.bytes), Arena(static_storage.bytes)} {}
+
+void Buffers::Reset(const Plan& plan) {
+  plan_ = &plan;
+  images_.Reset(plan);
+  objects_.resize(plan.buffers.size());
+  movement_ = -1;
+}
+
+bool Buffers::Prepare(int32_t index, int64_t packed_bytes) {
+  const Buffer& buffer = plan_->buffers[index];
+  if (movement_ != buffer.movement) {
+    movement_ = buffer.movement;
+    for (Arena& arena : arenas_) arena.Clear();
+  }
+  const int64_t bytes = buffer.role == Buffer::kPacked ? packed_bytes : buffer.bytes;
+  uint8_t* const start = bytes < 0 ? nullptr : arenas_[static_cast<int>(buffer.piece.storage)].Take(bytes);
+  if (start == nullptr) return false;
+  objects_[index] = {start, static_cast<size_t>(bytes)};
+  if (buffer.role == Buffer::kSource) {
+    std::ranges::copy(images_.Expected(buffer), start);
+  } else {
+    std::memset(start, kBufferPoison, bytes);
+  }
+  return true;
+}
+
+std::optional<WrongByte> Buffers::Verify(int32_t index, bool packed_bytes_known) {
+  static constexpr auto kGuard = [] {
+    std::array<uint8_t, kGuardBytes> guard{};
+    guard.fill(kBufferPoison);
+    return guard;
+  }();
+  const Buffer& buffer = plan_->buffers[index];
+  const uint8_t* const start = objects_[index].data();
+  const auto wrong_at = [&](int64_t offset) {
+    return WrongByte{offset, start[offset], offset < 0 || offset >= std::ssize(objects_[index])};
+  };
+
+  if (buffer.role != Buffer::kPacked || packed_bytes_known) {
+    Bytes expected =
+        buffer.role == Buffer::kPacked ? images_.External(buffer.movement) : images_.Expected(buffer);
+    expected = expected.first(std::min(expected.size(), objects_[index].size()));
+    std::optional<int64_t> difference = FirstDifference(start, expected);
+    if (difference) {
+      std::vector<Bounds> free = images_.FreeRanges(buffer);
+      std::ranges::sort(free, {}, &Bounds::lower);
+      for (const Bounds& range : free) {
+        if (!difference || *difference < range.lower) break;
+        if (*difference < range.upper)
+          difference = FirstDifference(start, expected, std::min(range.upper, std::ssize(expected)));
+      }
+    }
+    if (difference) return wrong_at(*difference);
+  }
+  for (const int64_t guard_start : {std::ssize(objects_[index]), -kGuardBytes}) {
+    if (const auto difference = FirstDifference(start + guard_start, kGuard))
+      return wrong_at(guard_start + *difference);
+  }
+  return std::nullopt;
+}
+
+}  // namespace mpifuzz

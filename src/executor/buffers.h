@@ -1,0 +1,45 @@
+// The live buffers of a running plan: places them, fills them and compares them with the model.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "src/case/validate.h"
+#include "src/executor/arena.h"
+#include "src/plan/images.h"
+
+namespace mpifuzz {
+
+// Room for the stack or static objects of both sides of a step.
+struct alignas(64) FixedStorage {
+  std::array<uint8_t, (kMaxFixedStorageBytes + 3 * kGuardBytes) * 2 * kMaxPieces> bytes;
+};
+
+struct WrongByte {
+  int64_t offset;
+  uint8_t value;
+  bool in_guard;
+};
+
+class Buffers {
+ public:
+  // `on_stack` must be a local variable of a caller.
+  explicit Buffers(FixedStorage& on_stack);
+
+  void Reset(const Plan& plan);
+
+  // False if a packed buffer does not fit in memory.
+  bool Prepare(int32_t index, int64_t packed_bytes);
+  std::optional<WrongByte> Verify(int32_t index, bool packed_bytes_known);
+  uint8_t* Origin(int32_t index) const { return objects_[index].data() + plan_->buffers[index].origin; }
+
+ private:
+  const Plan* plan_ = nullptr;
+  std::array<Arena, 3> arenas_;  // By Storage.
+  std::vector<std::span<uint8_t>> objects_;
+  int32_t movement_ = -1;
+  Images images_;
+};
+
+}  // namespace mpifuzz

@@ -1,0 +1,52 @@
+// Runs one rank's part of a plan against the library.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "src/executor/buffers.h"
+#include "src/mpi/binding.h"
+#include "src/wire/control.h"
+
+namespace mpifuzz {
+
+class Interpreter {
+ public:
+  Interpreter(const mpifuzz_binding& binding, RankState& state, FixedStorage& on_stack);
+
+  // Adds the first failure, if any, to the rank's state. False if the rank cannot run another plan.
+  bool Run(const Plan& plan);
+
+  // Adds a failure of the running op.
+  void Report(Failure failure);
+
+ private:
+  enum class Next : uint8_t { kGoOn, kAbandon, kDie };
+
+  Next RunOps(int32_t first, int32_t end);
+  Next RunOp(const Op& op);
+  Next Call(const Op& op);
+  Next Verify(const Op& op);
+  Next Mismatch(const Op& op, Failure failure);
+  void LayOutVariables();
+  void FreeOwnedTypes();
+
+  int64_t Evaluate(const Operand& operand);
+  int64_t Materialize(const Operand& list);
+  uint8_t* AddressOf(const Operand& operand);
+  int WidthOf(CType type) const { return widths_[static_cast<int>(type)]; }
+
+  const mpifuzz_binding& binding_;
+  RankState& state_;
+  std::array<int, kCTypeCount> widths_;
+  Buffers buffers_;
+
+  const Plan* plan_ = nullptr;
+  std::vector<size_t> offsets_;      // By variable, into variables_.
+  std::vector<uint64_t> variables_;  // Words, for their alignment.
+  std::vector<uint64_t> lists_;      // One word for each of Plan::lists.
+  int64_t iteration_ = 0;
+  bool failed_ = false;
+};
+
+}  // namespace mpifuzz

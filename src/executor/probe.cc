@@ -1,0 +1,59 @@
+#include "src/executor/probe.h"
+
+#include <algorithm>
+#include <array>
+
+#include "src/plan/calls.h"
+
+namespace mpifuzz {
+namespace {
+
+bool HasSize(const mpifuzz_binding& binding, int64_t handle, int bytes) {
+  int size = -1;
+  const std::array arguments = {handle, reinterpret_cast<int64_t>(&size)};
+  return binding.calls[mpifuzz_Type_size][0](arguments.data()) == 0 && size == bytes;
+}
+
+bool HasF90(const mpifuzz_binding& binding, const Leaf& leaf) {
+  const int64_t undefined = binding.constants[static_cast<int>(Constant::kUNDEFINED)];
+  int64_t handle = 0;
+  const std::array arguments = {leaf.precision < 0 ? undefined : leaf.precision,
+                                leaf.range < 0 ? undefined : leaf.range, reinterpret_cast<int64_t>(&handle)};
+  const int code =
+      leaf.f90 == F90Kind::kInteger ? binding.calls[mpifuzz_Type_create_f90_integer][0](&arguments[1])
+      : leaf.f90 == F90Kind::kReal  ? binding.calls[mpifuzz_Type_create_f90_real][0](arguments.data())
+                                    : binding.calls[mpifuzz_Type_create_f90_complex][0](arguments.data());
+  return code == 0 && HasSize(binding, handle, leaf.bytes);
+}
+
+// The size of a Fortran type is the choice of a compiler that we cannot ask. One that differs from the usual
+// is no fault, so the type is left out. For a C type, a wrong size is a finding.
+bool Has(const mpifuzz_binding& binding, TypeId id) {
+  const Leaf& leaf = LeafOf(id);
+  const mpifuzz_leaf& bound = binding.leaves[Index(id)];
+  if (!bound.available) return false;
+  if (leaf.IsPair())
+    return Has(binding, leaf.first) && (!leaf.fortran || HasSize(binding, bound.handle, leaf.bytes));
+  if (bound.bytes != leaf.bytes || bound.alignment != leaf.alignment) return false;
+  if (leaf.f90 != F90Kind::kNone) return Has(binding, TypeId::kINTEGER) && HasF90(binding, leaf);
+  return !leaf.fortran || HasSize(binding, bound.handle, leaf.bytes);
+}
+
+}  // namespace
+
+Capabilities Probe(const mpifuzz_binding& binding) {
+  Capabilities capabilities{.x_calls = true, .c_calls = true};
+  for (int i = 0; i < kLeafCount; ++i) capabilities.leaves[i] = Has(binding, TypeId{i});
+  const auto has = [&](int function, Form form) {
+    return binding.calls[function][static_cast<int>(form)] != nullptr;
+  };
+#define PLAIN(name, ...)
+#define ONLY_C(name, ...) capabilities.c_calls &= has(mpifuzz_##name, Form::kC);
+#define WITH_C ONLY_C
+#define WITH_X(name, ...) capabilities.x_calls &= has(mpifuzz_##name, Form::kX);
+#define WITH_X_C(name, ...) WITH_X(name) WITH_C(name)
+#include "src/mpi/calls.def"
+  return capabilities;
+}
+
+}  // namespace mpifuzz

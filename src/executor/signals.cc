@@ -1,0 +1,98 @@
+#include "src/executor/signals.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <ctime>
+
+namespace mpifuzz {
+namespace {
+
+constexpr long kCalmPeriodNs = 1'000'000, kCrowdedPeriodNs = 40'000;
+
+RankState* rank_state;
+sigjmp_buf* volatile resume_point;
+pid_t main_thread;
+timer_t yield_timer;
+volatile long period_ns;
+
+void OnFault(int signal) {
+  rank_state->signal = signal;
+  if (resume_point != nullptr && signal != SIGABRT && rank_state->in_call && gettid() == main_thread) {
+    siglongjmp(*resume_point, 1);
+  }
+  std::signal(signal, SIG_DFL);
+  raise(signal);
+}
+
+void SetPeriod(long ns) {
+  period_ns = ns;
+  const itimerspec period{{0, ns}, {0, ns}};
+  timer_settime(yield_timer, 0, &period, nullptr);
+}
+
+int64_t NowNs() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
+}
+
+// Each tick costs time too, so they come fast only while yielding lets someone else run.
+void OnTick(int /*signal*/) {
+  static uint64_t last_progress;
+  static int quiet_ticks;
+  const int saved_errno = errno;
+  const uint64_t progress = rank_state->progress;
+  bool others_ran = false;
+  if (progress == last_progress && rank_state->in_call) {
+    const int64_t before = NowNs();
+    sched_yield();
+    others_ran = NowNs() - before > 10'000;
+  }
+  last_progress = progress;
+  quiet_ticks = others_ran ? 0 : quiet_ticks + 1;
+  // Restarting the timer keeps a tick that fell due meanwhile from yielding again at once.
+  if (period_ns != 0 && others_ran) SetPeriod(kCrowdedPeriodNs);
+  if (period_ns == kCrowdedPeriodNs && quiet_ticks > 50) SetPeriod(kCalmPeriodNs);
+  errno = saved_errno;
+}
+
+void Handle(int signal, void (*handler)(int), int flags) {
+  struct sigaction action = {};
+  action.sa_handler = handler;
+  action.sa_flags = flags;
+  sigaction(signal, &action, nullptr);
+}
+
+}  // namespace
+
+void InstallSignalHandlers(RankState& state) {
+  rank_state = &state;
+  main_thread = gettid();
+  static std::array<char, 1 << 16> fault_stack;
+  const stack_t stack{.ss_sp = fault_stack.data(), .ss_size = fault_stack.size()};
+  sigaltstack(&stack, nullptr);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
+    Handle(signal, OnFault, SA_ONSTACK | SA_NODEFER);
+
+  sigevent event{};
+  event.sigev_notify = SIGEV_THREAD_ID;
+  event.sigev_signo = SIGRTMIN + 5;
+  event._sigev_un._tid = main_thread;
+  Handle(event.sigev_signo, OnTick, SA_RESTART);
+  timer_create(CLOCK_MONOTONIC, &event, &yield_timer);
+}
+
+void ResumeAt(sigjmp_buf* point) { resume_point = point; }
+
+YieldWhenStuck::YieldWhenStuck(bool on) : on_(on) {
+  if (on_) SetPeriod(kCalmPeriodNs);
+}
+
+YieldWhenStuck::~YieldWhenStuck() {
+  if (on_) SetPeriod(0);
+}
+
+}  // namespace mpifuzz

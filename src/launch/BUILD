@@ -1,0 +1,115 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools:cc.bzl", "STATIC_RUNTIME", "library")
+load("//tools:embed.bzl", "embed")
+
+package(default_visibility = [
+    "//:checks",
+    "//src/campaign:__pkg__",
+    "//src/cli:__pkg__",
+])
+
+library(
+    name = "deadline",
+)
+
+library(
+    name = "job",
+    deps = [
+        ":deadline",
+        ":resources",
+        ":segment_note",
+        "//src/case:errors",
+    ],
+)
+
+library(
+    name = "library",
+    deps = [
+        ":job",
+        ":resources",
+        "//src/case:errors",
+    ],
+)
+
+library(
+    name = "process_state",
+)
+
+library(
+    name = "resources",
+    srcs = [":embedded"],
+    deps = ["//src/case:errors"],
+)
+
+library(
+    name = "segment_note",
+)
+
+library(
+    name = "session",
+    deps = [
+        ":process_state",
+        ":shared_control",
+        ":stall_meter",
+        ":target",
+        "//src/case:errors",
+        "//src/case:print",
+    ],
+)
+
+library(
+    name = "shared_control",
+    deps = [
+        "//src/case:errors",
+        "//src/wire:control",
+    ],
+)
+
+library(
+    name = "stall_meter",
+    deps = [
+        ":deadline",
+        ":process_state",
+    ],
+)
+
+library(
+    name = "target",
+    deps = [
+        ":library",
+        ":resources",
+    ],
+)
+
+cc_binary(
+    name = "keeper",
+    srcs = ["keeper.cc"],
+    features = ["-default_link_libs"],
+    linkopts = STATIC_RUNTIME,
+    deps = [
+        ":process_state",
+        ":segment_note",
+    ],
+)
+
+cc_binary(
+    name = "libconfine.so",
+    srcs = ["confine.cc"],
+    features = ["-default_link_libs"],
+    linkopts = STATIC_RUNTIME,
+    linkshared = True,
+    deps = [":segment_note"],
+)
+
+embed(
+    name = "embedded",
+    programs = [
+        ":keeper",
+        ":libconfine.so",
+        "//src/executor:libexecutor.so",
+    ],
+    sources = [
+        "//corpus",
+        "//src/mpi:rank_sources",
+    ],
+)

@@ -1,0 +1,127 @@
+#include "src/launch/job.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+#include <map>
+#include <thread>
+
+#include "src/case/errors.h"
+#include "src/launch/resources.h"
+#include "src/launch/segment_note.h"
+
+namespace mpifuzz {
+namespace {
+
+constexpr size_t kMaxOutputBytes = 16 << 10;
+
+Strings Environment(const Strings& overrides) {
+  std::map<std::string, std::string> by_name;
+  const auto set = [&](const std::string& setting) {
+    by_name[setting.substr(0, setting.find('='))] = setting;
+  };
+  for (char** setting = environ; *setting != nullptr; ++setting) set(*setting);
+  for (const std::string& setting : overrides) set(setting);
+  Strings settings;
+  for (const auto& [name, setting] : by_name) settings.push_back(setting);
+  return settings;
+}
+
+std::vector<char*> Pointers(Strings& strings) {
+  std::vector<char*> pointers;
+  for (std::string& text : strings) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+}  // namespace
+
+std::filesystem::path Job::NewScratch(const std::filesystem::path& parent) {
+  // Unpacking comes first: until a keeper runs, nobody would remove the folder.
+  Resources();
+  std::string path = parent / "mpifuzz.XXXXXX";
+  if (mkdtemp(path.data()) == nullptr)
+    throw SetupError(fmt::format("cannot make a folder in {}: {}", parent.string(), std::strerror(errno)));
+  return path;
+}
+
+Job::Job(const std::filesystem::path& scratch, const Strings& command, const Strings& env) {
+  Strings arguments = {Resources() / "keeper", scratch};
+  arguments.insert(arguments.end(), command.begin(), command.end());
+  Strings overrides = {"TMPDIR=" + scratch.string(),
+                       fmt::format("{}={}", kScratchVariable, scratch.string())};
+  overrides.insert(overrides.end(), env.begin(), env.end());
+  Strings environment = Environment(overrides);
+
+  std::array<int, 2> ends = {-1, -1};
+  output_ = memfd_create("output", MFD_CLOEXEC);
+  int error =
+      output_ < 0 || fcntl(output_, F_SETFL, O_APPEND) != 0 || pipe2(ends.data(), O_CLOEXEC) != 0 ? errno : 0;
+  if (error == 0) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output_, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output_, STDERR_FILENO);
+    error = posix_spawn(&keeper_, arguments[0].c_str(), &actions, nullptr, Pointers(arguments).data(),
+                        Pointers(environment).data());
+    posix_spawn_file_actions_destroy(&actions);
+  }
+  close(ends[0]);
+  lifeline_ = ends[1];
+  if (error == 0) return;
+  close(lifeline_);
+  close(output_);
+  rmdir(scratch.c_str());
+  throw SetupError(fmt::format("cannot run {}: {}", arguments[0], std::strerror(error)));
+}
+
+Job::~Job() {
+  Stop();
+  close(output_);
+}
+
+std::optional<int> Job::Status() {
+  int status = 0;
+  if (!status_ && waitpid(keeper_, &status, WNOHANG) != 0)
+    status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return status_;
+}
+
+std::optional<int> Job::WaitFor(Seconds limit, const Deadline& deadline) {
+  const Clock::time_point start = Clock::now();
+  while (!Status() && Clock::now() - start < limit) {
+    deadline.ThrowIfPassed();
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  return status_;
+}
+
+void Job::Stop() {
+  if (lifeline_ >= 0) close(lifeline_);
+  lifeline_ = -1;
+  WaitFor(Seconds::max());
+}
+
+std::string Job::Output() const {
+  std::string text(kMaxOutputBytes, '\0');
+  text.resize(std::max<ssize_t>(pread(output_, text.data(), text.size(), 0), 0));
+  for (char& c : text) c = c == '\n' || c == '\t' || (c >= ' ' && c <= '~') ? c : '?';
+  return text;
+}
+
+void Job::ClearOutput() const { [[maybe_unused]] const int ignored = ftruncate(output_, 0); }
+
+Finished RunToEnd(const Strings& command, const Strings& env, const Deadline& deadline) {
+  Job job(Job::NewScratch(std::filesystem::temp_directory_path()), command, env);
+  const std::optional<int> status = job.WaitFor(std::chrono::minutes(2), deadline);
+  return {status, job.Output()};
+}
+
+}  // namespace mpifuzz

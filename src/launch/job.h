@@ -1,0 +1,52 @@
+// A child process under a keeper: neither it, its descendants nor its files outlive mpifuzz.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "src/launch/deadline.h"
+
+namespace mpifuzz {
+
+using Strings = std::vector<std::string>;
+
+class Job {
+ public:
+  // `scratch` comes from NewScratch, and is the job's TMPDIR. `env` holds NAME=VALUE settings on top of ours.
+  // With no command, the job only keeps the folder until it is stopped. Throws SetupError.
+  Job(const std::filesystem::path& scratch, const Strings& command, const Strings& env = {});
+  ~Job();
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+
+  // A new, empty, private folder.
+  static std::filesystem::path NewScratch(const std::filesystem::path& parent);
+
+  // Nothing while it runs. 128 + N stands for signal N.
+  std::optional<int> Status();
+  std::optional<int> WaitFor(Seconds limit, const Deadline& deadline = Deadline::Never());
+  void Stop();
+
+  // The start of what it has printed on both streams, with anything unprintable replaced.
+  std::string Output() const;
+  void ClearOutput() const;
+
+ private:
+  pid_t keeper_ = -1;
+  int lifeline_ = -1, output_ = -1;
+  std::optional<int> status_;
+};
+
+struct Finished {
+  std::optional<int> status;  // Nothing if it ran out of time.
+  std::string output;
+};
+
+Finished RunToEnd(const Strings& command, const Strings& env = {},
+                  const Deadline& deadline = Deadline::Never());
+
+}  // namespace mpifuzz

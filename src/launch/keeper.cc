@@ -1,0 +1,96 @@
+// keeper DIRECTORY [COMMAND...]
+// Runs the command until it ends or standard input closes, as it does when mpifuzz dies in any way. Then it
+// kills every descendant and removes the directory. Exits with the command's status, or 128 + its signal.
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+
+#include "src/launch/process_state.h"
+#include "src/launch/segment_note.h"
+
+namespace {
+
+namespace fs = std::filesystem;
+
+pid_t Start(char** command) {
+  const pid_t child = fork();
+  if (child != 0) return child;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  execvp(command[0], command);
+  std::fprintf(stderr, "cannot run %s: %s\n", command[0], std::strerror(errno));
+  _exit(127);
+}
+
+int WaitForEnd(pid_t child, int signals) {
+  for (;;) {
+    std::array<pollfd, 2> watched = {{{STDIN_FILENO, POLLIN, 0}, {signals, POLLIN, 0}}};
+    if (poll(watched.data(), watched.size(), -1) < 0) continue;
+    signalfd_siginfo info{};
+    if (watched[0].revents != 0 || read(signals, &info, sizeof info) < 0 || info.ssi_signo != SIGCHLD) {
+      return 128 + SIGKILL;
+    }
+    int status = 0;
+    for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+      if (ended == child) return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    }
+  }
+}
+
+// Orphans come to this process, so killing its children until there are none reaches them all.
+void KillDescendants() {
+  while (waitpid(-1, nullptr, WNOHANG) >= 0) {
+    int killed = 0;
+    std::error_code error;
+    for (fs::directory_iterator entry("/proc", error), end; entry != end; entry.increment(error)) {
+      const auto pid = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
+      const auto state = pid > 0 ? mpifuzz::StateOfProcess(pid) : std::nullopt;
+      if (state && state->parent == getpid() && kill(pid, SIGKILL) == 0) ++killed;
+    }
+    while (killed-- > 0) wait(nullptr);
+  }
+}
+
+void RemoveFiles(const fs::path& directory) {
+  std::error_code error;
+  for (fs::directory_iterator entry(directory, error), end; entry != end; entry.increment(error)) {
+    if (entry->path().filename().string().starts_with(mpifuzz::kSegmentNotePrefix)) {
+      unlink(fs::read_symlink(entry->path(), error).c_str());
+    }
+  }
+  fs::remove_all(directory, error);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc < 2) return 2;
+  // Out of the way of a Ctrl-C, and of a kill of mpifuzz's whole group.
+  setsid();
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  const rlimit no_core_files{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core_files);
+  sigset_t handled;
+  sigemptyset(&handled);
+  for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&handled, signal);
+  sigprocmask(SIG_SETMASK, &handled, nullptr);
+  const int signals = signalfd(-1, &handled, SFD_CLOEXEC);
+
+  const int status = WaitForEnd(argc > 2 ? Start(argv + 2) : -1, signals);
+  KillDescendants();
+  RemoveFiles(argv[1]);
+  return status;
+}

@@ -1,0 +1,142 @@
+#include "src/launch/library.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <iterator>
+#include <sstream>
+
+#include "src/case/errors.h"
+#include "src/launch/resources.h"
+
+namespace mpifuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool IsProgram(const fs::path& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error) && access(path.c_str(), X_OK) == 0;
+}
+
+// Empty if not found.
+fs::path OnPath(const std::string& name) {
+  if (name.find('/') != std::string::npos) return IsProgram(name) ? fs::absolute(name) : "";
+  const char* const search = std::getenv("PATH");
+  std::istringstream folders(search != nullptr ? search : "/usr/bin:/bin");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (IsProgram(fs::path(folder) / name)) return fs::absolute(fs::path(folder) / name);
+  }
+  return "";
+}
+
+fs::path FindWrapper(const std::string& name) {
+  if (name.empty()) {
+    fs::path found = OnPath("mpicc");
+    if (found.empty())
+      throw SetupError(
+          "no mpicc on PATH: install MPI (on Debian, mpich and libmpich-dev), or name one with --mpi");
+    return found;
+  }
+  const bool is_prefix = fs::is_directory(name);
+  for (const fs::path& inside : {fs::path(name) / "bin/mpicc", fs::path(name) / "mpicc"}) {
+    if (is_prefix && IsProgram(inside)) return fs::absolute(inside).lexically_normal();
+  }
+  const fs::path found = OnPath(name);
+  if (!found.empty()) return found.lexically_normal();
+  throw InputError(
+      fmt::format(fmt::runtime(is_prefix ? "--mpi {}: this folder has no bin/mpicc"
+                                         : "--mpi {}: no such install prefix or compiler wrapper"),
+                  name));
+}
+
+// The launcher beside the wrapper, with the same suffix. Links are followed, and the last hit counts, since
+// Debian's alternatives can point mpicc and mpiexec at different libraries.
+fs::path FindLauncher(fs::path wrapper) {
+  fs::path found;
+  for (int links = 0; links < 16; ++links) {
+    const std::string name = wrapper.filename();
+    const std::string suffix = name.starts_with("mpicc") ? name.substr(5) : "";
+    for (const std::string stem : {"mpirun", "mpiexec"}) {
+      const fs::path sibling = wrapper.parent_path() / (stem + suffix);
+      if ((name.starts_with("mpicc") || found.empty()) && IsProgram(sibling)) found = sibling;
+    }
+    if (!fs::is_symlink(wrapper)) break;
+    wrapper = (wrapper.parent_path() / fs::read_symlink(wrapper)).lexically_normal();
+  }
+  if (found.empty()) found = OnPath("mpiexec");
+  if (found.empty()) throw SetupError(fmt::format("no mpiexec beside {} or on PATH", wrapper.string()));
+  return found;
+}
+
+std::string Stamp(const fs::path& file) {
+  std::error_code error;
+  return fmt::format("{} {} {}\n", fs::canonical(file, error).string(), fs::file_size(file, error),
+                     fs::last_write_time(file, error).time_since_epoch().count());
+}
+
+Strings WordsOf(const std::string& text) {
+  std::istringstream in(text);
+  return {std::istream_iterator<std::string>(in), {}};
+}
+
+}  // namespace
+
+Library::Library(const std::string& name) : wrapper_(FindWrapper(name)), launcher_(FindLauncher(wrapper_)) {
+  // Both families of wrappers print the command that they would run.
+  const Finished shown = RunToEnd({wrapper_, "-show"});
+  ChooseCompiler(shown.status == 0 ? shown.output : "");
+  BuildRankProgram(shown.status == 0 ? shown.output : "");
+}
+
+void Library::ChooseCompiler(const std::string& shown) {
+  const Strings words = WordsOf(shown);
+  // A packaged wrapper may name the compiler that it was built with, which is not installed.
+  if (!words.empty() && OnPath(words[0]).empty()) {
+    fs::path compiler;
+    for (const char* candidate : {"cc", "gcc", "clang", "clang-19"})
+      compiler = compiler.empty() ? OnPath(candidate) : compiler;
+    if (compiler.empty())
+      throw SetupError(fmt::format("{} needs a C compiler, and there is none on PATH", wrapper_.string()));
+    for (const char* variable : {"MPICH_CC", "OMPI_CC", "I_MPI_CC"})
+      compiler_env_.push_back(fmt::format("{}={}", variable, compiler.string()));
+  }
+  // An old-style run path comes before LD_LIBRARY_PATH, where another library of the same ABI may be.
+  for (const std::string& word : words) {
+    if (word.starts_with("-L/"))
+      link_flags_.insert(link_flags_.end(), {"-Wl,-rpath," + word.substr(2), "-Wl,--disable-new-dtags"});
+  }
+}
+
+void Library::BuildRankProgram(const std::string& shown) {
+  std::string identity =
+      wrapper_.string() + Stamp(wrapper_) + shown + fmt::format("{}", fmt::join(compiler_env_, " "));
+  for (const std::string& word : WordsOf(shown)) {
+    if (word.starts_with("-I/")) identity += Stamp(fs::path(word.substr(2)) / "mpi.h");
+  }
+  const fs::path& resources = Resources();
+  rank_program_ = resources / fmt::format("rank-{:016x}", std::hash<std::string>()(identity));
+  if (IsProgram(rank_program_)) return;
+
+  const fs::path scratch = Job::NewScratch(resources), built = scratch / "rank";
+  const Job keeps_scratch(scratch, {});
+  const Finished compiled =
+      Compile({"-std=gnu99", "-O1", "-g", "-w", "-I" + resources.string(), resources / "src/mpi/rank.c", "-o",
+               built, resources / "libexecutor.so"});
+  if (compiled.status != 0 || !IsProgram(built)) {
+    throw SetupError(
+        fmt::format("{} cannot compile an MPI program; is it the wrapper of an MPI library, with its headers "
+                    "installed?\n{}",
+                    wrapper_.string(), compiled.output));
+  }
+  fs::rename(built, rank_program_);
+}
+
+Finished Library::Compile(const Strings& arguments, const Deadline& deadline) const {
+  Strings command = {wrapper_};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  command.insert(command.end(), link_flags_.begin(), link_flags_.end());
+  return RunToEnd(command, compiler_env_, deadline);
+}
+
+}  // namespace mpifuzz

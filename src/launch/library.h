@@ -1,0 +1,32 @@
+// An installed MPI library: how to compile against it, and its rank program.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "src/launch/job.h"
+
+namespace mpifuzz {
+
+class Library {
+ public:
+  // `name` is an install prefix or a compiler wrapper; "" means mpicc on PATH. Builds the rank program unless
+  // it is cached. Throws InputError if `name` names nothing, and SetupError if the library cannot be used.
+  explicit Library(const std::string& name);
+
+  const std::filesystem::path& wrapper() const { return wrapper_; }
+  const std::filesystem::path& launcher() const { return launcher_; }
+  const std::filesystem::path& rank_program() const { return rank_program_; }
+
+  // `arguments` are the compiler's: sources, output and flags.
+  Finished Compile(const Strings& arguments, const Deadline& deadline = Deadline::Never()) const;
+
+ private:
+  void ChooseCompiler(const std::string& shown);
+  void BuildRankProgram(const std::string& shown);
+
+  std::filesystem::path wrapper_, launcher_, rank_program_;
+  Strings compiler_env_, link_flags_;
+};
+
+}  // namespace mpifuzz

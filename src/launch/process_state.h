@@ -1,0 +1,19 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <optional>
+
+namespace mpifuzz {
+
+struct ProcessState {
+  char state;  // As ps shows it: R, S, D, T, Z...
+  pid_t parent;
+  std::chrono::milliseconds cpu;
+};
+
+// Nothing if there is no such process.
+std::optional<ProcessState> StateOfProcess(pid_t pid);
+
+}  // namespace mpifuzz

@@ -1,0 +1,82 @@
+#include "src/launch/resources.h"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <span>
+
+#include "src/case/errors.h"
+
+// Defined by the assembly file that tools/embed.bzl writes.
+struct EmbeddedFile {
+  const char *path, *begin, *end;
+};
+extern "C" const EmbeddedFile mpifuzz_embedded_files[];  // NOLINT(readability-identifier-naming)
+
+namespace mpifuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::span<const EmbeddedFile> Files() {
+  size_t count = 0;
+  while (mpifuzz_embedded_files[count].path != nullptr) ++count;
+  return {mpifuzz_embedded_files, count};
+}
+
+// LD_PRELOAD has no way to quote these.
+bool CanBePreloadedFrom(const fs::path& path) {
+  return path.string().find_first_of(" :") == std::string::npos;
+}
+
+fs::path CacheRoot() {
+  const char *xdg = std::getenv("XDG_CACHE_HOME"), *home = std::getenv("HOME");
+  fs::path root = xdg != nullptr && *xdg == '/'     ? fs::path(xdg)
+                  : home != nullptr && *home == '/' ? fs::path(home) / ".cache"
+                                                    : "";
+  if (!root.empty() && CanBePreloadedFrom(root /= "mpifuzz")) {
+    std::error_code error;
+    fs::create_directories(root, error);
+    if (access(root.c_str(), W_OK) == 0) return root;
+  }
+  // Programs are run from here, so it must be ours alone.
+  root = fmt::format("/tmp/mpifuzz-cache-{}", geteuid());
+  mkdir(root.c_str(), S_IRWXU);
+  struct stat found = {};
+  if (lstat(root.c_str(), &found) != 0 || found.st_uid != geteuid() || found.st_mode != (S_IFDIR | S_IRWXU)) {
+    throw SetupError("found no cache folder to write to; set XDG_CACHE_HOME to one without spaces or colons");
+  }
+  return root;
+}
+
+fs::path Unpack() {
+  size_t hash = 0;
+  for (const EmbeddedFile& file : Files())
+    hash = hash * 31 + std::hash<std::string_view>()({file.begin, file.end});
+  fs::path folder = CacheRoot() / fmt::format("build-{:016x}", hash);
+  // File by file, so that two runs can do this at once, and a half-deleted cache mends itself.
+  for (const EmbeddedFile& file : Files()) {
+    const fs::path path = folder / file.path, partial = fmt::format("{}.{}", path.string(), getpid());
+    if (fs::exists(path)) continue;
+    fs::create_directories(path.parent_path());
+    std::ofstream out(partial, std::ios::binary);
+    out.write(file.begin, file.end - file.begin);
+    out.close();
+    if (!out) throw SetupError(fmt::format("cannot write {}", path.string()));
+    fs::permissions(partial, fs::perms::owner_all);
+    fs::rename(partial, path);
+  }
+  return folder;
+}
+
+}  // namespace
+
+const fs::path& Resources() {
+  static const fs::path kFolder = Unpack();
+  return kFolder;
+}
+
+}  // namespace mpifuzz

@@ -1,0 +1,214 @@
+#include "src/launch/session.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <regex>
+#include <utility>
+
+#include "src/case/errors.h"
+#include "src/case/print.h"
+#include "src/launch/process_state.h"
+#include "src/launch/stall_meter.h"
+
+namespace mpifuzz {
+namespace {
+
+constexpr std::chrono::seconds kStartLimit{60};
+
+// False if nothing was posted within a few milliseconds.
+bool WaitBriefly(sem_t& semaphore) {
+  constexpr long kWaitNs = 4'000'000, kSecondNs = 1'000'000'000;
+  timespec until{};
+  clock_gettime(CLOCK_REALTIME, &until);
+  until = {until.tv_sec + (until.tv_nsec + kWaitNs) / kSecondNs, (until.tv_nsec + kWaitNs) % kSecondNs};
+  return sem_timedwait(&semaphore, &until) == 0;
+}
+
+bool IsDead(pid_t pid) {
+  const std::optional<ProcessState> process = StateOfProcess(pid);
+  return !process || process->state == 'Z';
+}
+
+LibraryFacts FactsFrom(std::string version, const Capabilities& capabilities) {
+  for (char& c : version) c = c == '\n' || (c >= ' ' && c <= '~') ? c : ' ';
+  // "MPICH Version: 4.0.2" and "Open MPI v4.1.4, package: ..."
+  std::string name = version.substr(0, std::min<size_t>(version.find_first_of(",\n"), 80));
+  name = std::regex_replace(name, std::regex(R"( +(Version *: *|v(?=\d)))"), " ");
+  return {name.empty() ? "unnamed MPI library" : name, std::move(version), capabilities};
+}
+
+}  // namespace
+
+const LibraryFacts& Session::Facts() {
+  while (!facts_) Start();
+  return *facts_;
+}
+
+bool Session::Launch() {
+  ++launches_;
+  control_ = std::make_unique<SharedControl>(ranks_);
+  job_ = target_.Launch(ranks_, {target_.library().rank_program(), control_->Path()});
+  const Clock::time_point start = Clock::now();
+  for (int ready = 0; ready < ranks_;) {
+    if (WaitBriefly((*control_)->done)) {
+      if ((*control_)->world_size != ranks_) {
+        throw SetupError(
+            fmt::format("{} started ranks that see a world of {} instead of {}: it is probably the launcher "
+                        "of another MPI library than {}",
+                        target_.library().launcher().string(), (*control_)->world_size.load(), ranks_,
+                        target_.library().wrapper().string()));
+      }
+      ++ready;
+    } else if (job_->Status() || Clock::now() - start > kStartLimit) {
+      return false;
+    } else {
+      deadline_.ThrowIfPassed();
+    }
+  }
+  return true;
+}
+
+void Session::Start() {
+  // A library that has started before deserves another try.
+  for (int tries_left = facts_ ? 3 : 1; !running();) {
+    bool started = false;
+    try {
+      started = Launch();
+    } catch (...) {
+      Stop();
+      throw;
+    }
+    if (started) break;
+    const bool ended = job_->Status().has_value();
+    const std::string output = job_->Output() + (*control_)->harness_error.data();
+    Stop();
+    if (--tries_left > 0) continue;
+    throw SetupError(
+        fmt::format("{} could not start {} rank{}: {}. Is it the launcher that belongs to {}?{}{}",
+                    target_.library().launcher().string(), ranks_, ranks_ == 1 ? "" : "s",
+                    ended ? "the launch ended early" : "no answer for a minute",
+                    target_.library().wrapper().string(), output.empty() ? "" : " It printed:\n", output));
+  }
+  if (!facts_) facts_ = FactsFrom((*control_)->version.data(), (*control_)->capabilities);
+}
+
+void Session::Stop() {
+  job_.reset();
+  if (control_) earlier_counters_ = counters();
+  control_.reset();
+}
+
+Counters Session::counters() const {
+  Counters total = earlier_counters_;
+  if (control_) {
+    for (const RankState& state : States()) total += state.counters;
+  }
+  return total;
+}
+
+Session::Ending Session::Await(Seconds hang_limit) {
+  StallMeter meter;
+  uint64_t last_progress = 0;
+  for (int finished = 0; finished < ranks_;) {
+    if (WaitBriefly((*control_)->done)) {
+      ++finished;
+      continue;
+    }
+    if (deadline_.Passed()) {
+      Stop();
+      throw TimeUp();
+    }
+    uint64_t progress = 0;
+    std::vector<pid_t> busy;
+    for (const RankState& state : States()) {
+      progress += state.progress;
+      if (state.busy) busy.push_back(state.pid);
+    }
+    if (std::exchange(last_progress, progress) != progress) {
+      meter.Reset();
+    } else if (job_->Status() || std::ranges::any_of(busy, IsDead)) {
+      return Ending::kDied;
+    } else if (meter.Sample(busy) > hang_limit) {
+      return Ending::kHung;
+    }
+  }
+  return Ending::kDone;
+}
+
+// Blames the rank that got a signal, or else one that died, or else the one furthest behind.
+Failure Session::FailureOfEnding(Ending ending) const {
+  const std::span<RankState> states = States();
+  const auto culprit = std::ranges::min_element(states, {}, [&](const RankState& state) {
+    return std::tuple(state.signal == 0, !state.busy, ending == Ending::kDied && !IsDead(state.pid),
+                      state.case_index.load(), state.op.load());
+  });
+  return {.kind = ending == Ending::kHung ? Failure::kHang : Failure::kCrash,
+          .fatal = true,
+          .in_call = culprit->in_call,
+          .rank = static_cast<int32_t>(culprit - states.begin()),
+          .op = culprit->op,
+          .signal = culprit->signal,
+          .case_index = culprit->case_index};
+}
+
+std::vector<Failure> Session::Execute(Seconds hang_limit) {
+  job_->ClearOutput();
+  for (RankState& state : States()) {
+    state.failure_count = 0;
+    state.busy = true;
+    state.op = -1;
+    state.case_index =
+        (*control_)->command.kind == Command::kBatch ? (*control_)->command.batch.first_case : 0;
+    sem_post(&state.go);
+  }
+  const Ending ending = Await(hang_limit);
+  std::vector<Failure> failures;
+  for (const RankState& state : States())
+    failures.insert(failures.end(), state.failures.begin(), state.failures.begin() + state.failure_count);
+  if (ending != Ending::kDone) {
+    if (std::ranges::none_of(failures, &Failure::fatal)) failures.push_back(FailureOfEnding(ending));
+    const std::string harness_error = (*control_)->harness_error.data();
+    last_words_ = job_->Output();
+    Stop();
+    if (!harness_error.empty()) throw SetupError("mpifuzz itself failed in a rank: " + harness_error);
+  }
+  std::ranges::sort(failures, {},
+                    [](const Failure& f) { return std::tuple(f.case_index, f.fatal, f.op, f.rank); });
+  return failures;
+}
+
+BatchResult Session::Run(const Batch& batch, Seconds hang_limit) {
+  Start();
+  (*control_)->command.kind = Command::kBatch;
+  (*control_)->command.batch = batch;
+  BatchResult result{.end_case = batch.end_case};
+  for (const Failure& failure : Execute(hang_limit)) {
+    if (failure.case_index >= result.end_case) break;
+    if (result.failures.empty() || result.failures.back().case_index != failure.case_index)
+      result.failures.push_back(failure);
+    if (!failure.fatal) continue;
+    // What failed first is the cause, and the restart is its cost.
+    result.failures.back().fatal = true;
+    result.end_case = failure.case_index + 1;
+  }
+  return result;
+}
+
+std::optional<Failure> Session::Run(const Case& c, Seconds hang_limit, bool survive_faults) {
+  const std::string text = PrintCase(c);
+  if (text.size() > kMaxCaseBytes) throw InputError("a case is limited to 64 MiB of text");
+  Start();
+  Command& command = (*control_)->command;
+  command.kind = Command::kText;
+  command.survive_faults = survive_faults;
+  command.text_bytes = text.size();
+  std::ranges::copy(text, (*control_)->text.begin());
+  const std::vector<Failure> failures = Execute(hang_limit);
+  if (failures.empty()) return std::nullopt;
+  Failure first = failures.front();
+  first.fatal = failures.back().fatal;
+  return first;
+}
+
+}  // namespace mpifuzz

@@ -1,0 +1,27 @@
+#include "src/launch/stall_meter.h"
+
+#include <algorithm>
+
+#include "src/launch/process_state.h"
+
+namespace mpifuzz {
+
+Seconds StallMeter::Sample(std::span<const pid_t> processes) {
+  // A longer time between samples means that we were stopped ourselves, and know nothing of it.
+  constexpr Seconds kLongestInterval{0.1};
+  const Clock::time_point now = Clock::now();
+  Seconds least = processes.empty() ? Seconds::zero() : Seconds::max();
+  for (const pid_t pid : processes) {
+    const std::optional<ProcessState> process = StateOfProcess(pid);
+    if (!process) return Seconds::zero();
+    Chance& chance = chances_.try_emplace(pid, Chance{Seconds::zero(), process->cpu, now}).first->second;
+    const Seconds slept = process->state == 'S'
+                              ? std::min<Seconds>(now - chance.last_sample, kLongestInterval)
+                              : Seconds::zero();
+    chance = {chance.total + std::max<Seconds>(slept, process->cpu - chance.last_cpu), process->cpu, now};
+    least = std::min(least, chance.total);
+  }
+  return least;
+}
+
+}  // namespace mpifuzz

@@ -1,0 +1,38 @@
+#include "src/report/markdown.h"
+
+#include <fmt/format.h>
+
+namespace mpifuzz {
+namespace {
+
+// In a fence longer than any run of backticks inside.
+std::string Fenced(const std::string& text, std::string_view language = "") {
+  std::string fence = "```";
+  while (text.find(fence) != std::string::npos) fence += '`';
+  return fmt::format("{0}{1}\n{2}{3}{0}\n", fence, language, text, text.ends_with('\n') ? "" : "\n");
+}
+
+std::string Escaped(const std::string& text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (std::string_view("\\`*<>[]&").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c == '\n' ? ' ' : c;
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::string MarkdownReport(const Finding& finding) {
+  std::string text =
+      fmt::format("# {}\n\n- Library: {}\n- Verdict: {}\n- Ranks: {}\n- Observed: {}\n- Rule: {}\n",
+                  Escaped(finding.title), Escaped(finding.library), NameOf(finding.verdict), finding.ranks,
+                  Escaped(finding.observed), Escaped(finding.rule));
+  if (!finding.remark.empty()) text += fmt::format("\n{}\n", Escaped(finding.remark));
+  text += "\n## Program\n\n`repro.c` exits 0 on a correct library.\n\n" + Fenced(finding.commands, "sh") +
+          "\n" + Fenced(finding.program, "c");
+  if (!finding.output.empty()) text += "\n## Output\n\n" + Fenced(finding.output);
+  return text + "\n## Case\n\n`mpifuzz replay input.case` runs this.\n\n" + Fenced(finding.case_text);
+}
+
+}  // namespace mpifuzz

@@ -1,0 +1,69 @@
+// The memory that the driver shares with its ranks. Nothing here passes through the library under test.
+#pragma once
+
+#include <semaphore.h>
+#include <sys/types.h>
+
+#include <array>
+#include <atomic>
+
+#include "src/case/parse.h"
+#include "src/case/validate.h"
+#include "src/generate/swarm.h"
+#include "src/plan/failure.h"
+#include "src/steer/traits.h"
+#include "src/wire/counters.h"
+
+namespace mpifuzz {
+
+constexpr int kMaxBatchCases = 256;
+constexpr int kMaxAvoided = 256;
+
+// Cases that every rank derives for itself.
+struct Batch {
+  GeneratorOptions options;
+  int64_t first_case = 0, end_case = 0;
+  int avoided_count = 0;
+  std::array<Traits, kMaxAvoided> avoided;
+
+  std::span<const Traits> Avoided() const { return std::span(avoided).first(avoided_count); }
+};
+
+struct Command {
+  enum Kind : uint8_t { kBatch, kText };
+
+  Kind kind;
+  // A lone rank goes on after a fault in a local call. That saves a launch, but its state is then suspect.
+  bool survive_faults;
+  Batch batch;
+  size_t text_bytes;
+};
+
+// Written by one rank; the driver reads the atomics at any time and the rest when the rank is idle or dead.
+struct alignas(64) RankState {
+  sem_t go;
+  std::atomic<pid_t> pid;
+  std::atomic<bool> busy;
+  std::atomic<bool> in_call;
+  std::atomic<int32_t> op;
+  std::atomic<int32_t> signal;
+  std::atomic<int64_t> case_index;
+  std::atomic<uint64_t> progress;
+  std::atomic<int> failure_count;
+  Counters counters;
+  std::array<Failure, kMaxBatchCases + 1> failures;  // One for each case, and a fatal one.
+};
+
+// Mapped from a sparse file, so only what is used takes memory. Never constructed: it starts as zeros.
+struct Control {
+  sem_t done;  // Posted by each rank at start-up and after each command.
+  std::atomic<int> world_size;
+  Capabilities capabilities;
+  std::array<char, 8192> version;
+  std::array<char, 512> harness_error;  // Not empty if mpifuzz itself failed in a rank.
+  Command command;
+  std::array<RankState, kMaxRanks> ranks;
+  std::array<char, kMaxCaseBytes> text;
+};
+
+}  // namespace mpifuzz
