@@ -111,5 +111,6 @@ library(
         ":inbox",
         ":investigate",
         ":ledger",
+        "//src/case:print",
     ],
 )

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <future>
+#include <set>
 #include <utility>
 
 #include "src/campaign/triage.h"
@@ -89,7 +90,7 @@ class Campaign {
     Triage triage(triage_runner_, ledger_, facts_.name, hurry_, [this](const Finding& finding) {
       out_.Save(finding, MarkdownReport(finding));
       const std::scoped_lock lock(mutex_);
-      unannounced_.push_back(finding);
+      if (published_.emplace(finding.id, finding.verdict).second) unannounced_.push_back(finding);
     });
     try {
       while (const std::optional<Sighting> sighting = inbox_.Take()) triage.Handle(*sighting);
@@ -170,6 +171,7 @@ class Campaign {
 
   std::mutex mutex_;
   std::vector<Finding> unannounced_;
+  std::set<std::pair<std::string, Verdict>> published_;
   std::map<std::string, int64_t> saved_hits_;
   Clock::time_point last_save_ = Clock::now();
 };

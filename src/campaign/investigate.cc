@@ -36,7 +36,7 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
   }
   const Seconds hang_limit = symptom.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit;
   std::optional<FailedCase> failed = runner_.Run(candidate, hang_limit, true);
-  return failed && failed->diagnosis.symptom == symptom ? failed : std::nullopt;
+  return failed && failed->diagnosis.symptom == symptom && failed->failure.site == model.failure.site ? failed : std::nullopt;
 }
 
 void Investigator::Shrink(FailedCase& failed) {
@@ -58,9 +58,9 @@ void Investigator::Shrink(FailedCase& failed) {
 // A trait is not needed if a case one edit away fails without it.
 Pattern Investigator::Generalize(const FailedCase& minimal) {
   effort_limit_ = runner_.effort() + kEffortToGeneralize;
-  Pattern pattern{minimal.diagnosis.symptom, minimal.diagnosis.traits};
+  Pattern pattern{minimal.diagnosis.symptom, minimal.diagnosis.traits, minimal.diagnosis.site, minimal.diagnosis.gave_up};
   if (minimal.c.steps.empty()) return pattern;
-  const Traits new_conditions = TraitsOfSort(Sort::kCondition) & ~minimal.diagnosis.traits;
+  const Traits new_conditions = AwkwardTraits() & ~minimal.diagnosis.traits;
   ForEachNeighbor(minimal.c, [&](const Case& neighbor) {
     if (neighbor.steps.size() != minimal.c.steps.size()) return false;
     const Traits traits = TraitsOfStep(neighbor, minimal.diagnosis.step);
@@ -92,9 +92,8 @@ Investigation Investigator::Investigate(FailedCase failed) {
   const Pattern pattern = Generalize(failed);
   // A type whose size or extent is wrong goes wrong in every use. The minimal case needs all that it holds,
   // so this is the cause, and reporting it makes those uses one finding.
-  std::optional<FailedCase> cause =
-      pattern.symptom.area == Area::kBounds ? std::nullopt : WrongBoundsIn(failed.c);
-  if (!cause) return {std::move(failed), pattern, std::nullopt};
+  std::optional<FailedCase> cause = WrongBoundsIn(failed.c);
+  if (!cause || cause->c.steps[cause->diagnosis.step] == failed.c.steps[0]) return {std::move(failed), pattern, std::nullopt};
   Shrink(*cause);
   const Pattern root = Generalize(*cause);
   return {std::move(*cause), root, pattern};

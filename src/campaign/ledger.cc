@@ -1,6 +1,7 @@
 #include "src/campaign/ledger.h"
 
 #include <algorithm>
+#include <set>
 
 namespace mpifuzz {
 namespace {
@@ -10,6 +11,10 @@ constexpr int kPercentForHits = 2, kPercentForRechecks = 3;
 
 // A pattern that has been quiet for long must not save up for a storm.
 constexpr Effort kMaxCredit = kEffortOfLaunch / 4;
+
+// A second finding like the first may be another bug. A third is far more often the same one again.
+constexpr size_t kMaxRelatedFindings = 2;
+constexpr size_t kMaxVariants = 8;
 
 }  // namespace
 
@@ -49,6 +54,16 @@ bool Ledger::Attribute(const Diagnosis& diagnosis, Effort cost) {
   known->credit -= cost;
   ++findings_[known->finding].hits;
   return true;
+}
+
+bool Ledger::AttributeLoosely(const Diagnosis& diagnosis) {
+  const std::scoped_lock lock(mutex_);
+  const auto known = std::ranges::find_if(known_, [&](const Known& candidate) {
+    const Area area = diagnosis.symptom.area;
+    return (area == candidate.pattern.symptom.area || area == Area::kBetweenCalls) && candidate.pattern.Covers(diagnosis.traits);
+  });
+  if (known != known_.end()) ++findings_[known->finding].hits;
+  return known != known_.end();
 }
 
 bool Ledger::StartRecheck(const Diagnosis& diagnosis) {
@@ -92,11 +107,15 @@ Finding Ledger::FindingAt(size_t index) const {
   return findings_[index];
 }
 
-std::optional<size_t> Ledger::FindDuplicate(const Pattern& found, const Traits& minimal) const {
+std::optional<size_t> Ledger::FindDuplicate(const Pattern& found, const Traits& minimal, bool confirmed) const {
   const std::scoped_lock lock(mutex_);
-  const auto same = std::ranges::find_if(
-      known_, [&](const Known& known) { return SameBug(known.pattern, found, minimal); });
-  return same == known_.end() ? std::nullopt : std::optional(same->finding);
+  std::set<size_t> related;
+  for (const Known& known : known_) {
+    const Kinship kinship = KinshipOf(known.pattern, found, minimal);
+    if (kinship == Kinship::kSame) return known.finding;
+    if (kinship == Kinship::kRelated) related.insert(known.finding);
+  }
+  return related.size() < (confirmed ? kMaxRelatedFindings : 1) ? std::nullopt : std::optional(*related.begin());
 }
 
 std::optional<size_t> Ledger::FindById(const std::string& id) const {
@@ -114,8 +133,17 @@ size_t Ledger::Add(Finding finding) {
 void Ledger::Replace(size_t index, Finding finding) {
   const std::scoped_lock lock(mutex_);
   finding.hits = findings_[index].hits;
+  finding.variants = findings_[index].variants;
   finding.first_seen_s = findings_[index].first_seen_s;
   findings_[index] = std::move(finding);
+}
+
+bool Ledger::AddVariant(size_t index, std::string case_text) {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string>& variants = findings_[index].variants;
+  if (variants.size() == kMaxVariants) return false;
+  variants.push_back(std::move(case_text));
+  return true;
 }
 
 void Ledger::CountHit(size_t index) {
@@ -123,14 +151,15 @@ void Ledger::CountHit(size_t index) {
   ++findings_[index].hits;
 }
 
-void Ledger::AddPattern(size_t finding, const Pattern& pattern) {
+bool Ledger::AddPattern(size_t finding, const Pattern& pattern) {
   const std::scoped_lock lock(mutex_);
   const auto covers = [&](const Known& known) {
-    return known.pattern.symptom == pattern.symptom && known.pattern.Covers(pattern.needed) &&
+    return known.pattern.symptom == pattern.symptom && known.pattern.site == pattern.site && known.pattern.Covers(pattern.needed) &&
            known.finding == finding;
   };
-  if (std::ranges::any_of(known_, covers)) return;
+  if (std::ranges::any_of(known_, covers)) return false;
   known_.push_back({pattern, finding, pattern.symptom.kind == Failure::kMismatch ? 0 : -kEffortOfLaunch});
+  return true;
 }
 
 }  // namespace mpifuzz

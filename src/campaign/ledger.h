@@ -23,6 +23,9 @@ class Ledger {
   // Counts a failure that a pattern explains, and charges the pattern `cost`. False if none does.
   bool Attribute(const Diagnosis& diagnosis, Effort cost);
 
+  // For a failure that cannot be examined: counts it if a known bug may have caused it in another way.
+  bool AttributeLoosely(const Diagnosis& diagnosis);
+
   // A second bug can hide behind a pattern, so some explained failures are minimized anyway. Whoever gets
   // true must call FinishRecheck.
   bool StartRecheck(const Diagnosis& diagnosis);
@@ -32,13 +35,15 @@ class Ledger {
   std::vector<Finding> Findings() const;
   size_t FindingCount() const;
   Finding FindingAt(size_t index) const;
-  std::optional<size_t> FindDuplicate(const Pattern& found, const Traits& minimal) const;
+  // The finding that a minimized failure belongs to. One that could not be confirmed joins any relative.
+  std::optional<size_t> FindDuplicate(const Pattern& found, const Traits& minimal, bool confirmed) const;
   std::optional<size_t> FindById(const std::string& id) const;
 
   size_t Add(Finding finding);
   void Replace(size_t index, Finding finding);  // Keeps the hits and the time first seen.
   void CountHit(size_t index);
-  void AddPattern(size_t finding, const Pattern& pattern);
+  bool AddVariant(size_t index, std::string case_text);  // False if the finding has enough.
+  bool AddPattern(size_t finding, const Pattern& pattern);  // False if it adds nothing.
 
  private:
   struct Known {

@@ -3,25 +3,44 @@
 namespace mpifuzz {
 namespace {
 
-// What is awkward about a pattern, apart from the calls and constructors that happen to show it.
-Traits CoreOf(const Traits& needed) {
-  Traits core = needed & TraitsOfSort(Sort::kCondition);
-  for (int bit = kFirstFamilyBit; bit < kFirstLeafBit; ++bit) core[bit] = needed[bit];
-  return core;
+Traits Range(const Traits& traits, int first, int end) {
+  Traits part;
+  for (int bit = first; bit < end; ++bit) part[bit] = traits[bit];
+  return part;
+}
+
+Traits Conditions(const Pattern& pattern) { return pattern.needed & TraitsOfSort(Sort::kCondition); }
+Traits Families(const Pattern& pattern) { return Range(pattern.needed, kFirstFamilyBit, kFirstLeafBit); }
+Traits Constructors(const Pattern& pattern) { return Range(pattern.needed, kFirstConstructorBit, kFirstFamilyBit); }
+
+// What a bug is about, apart from the calls, constructors and circumstances that happen to show it.
+Traits Essence(const Pattern& pattern) { return Conditions(pattern) | Families(pattern); }
+Traits Circumstances(const Pattern& pattern) { return pattern.needed & TraitsOfSort(Sort::kCircumstance); }
+
+bool SameCode(const Pattern& known, const Pattern& found) {
+  // An odd answer where libraries may differ can come from a known bug, but cannot explain a violation.
+  const bool same_area = known.symptom.area == found.symptom.area ||
+                         (known.symptom.area == Area::kBounds && found.symptom.area == Area::kDisputedBounds);
+  return same_area && known.needed[Bit(Trait::kExternal32)] == found.needed[Bit(Trait::kExternal32)];
 }
 
 }  // namespace
 
-bool SameBug(const Pattern& known, const Pattern& found, const Traits& minimal) {
-  if (known.symptom.area != found.symptom.area) return false;
-  const Traits known_core = CoreOf(known.needed), found_core = CoreOf(found.needed);
-  const bool external = known.needed[Bit(Trait::kExternal32)];
-  if (known_core.any() && known_core == found_core && external == found.needed[Bit(Trait::kExternal32)])
-    return true;
-  if (known.symptom.kind != found.symptom.kind) return false;
+Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& minimal) {
+  if (known.site != 0 && known.site == found.site) return Kinship::kSame;
+  const bool same_kind = known.symptom.kind == found.symptom.kind;
+  const bool plain = Essence(known).none(), found_plain = Essence(found).none();
   // A pattern with nothing awkward in it covers far more than its bug, so it cannot claim an awkward one.
-  if (known_core.none() && found_core.any()) return false;
-  return known.Covers(minimal) || (known_core == found_core && found.Covers(known.needed));
+  const bool claims = !plain || (found_plain && (Circumstances(known).any() || Circumstances(found).none()));
+  if (known.symptom == found.symptom && known.site == found.site && claims && known.Covers(minimal)) return Kinship::kSame;
+  if (!SameCode(known, found)) return Kinship::kUnrelated;
+  if (!plain && Essence(known) == Essence(found)) return Kinship::kSame;
+  if (Conditions(known).any() && Conditions(known) == Conditions(found) && same_kind) return Kinship::kSame;
+  if (known.gave_up && known.gave_up == found.gave_up) return Kinship::kRelated;
+  if (!plain || !found_plain) return (Essence(known) & Essence(found)).any() ? Kinship::kRelated : Kinship::kUnrelated;
+  if (same_kind && Circumstances(known) == Circumstances(found) && found.Covers(known.needed)) return Kinship::kSame;
+  const Traits shared = (Circumstances(known) & Circumstances(found)) | (Constructors(known) & Constructors(found));
+  return shared.any() ? Kinship::kRelated : Kinship::kUnrelated;
 }
 
 }  // namespace mpifuzz

@@ -8,16 +8,24 @@ namespace mpifuzz {
 struct Pattern {
   Symptom symptom;
   Traits needed;
+  uint64_t site = 0;  // Of a crash; see Failure::site.
+  std::optional<Function> gave_up;  // See Diagnosis.
 
   // Whether a step would probably show this failure, in any way.
   bool Covers(const Traits& step) const { return Includes(step, needed); }
   bool Explains(const Diagnosis& diagnosis) const {
-    return diagnosis.symptom == symptom && Covers(diagnosis.traits);
+    return diagnosis.symptom == symptom && diagnosis.site == site && Covers(diagnosis.traits);
   }
   bool operator==(const Pattern&) const = default;
 };
 
-// Whether a minimized failure, with the traits `minimal` and the pattern `found`, is a known one again.
-bool SameBug(const Pattern& known, const Pattern& found, const Traits& minimal);
+enum class Kinship : uint8_t {
+  kUnrelated,
+  kRelated,  // Perhaps one bug, perhaps two.
+  kSame,
+};
+
+// Compares a minimized failure, with the traits `minimal` and the pattern `found`, to a known one.
+Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& minimal);
 
 }  // namespace mpifuzz

@@ -20,6 +20,11 @@ Area AreaOf(const Op& op, const Failure& failure) {
   return op.subject == Subject::kStatus ? Area::kStatus : AreaOf(op.call.function);
 }
 
+bool GaveUp(const Op& op, const Failure& failure) {
+  const bool is_amount = op.subject == Subject::kPackSize || op.subject == Subject::kCount || op.subject == Subject::kElements;
+  return failure.kind == Failure::kError || (failure.kind == Failure::kMismatch && is_amount && failure.got <= 0);
+}
+
 }  // namespace
 
 Diagnosis Diagnose(const Case& c, const Failure& failure) {
@@ -29,7 +34,7 @@ Diagnosis Diagnose(const Case& c, const Failure& failure) {
   if (failure.op < 0 || failure.op >= std::ssize(plan.ops))
     return {.symptom = {Area::kBetweenCalls, failure.kind}};
   const Op& op = plan.ops[failure.op];
-  return {{AreaOf(op, failure), failure.kind}, static_cast<size_t>(op.step), finder.Of(c)[op.step]};
+  return {{AreaOf(op, failure), failure.kind}, static_cast<size_t>(op.step), finder.Of(c)[op.step], failure.site, GaveUp(op, failure) ? std::optional(op.call.function) : std::nullopt};
 }
 
 }  // namespace mpifuzz

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <optional>
 
 #include "src/plan/failure.h"
 #include "src/plan/plan.h"
@@ -32,6 +33,9 @@ struct Diagnosis {
   Symptom symptom;
   size_t step = 0;
   Traits traits;  // Of that step.
+  uint64_t site = 0;
+  // Set if the call gave up: it returned an error, or answered 0 or MPI_UNDEFINED where a size or count was due.
+  std::optional<Function> gave_up;
 };
 
 Diagnosis Diagnose(const Case& c, const Failure& failure);

@@ -2,6 +2,7 @@
 
 #include "src/campaign/confirm.h"
 #include "src/campaign/describe.h"
+#include "src/case/print.h"
 
 namespace mpifuzz {
 namespace {
@@ -13,6 +14,7 @@ constexpr int kThoroughTries = 5;
 
 void Triage::Handle(const Sighting& sighting) {
   if (!sighting.recheck && ledger_.Attribute(sighting.diagnosis, 0)) return;
+  auto t0=Clock::now(); //DBG
   const Effort before = runner_.effort();
   const FailedCase seen(sighting.make_case(), sighting.failure);
   try {
@@ -21,6 +23,7 @@ void Triage::Handle(const Sighting& sighting) {
   } catch (const TimeUp&) {
     if (!sighting.recheck) KeepAsSeen(seen, sighting, false);
   }
+  if (getenv("DBG")) fprintf(stderr,"DBG area %d kind %d recheck %d effort %ld took %.3f\n",(int)seen.diagnosis.symptom.area,(int)seen.failure.kind,sighting.recheck,runner_.effort()-before,Seconds(Clock::now()-t0).count()); //DBG
   if (sighting.recheck) ledger_.FinishRecheck(runner_.effort() - before);
 }
 
@@ -39,7 +42,10 @@ void Triage::Examine(const FailedCase& seen, const Sighting& sighting) {
   // A case that was cut short in minimizing only looks different from the known one.
   if (sighting.recheck && hurry_.Passed()) return;
   const size_t finding = Record(investigation, *again, sighting);
-  ledger_.AddPattern(finding, investigation.pattern);
+  const bool known_form = ledger_.FindingAt(finding).case_text == PrintCase(investigation.minimal.c);
+  if (ledger_.AddPattern(finding, investigation.pattern) && !known_form && ledger_.AddVariant(finding, PrintCase(investigation.minimal.c))) {
+    publish_(ledger_.FindingAt(finding));
+  }
   if (investigation.consequence) ledger_.AddPattern(finding, *investigation.consequence);
   // Ranks that went on after a fault may hold anything.
   if (again->failure.kind == Failure::kCrash && !sighting.recheck) runner_.StopAll();
@@ -48,13 +54,18 @@ void Triage::Examine(const FailedCase& seen, const Sighting& sighting) {
 size_t Triage::Record(const Investigation& investigation, const FailedCase& original,
                       const Sighting& sighting) {
   const Pattern& pattern = investigation.pattern;
-  std::optional<size_t> known = ledger_.FindDuplicate(pattern, investigation.minimal.diagnosis.traits);
+  const Traits& minimal = investigation.minimal.diagnosis.traits;
+  std::optional<size_t> known = ledger_.FindDuplicate(pattern, minimal, true);
   if (!known) known = ledger_.FindById(FindingId(pattern.symptom, pattern.needed));
   if (!known) {
     Finding finding = ConfirmedFinding(investigation, original, runner_, library_);
-    finding.first_seen_s = sighting.seen_s;
-    publish_(finding);
-    return ledger_.Add(std::move(finding));
+    const bool weak = finding.verdict == Verdict::kUnconfirmed || finding.verdict == Verdict::kUnspecified;
+    known = ledger_.FindDuplicate(pattern, minimal, !weak);
+    if (!known) {
+      finding.first_seen_s = sighting.seen_s;
+      publish_(finding);
+      return ledger_.Add(std::move(finding));
+    }
   }
   if (!sighting.recheck) ledger_.CountHit(*known);
   const Finding earlier = ledger_.FindingAt(*known);
@@ -71,7 +82,8 @@ size_t Triage::Record(const Investigation& investigation, const FailedCase& orig
 
 // With no minimal case there is no pattern, so there is one such finding for each symptom.
 void Triage::KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool examined) {
-  const Pattern pattern{seen.diagnosis.symptom, {}};
+  if (ledger_.AttributeLoosely(seen.diagnosis)) return;
+  const Pattern pattern{.symptom = seen.diagnosis.symptom};
   if (const std::optional<size_t> known = ledger_.FindById(FindingId(pattern.symptom, pattern.needed)))
     return ledger_.CountHit(*known);
   Finding finding = WriteUp(seen, pattern, runner_.target(), library_);

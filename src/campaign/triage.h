@@ -12,7 +12,7 @@ namespace mpifuzz {
 
 class Triage {
  public:
-  // Called for a new finding, and again if its verdict improves.
+  // Called for a new finding, and again when it changes.
   using Publish = std::function<void(const Finding&)>;
 
   // After `hurry`, minimizing stops short. After the runner's deadline, failures are kept unexamined.

@@ -46,7 +46,10 @@ library(
 # Exports one C function and hides its C++ runtime, so that any C compiler can link it to any library.
 cc_binary(
     name = "libexecutor.so",
-    srcs = ["serve.cc"],
+    srcs = [
+        "serve.cc",
+        "small_objects.cc",
+    ],
     additional_linker_inputs = ["exports.lds"],
     features = ["-default_link_libs"],
     linkopts = STATIC_RUNTIME + ["-Wl,--version-script=$(location exports.lds)"],

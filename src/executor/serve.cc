@@ -71,7 +71,7 @@ class Server {
     ResumeAt(nullptr);
     state_.in_call = false;
     const bool fatal = Communicates(plan.ops[state_.op].call.function);
-    interpreter_.Report({.kind = Failure::kCrash, .fatal = fatal, .signal = state_.signal.exchange(0)});
+    interpreter_.Report({.kind = Failure::kCrash, .fatal = fatal, .signal = state_.signal.exchange(0), .site = state_.fault_site.exchange(0)});
     return !fatal;
   }
 

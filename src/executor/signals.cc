@@ -1,10 +1,12 @@
 #include "src/executor/signals.h"
 
+#include <dlfcn.h>
 #include <sched.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
+#include <cstring>
 #include <ctime>
 
 namespace mpifuzz {
@@ -18,8 +20,23 @@ pid_t main_thread;
 timer_t yield_timer;
 volatile long period_ns;
 
-void OnFault(int signal) {
+// The offset of the faulting instruction in its file. A fault in libc, as in memcpy or abort, could come from
+// anywhere, so it has none.
+uint64_t SiteOf(const ucontext_t& context) {
+#if defined(__x86_64__)
+  const auto address = static_cast<uintptr_t>(context.uc_mcontext.gregs[REG_RIP]);
+#else
+  const auto address = static_cast<uintptr_t>(context.uc_mcontext.pc);
+#endif
+  Dl_info found{};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  if (dladdr(reinterpret_cast<void*>(address), &found) == 0 || std::strstr(found.dli_fname, "/libc.so") != nullptr) return 0;
+  return address - reinterpret_cast<uintptr_t>(found.dli_fbase);
+}
+
+void OnFault(int signal, siginfo_t* /*info*/, void* context) {
   rank_state->signal = signal;
+  rank_state->fault_site = SiteOf(*static_cast<ucontext_t*>(context));
   if (resume_point != nullptr && signal != SIGABRT && rank_state->in_call && gettid() == main_thread) {
     siglongjmp(*resume_point, 1);
   }
@@ -40,7 +57,7 @@ int64_t NowNs() {
 }
 
 // Each tick costs time too, so they come fast only while yielding lets someone else run.
-void OnTick(int /*signal*/) {
+void OnTick(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
   static uint64_t last_progress;
   static int quiet_ticks;
   const int saved_errno = errno;
@@ -59,10 +76,10 @@ void OnTick(int /*signal*/) {
   errno = saved_errno;
 }
 
-void Handle(int signal, void (*handler)(int), int flags) {
+void Handle(int signal, void (*handler)(int, siginfo_t*, void*), int flags) {
   struct sigaction action = {};
-  action.sa_handler = handler;
-  action.sa_flags = flags;
+  action.sa_sigaction = handler;
+  action.sa_flags = flags | SA_SIGINFO;
   sigaction(signal, &action, nullptr);
 }
 

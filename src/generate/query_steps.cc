@@ -40,10 +40,10 @@ void Decode(const Swarm& swarm, Choices& choices, Case& c, TypeId type) {
 
 void SetElements(const Swarm& swarm, Choices& choices, Case& c, TypeId type) {
   const Shape& shape = c.types.ShapeOf(type);
-  if (shape.bytes == 0 || shape.bytes > (1 << 20) || shape.has_pairs || !choices.OneIn(3)) return;
+  if (shape.bytes == 0 || shape.bytes > (1 << 16) || shape.has_pairs || !choices.OneIn(3)) return;
   const Form form = DrawForm(swarm, choices, true);
-  int64_t copies =
-      swarm.Has(Feature::kHuge) && choices.OneIn(2) ? choices.NearIntegerLimit() : choices.Below(4);
+  // A library may count the elements of a derived type one by one, which is slow but not wrong.
+  int64_t copies = swarm.Has(Feature::kHuge) && IsLeaf(type) ? choices.NearIntegerLimit() : choices.Below(4);
   copies = std::min(copies, (form == Form::kInt ? INT_MAX : int64_t{1} << 44) / shape.elements - 1);
   const int64_t elements = copies * shape.elements + (choices.OneIn(3) ? choices.Below(shape.elements) : 0);
   c.steps.emplace_back(

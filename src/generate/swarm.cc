@@ -8,6 +8,8 @@ int PercentOn(Feature feature) {
     case Feature::kPack:
     case Feature::kSend:
       return 70;
+    case Feature::kOverlap:
+      return 60;
     case Feature::kHuge:
       return 12;
     case Feature::kDeep:
@@ -54,10 +56,10 @@ std::vector<TypeId> DrawLeaves(const LeafSet& available, bool exotic, Choices& c
 
 int64_t DrawPayload(Choices& choices) {
   const int64_t share = choices.Below(1000);
-  if (share < 640) return choices.Of({8, 24, 48, 96});
-  if (share < 920) return choices.Of({256, 512, 1024});
-  if (share < 990) return choices.Of({4 << 10, 8 << 10, 16 << 10, 32 << 10});
-  return share < 998 ? choices.Of({64 << 10, 128 << 10}) : choices.Of({256 << 10, 512 << 10});
+  if (share < 800) return choices.Of({8, 24, 48, 96});
+  if (share < 960) return choices.Of({256, 512, 1024});
+  if (share < 996) return choices.Of({4 << 10, 8 << 10, 16 << 10, 32 << 10});
+  return share < 999 ? choices.Of({64 << 10, 128 << 10}) : choices.Of({256 << 10, 512 << 10});
 }
 
 }  // namespace
@@ -82,7 +84,7 @@ Swarm DrawSwarm(const GeneratorOptions& options, Choices& choices) {
   swarm.leaves = DrawLeaves(options.capabilities.leaves, features.Has(Feature::kExotic), choices);
   swarm.x_calls = options.capabilities.x_calls;
   swarm.max_depth =
-      features.Has(Feature::kDeep) ? choices.Of({12, 20, 40, 70}) : choices.Of({1, 2, 2, 3, 3, 4, 5, 8});
+      features.Has(Feature::kDeep) ? choices.Of({12, 20, 40, 70}) : choices.Of({1, 2, 3, 3, 3, 4, 5, 8});
   swarm.mean_payload_bytes =
       options.mean_payload_bytes > 0 ? options.mean_payload_bytes : DrawPayload(choices);
   swarm.at_thresholds = options.mean_payload_bytes == 0 && choices.OneIn(4);

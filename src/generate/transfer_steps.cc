@@ -67,7 +67,7 @@ class TransferMaker {
 
   void DrawLayouts(int64_t atoms) {
     for (int64_t i = choices_.Between(2, 4); i > 0; --i) {
-      const bool may_overlap = !writable_.empty() && Awkward(Feature::kOverlap, 2);
+      const bool may_overlap = Awkward(Feature::kOverlap, 2);
       Keep(maker_.Make(atoms, DrawDepth(), may_overlap), atoms, readable_);
     }
     // The plain layout exposes a mistake that two derived ones would share.

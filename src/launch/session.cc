@@ -30,6 +30,12 @@ bool IsDead(pid_t pid) {
   return !process || process->state == 'Z';
 }
 
+// A failed assertion names its own place.
+uint64_t SiteInWords(const std::string& words) {
+  const size_t start = words.find("Assertion");
+  return start == std::string::npos ? 0 : std::hash<std::string>()(words.substr(start, words.find('\n', start) - start));
+}
+
 LibraryFacts FactsFrom(std::string version, const Capabilities& capabilities) {
   for (char& c : version) c = c == '\n' || (c >= ' ' && c <= '~') ? c : ' ';
   // "MPICH Version: 4.0.2" and "Open MPI v4.1.4, package: ..."
@@ -149,6 +155,7 @@ Failure Session::FailureOfEnding(Ending ending) const {
           .rank = static_cast<int32_t>(culprit - states.begin()),
           .op = culprit->op,
           .signal = culprit->signal,
+.site = culprit->fault_site != 0 ? culprit->fault_site.load() : SiteInWords(last_words_),
           .case_index = culprit->case_index};
 }
 
@@ -167,9 +174,9 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
   for (const RankState& state : States())
     failures.insert(failures.end(), state.failures.begin(), state.failures.begin() + state.failure_count);
   if (ending != Ending::kDone) {
+    last_words_ = job_->Output();
     if (std::ranges::none_of(failures, &Failure::fatal)) failures.push_back(FailureOfEnding(ending));
     const std::string harness_error = (*control_)->harness_error.data();
-    last_words_ = job_->Output();
     Stop();
     if (!harness_error.empty()) throw SetupError("mpifuzz itself failed in a rank: " + harness_error);
   }

@@ -49,11 +49,9 @@ constexpr std::array<Leaf, kLeafCount> MakeLeaves() {
   return leaves;
 }
 
-constexpr std::array<Leaf, kLeafCount> kLeaves = MakeLeaves();
-
 }  // namespace
 
-const Leaf& LeafOf(TypeId id) { return kLeaves[Index(id)]; }
+constexpr std::array<Leaf, kLeafCount> kLeaves = MakeLeaves();
 
 std::optional<TypeId> FindLeaf(std::string_view name) {
   const auto same_letter = [](unsigned char a, unsigned char b) {

@@ -1,6 +1,7 @@
 // The predefined datatypes: the leaves of every datatype tree.
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <cstdint>
 #include <optional>
@@ -68,10 +69,12 @@ struct Leaf {
   F90Kind f90 = F90Kind::kNone;
   int precision = -1, range = -1;  // -1 stands for MPI_UNDEFINED.
 
+  bool IsComplex() const { return bytes == 2 * scalar_bytes; }
   bool IsPair() const { return family == Family::kPair; }
 };
 
-const Leaf& LeafOf(TypeId id);
+extern const std::array<Leaf, kLeafCount> kLeaves;
+inline const Leaf& LeafOf(TypeId id) { return kLeaves[Index(id)]; }
 
 // Ignores letter case.
 std::optional<TypeId> FindLeaf(std::string_view name);

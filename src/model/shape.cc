@@ -39,7 +39,9 @@ class ShapeBuilder {
   // `offsets` comes from At and Repeat.
   void Add(const Shape& child, int64_t copies, Bounds offsets) {
     shape_.depth = std::max(shape_.depth, child.depth + 1);
+    alignment_if_empty_ = std::max(alignment_if_empty_, child.possible_alignment);
     if (copies == 0) return;
+    shape_.possible_alignment = std::max(shape_.possible_alignment, child.possible_alignment);
     const auto shifted = [&](Bounds b) {
       return Bounds{Checked(b.lower + offsets.lower), Checked(b.upper + offsets.upper)};
     };
@@ -63,11 +65,12 @@ class ShapeBuilder {
     Shape shape = FinishEntries();
     const Bounds spans = spans_.value_or(Bounds{}), padded = Padded(spans, shape.alignment);
     const Bounds standard = shape.markers.value_or(Padded(shape.true_bounds, shape.alignment));
-    if (shape.bytes == 0) shape.bounds_follow_a_reading = false;
+    const bool padding_unknown = shape.possible_alignment > shape.alignment && standard.Extent() % shape.possible_alignment != 0;
+    if (shape.bytes == 0 || (is_struct && (padding_unknown || spans.Extent() < 0))) shape.bounds_follow_a_reading = false;
     if (!shape.bounds_follow_a_reading) {
       shape.bounds_agreed = false;
     } else if (shape.markers) {
-      shape.bounds_agreed = standard == spans && (!is_struct || (standard == padded && spans.Extent() >= 0));
+      shape.bounds_agreed = standard == spans && (!is_struct || standard == padded);
     } else {
       shape.bounds_agreed = standard == (is_struct && shape.aligned ? padded : spans);
     }
@@ -93,13 +96,17 @@ class ShapeBuilder {
  private:
   Shape FinishEntries() {
     shape_.true_bounds = entries_.value_or(Bounds{});
-    if (!entries_) shape_.true_bounds_agreed = false;
+    if (!entries_) {
+      shape_.true_bounds_agreed = false;
+      shape_.possible_alignment = alignment_if_empty_;
+    }
     return shape_;
   }
 
   Shape shape_;
   std::optional<Bounds> entries_, spans_;
   int64_t offset_bits_ = 0;  // The offsets and steps since At, or-ed: their common alignment.
+  int alignment_if_empty_ = 1;
   bool overflowed_ = false;
 };
 
@@ -166,6 +173,7 @@ Shape ShapeOfLeaf(TypeId id) {
       .bounds = {0, leaf.extent_bytes},
       .true_bounds = {0, leaf.IsPair() ? leaf.second_offset + LeafOf(leaf.second).bytes : leaf.bytes},
       .alignment = leaf.alignment,
+      .possible_alignment = id == TypeId::kCOMPLEX4 ? leaf.bytes : leaf.alignment,
       .has_pairs = leaf.IsPair(),
       .needs_valid_values = NeedsMadeValues(leaf.values, false),
       .needs_external_values = NeedsMadeValues(leaf.values, true),

@@ -34,6 +34,7 @@ struct Shape {
   Bounds true_bounds;             // Meaningless if bytes == 0.
   std::optional<Bounds> markers;  // The lowest lb marker and the highest ub marker.
   int alignment = 1;
+  int possible_alignment = 1;  // Also counting empty parts, and leaves that no C type stands for.
   int depth = 0;
   bool aligned = true;  // Every entry lies at a multiple of its own alignment.
   bool bounds_agreed = true;

@@ -21,6 +21,7 @@ struct Failure {
   int32_t rank = 0;
   int32_t op = 0;
   int32_t signal = 0;
+  uint64_t site = 0;  // Equal for two faults at one instruction of the library; 0 if unknown.
   int64_t case_index = 0;
   int64_t got = 0;
   int64_t offset = 0;  // Of the first wrong byte, from the start of its buffer.

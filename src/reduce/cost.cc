@@ -11,7 +11,7 @@ namespace {
 constexpr int64_t kPerRank = 400, kPerType = 90, kPerConstructorRank = 8, kPerOption = 6, kPerNumber = 3,
                   kPerPiece = 20;
 // More than any count, so that one end of a transfer becomes plain whenever it can.
-constexpr int64_t kPerDerivedPiece = 70;
+constexpr int64_t kPerDerivedPiece = 70, kPerJoin = 250;
 // More than shrinking a number gains, so that shrinking does not wander into overlap or empty types.
 constexpr int64_t kPerCondition = 30;
 
@@ -49,6 +49,8 @@ Cost CostOf(const Case& c) {
         }
       } else if constexpr (!std::is_same_v<Field, TypeId> && !std::is_same_v<Field, int64_t>) {
         cost.structure += kPerOption * static_cast<int64_t>(field);
+        // A join is a struct in disguise, and must not look simpler than one.
+        if constexpr (std::is_same_v<Field, Join>) cost.structure += field == Join::kNone ? 0 : kPerJoin;
       }
     });
   }
@@ -61,7 +63,7 @@ Cost CostOf(const Case& c) {
   Traits all;
   TraitFinder finder;
   for (const Traits& traits : finder.Of(c)) all |= traits;
-  cost.structure += kPerCondition * static_cast<int64_t>((all & TraitsOfSort(Sort::kCondition)).count());
+  cost.structure += kPerCondition * static_cast<int64_t>((all & AwkwardTraits()).count());
   // Each level of leaf is worth a little, so that a simpler one may bring slightly larger numbers.
   cost.structure += 12 * static_cast<int64_t>((all & TraitsOfSort(Sort::kLeaf)).count());
   return cost;

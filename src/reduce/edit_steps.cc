@@ -75,6 +75,20 @@ bool ReplaceBySimplerStep(const Case& c, size_t step, const Offer& offer) {
          });
 }
 
+// The pieces one after the other.
+Node InOneObject(const TypeTable& types, const std::vector<Piece>& pieces) {
+  Node node{.constructor = Constructor::kStruct};
+  int64_t end = 0;
+  for (const Piece& piece : pieces) {
+    const Bounds object = ObjectBounds(types, piece).value_or(Bounds{});
+    node.blocklengths.push_back(piece.count);
+    node.displacements.push_back(end - object.lower);
+    node.children.push_back(piece.type);
+    end += (object.Extent() + 15) / 16 * 16;
+  }
+  return node;
+}
+
 bool EditSide(const Case& c, size_t step, Side Transfer::* side, Side Transfer::* other, const Offer& offer) {
   const auto& transfer = std::get<Transfer>(c.steps[step]);
   const auto edit = [&](auto change) {
@@ -87,6 +101,7 @@ bool EditSide(const Case& c, size_t step, Side Transfer::* side, Side Transfer::
   });
   if (replaced) return true;
   const std::vector<Piece>& pieces = (transfer.*side).pieces;
+  if ((transfer.*side).join != Join::kNone && edit([&](Side& s, Draft& d) { s = {.pieces = {{.type = d.Add(InOneObject(c.types, pieces))}}, .packed = s.packed}; })) return true;
   for (size_t i = 0; i < pieces.size(); ++i) {
     const Piece& piece = pieces[i];
     if (pieces.size() > 1 && edit([&](Side& s, Draft&) { s = {.pieces = {piece}, .packed = s.packed}; }))

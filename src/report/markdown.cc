@@ -32,7 +32,10 @@ std::string MarkdownReport(const Finding& finding) {
   text += "\n## Program\n\n`repro.c` exits 0 on a correct library.\n\n" + Fenced(finding.commands, "sh") +
           "\n" + Fenced(finding.program, "c");
   if (!finding.output.empty()) text += "\n## Output\n\n" + Fenced(finding.output);
-  return text + "\n## Case\n\n`mpifuzz replay input.case` runs this.\n\n" + Fenced(finding.case_text);
+  text += "\n## Case\n\n`mpifuzz replay input.case` runs this.\n\n" + Fenced(finding.case_text);
+  if (!finding.variants.empty()) text += "\n## Related cases\n\nThese also fail, probably for the same reason. They are not confirmed.\n";
+  for (const std::string& variant : finding.variants) text += "\n" + Fenced(variant);
+  return text;
 }
 
 }  // namespace mpifuzz

@@ -20,6 +20,7 @@ Traits OfLeaf(TypeId id) {
   if (leaf.IsPair()) traits = OfLeaf(leaf.first);
   // Leaving the commonest out keeps them from becoming part of a pattern by accident.
   if (leaf.family != Family::kPlain) traits.set(kFirstFamilyBit + static_cast<int>(leaf.family));
+  if (leaf.IsComplex()) traits.set(kFirstFamilyBit + static_cast<int>(Family::kComplex));
   if (id != TypeId::kCHAR) traits.set(kFirstLeafBit + Index(id));
   Note(traits, kMultiByte, leaf.bytes > 1);
   return traits;
@@ -47,6 +48,16 @@ void NoteArray(Traits& traits, const Node& node) {
     Note(traits, kCyclic, distribution == kDistributeCyclic);
     Note(traits, kBlocked, distribution == kDistributeBlock);
   }
+}
+
+bool HasUnevenStride(const TypeTable& types, TypeId id, int64_t leaf_bytes) {
+  const Node& node = types.NodeOf(id);
+  if ((leaf_bytes & (leaf_bytes - 1)) != 0 || types.ShapeOf(id).bytes == 0) return false;
+  int64_t steps = node.stride * (node.constructor == Constructor::kHvector && node.count > 1) | node.extent;
+  for (size_t i = 1; i < node.displacements.size() && !CountsExtents(node.constructor); ++i) {
+    if (ChildAt(node, i) == ChildAt(node, 0)) steps |= node.displacements[i] - node.displacements[0];
+  }
+  return (steps & (leaf_bytes - 1)) != 0;
 }
 
 Traits OfNode(const TypeTable& types, TypeId id) {
@@ -96,6 +107,7 @@ void TraitFinder::Examine(const TypeTable& types) {
     OfType of_type{OfNode(types, TypeId{i})};
     const auto& children = types.NodeOf(TypeId{i}).children;
     if (!children.empty()) of_type.leaf = by_type_[Index(children[0])].leaf;
+    Note(of_type.traits, kUnevenStride, HasUnevenStride(types, TypeId{i}, LeafOf(of_type.leaf).bytes));
     for (const TypeId child : children) {
       of_type.traits |= by_type_[Index(child)].traits;
       Note(of_type.traits, kMixed, by_type_[Index(child)].leaf != of_type.leaf);

@@ -31,7 +31,7 @@ std::string_view NameOfBit(int bit) {
 
 const Traits& TraitsOfSort(Sort sort) {
   static const auto kBySort = [] {
-    std::array<Traits, 4> by_sort;
+    std::array<Traits, static_cast<int>(Sort::kLeaf) + 1> by_sort;
     for (int bit = 0; bit < kTraitCount; ++bit) {
       const Sort of_bit = bit < kFirstConstructorBit ? kTraits[bit].sort
                           : bit < kFirstFamilyBit    ? Sort::kShape
@@ -54,11 +54,12 @@ std::vector<std::string> TraitNames(const Traits& traits) {
 
 std::vector<std::string_view> ConditionPhrases(const Traits& traits) {
   std::vector<std::string_view> phrases;
-  for (int bit = 0; bit < kFirstConstructorBit; ++bit) {
-    // Of the size classes, only the largest says something.
-    const bool implied = (bit == Bit(Trait::kOver256) || bit == Bit(Trait::kOver4K)) && traits[bit + 1];
-    if (traits[bit] && !implied && kTraits[bit].sort == Sort::kCondition)
-      phrases.push_back(kTraits[bit].phrase);
+  for (const Sort sort : {Sort::kCondition, Sort::kCircumstance}) {
+    for (int bit = 0; bit < kFirstConstructorBit; ++bit) {
+      // Of the size classes, only the largest says something.
+      const bool implied = (bit == Bit(Trait::kOver256) || bit == Bit(Trait::kOver4K)) && traits[bit + 1];
+      if (traits[bit] && !implied && kTraits[bit].sort == sort) phrases.push_back(kTraits[bit].phrase);
+    }
   }
   return phrases;
 }

@@ -30,16 +30,18 @@ inline bool Includes(const Traits& traits, const Traits& needed) { return (trait
 enum class Sort : uint8_t {
   kOperation,  // Which calls are made.
   kShape,      // Which constructors, and how they nest.
-  kCondition,  // An awkward value or circumstance.
+  kCondition,  // An awkward value, which is likely to be what a bug is about.
+  kCircumstance,  // Awkward too, but often only the way to reach a bug or to make it show.
   kLeaf,
 };
 
 const Traits& TraitsOfSort(Sort sort);
+inline Traits AwkwardTraits() { return TraitsOfSort(Sort::kCondition) | TraitsOfSort(Sort::kCircumstance); }
 
 // Stable across versions: findings take their IDs from these.
 std::vector<std::string> TraitNames(const Traits& traits);
 
-// The conditions among `traits`, in words.
+// The conditions among `traits`, then the circumstances, in words.
 std::vector<std::string_view> ConditionPhrases(const Traits& traits);
 
 }  // namespace mpifuzz

@@ -34,6 +34,7 @@ struct Finding {
   int64_t hits = 1;
 
   std::string case_text, program;
+  std::vector<std::string> variants;  // Other minimal cases that were taken for the same bug.
   std::string commands;  // That compile and run the program.
   std::string output;    // Of the program, or else of the library when it failed.
 };

@@ -47,6 +47,7 @@ struct alignas(64) RankState {
   std::atomic<bool> in_call;
   std::atomic<int32_t> op;
   std::atomic<int32_t> signal;
+  std::atomic<uint64_t> fault_site;
   std::atomic<int64_t> case_index;
   std::atomic<uint64_t> progress;
   std::atomic<int> failure_count;
