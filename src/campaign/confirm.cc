@@ -53,7 +53,7 @@ ProgramResult RunProgram(const Target& target, const std::string& program, int r
                               built = scratch / "repro";
   const Job keeps_scratch(scratch, {});
   std::ofstream(source) << program;
-  const Finished compiled = target.library().Compile({"-std=c99", "-g", source, "-o", built}, deadline);
+  const Finished compiled = target.library().Compile({"-std=c99", source, "-o", built}, deadline);
   if (compiled.status != 0) return {ProgramResult::kNotCompiled, compiled.output};
 
   ProgramResult result{ProgramResult::kPassed, ""};

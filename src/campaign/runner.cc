@@ -1,6 +1,23 @@
 #include "src/campaign/runner.h"
 
+#include <fmt/format.h>
+
 namespace mpifuzz {
+
+Case KnownGoodCase(int ranks) {
+  return ParseCase(fmt::format("mpifuzz-case 1\n"
+                               "ranks {}\n"
+                               "column = vector count=4 blocklength=1 stride=4 type=MPI_INT\n"
+                               
+                               
+                               "send from=4*MPI_INT into=column receiver={}\n"
+                               "pack from=column into=4*MPI_INT\n"
+"extent type=column\n"
+"end\n",
+                               ranks, ranks - 1),
+                   "the known-good case");
+}
+
 
 std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool survive_faults) {
   deadline_.ThrowIfPassed();
@@ -9,7 +26,16 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
   if (!failure) return std::nullopt;
   if (failure->fatal)
     effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(hang_limit) : 0);
+  if (failure->kind == Failure::kCrash && !failure->fatal) CheckSurvivor();
   return FailedCase(c, *failure);
+}
+
+// A fault may have left a lock held or a receive posted, which would fail every later case.
+void Runner::CheckSurvivor() {
+  thread_local const Case kKnownGood = KnownGoodCase(1);
+  if (!World(1).Run(kKnownGood, kMinimizeHangLimit)) return;
+  World(1).Stop();
+  effort_ += kEffortOfLaunch;
 }
 
 std::optional<FailedCase> Runner::RunIsolated(const Case& c) {

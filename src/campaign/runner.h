@@ -9,6 +9,9 @@
 
 namespace mpifuzz {
 
+// So ordinary that every working library passes it.
+Case KnownGoodCase(int ranks);
+
 // For one thread.
 class Runner {
  public:
@@ -30,6 +33,8 @@ class Runner {
   Effort effort() const { return effort_; }
 
  private:
+  void CheckSurvivor();
+
   const Target& target_;
   const Deadline& deadline_;
   std::map<int, Session> sessions_;

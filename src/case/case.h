@@ -21,7 +21,8 @@ enum class Asked : uint8_t { kNo, kInt, kX, kC };
 enum class Question : uint8_t { kSize, kExtent, kTrueExtent, kEnvelope, kContents, kSetElements };
 enum class Action : uint8_t { kCommit, kRelease, kCrowd };
 enum class Route : uint8_t { kPack, kSend, kExternal32 };
-enum class Mode : uint8_t { kPlain, kIsend, kIrecv, kSynchronous };
+// kExchange sends both ways at once, as in a halo exchange.
+enum class Mode : uint8_t { kPlain, kIsend, kIrecv, kSynchronous, kExchange };
 enum class Storage : uint8_t { kHeap, kStack, kStatic };
 // The constructor that joins separate objects by their absolute addresses, for use at MPI_BOTTOM.
 enum class Join : uint8_t { kNone, kHindexed, kStruct, kHindexedBlock };
@@ -37,7 +38,7 @@ constexpr auto NamesOf(Question /*tag*/) {
 }
 constexpr auto NamesOf(Action /*tag*/) { return NameList("commit", "release", "crowd"); }
 constexpr auto NamesOf(Route /*tag*/) { return NameList("pack", "send", "external32"); }
-constexpr auto NamesOf(Mode /*tag*/) { return NameList("plain", "isend", "irecv", "synchronous"); }
+constexpr auto NamesOf(Mode /*tag*/) { return NameList("plain", "isend", "irecv", "synchronous", "exchange"); }
 constexpr auto NamesOf(Storage /*tag*/) { return NameList("heap", "stack", "static"); }
 constexpr auto NamesOf(Join /*tag*/) { return NameList("none", "hindexed", "struct", "hindexed_block"); }
 constexpr auto NamesOf(Reading /*tag*/) { return NameList("standard", "spans", "padded_spans"); }

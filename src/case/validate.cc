@@ -103,6 +103,7 @@ Rule CheckOptions(const Case& c, const Transfer& t) {
     return as_message || asks ? "only a send takes two ranks, a mode, a packed side or a status query" : "";
   }
   if (t.into.pieces.empty()) return "a send needs into=";
+  if (t.mode == Mode::kExchange && t.sender == t.receiver) return "an exchange needs two ranks";
   if (t.get_count == Asked::kX) return "MPI_Get_count has no _x form";
   return asks && t.into.packed ? "the status of a packed receive counts opaque bytes (MPI 4.1, 5.2)" : "";
 }

@@ -18,19 +18,6 @@ void Say(std::string_view topic, const std::string& text) {
   std::fflush(stdout);
 }
 
-// So ordinary that every working library passes it.
-Case KnownGoodCase(int ranks) {
-  return ParseCase(fmt::format("mpifuzz-case 1\n"
-                               "ranks {}\n"
-                               "column = vector count=4 blocklength=1 stride=4 type=MPI_INT\n"
-                               "extent type=column\n"
-                               "pack from=column into=4*MPI_INT\n"
-                               "send from=4*MPI_INT into=column receiver={}\n"
-                               "end\n",
-                               ranks, ranks - 1),
-                   "the known-good case");
-}
-
 std::string OptionalParts(const Capabilities& has) {
   std::vector<std::string_view> absent;
   for (int i = 0; i < kLeafCount; ++i) {

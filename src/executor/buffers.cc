@@ -25,13 +25,13 @@ void Buffers::Reset(const Plan& plan) {
   plan_ = &plan;
   images_.Reset(plan);
   objects_.resize(plan.buffers.size());
-  movement_ = -1;
+  step_ = -1;
 }
 
-bool Buffers::Prepare(int32_t index, int64_t packed_bytes) {
+bool Buffers::Prepare(int32_t index, int32_t step, int64_t packed_bytes) {
   const Buffer& buffer = plan_->buffers[index];
-  if (movement_ != buffer.movement) {
-    movement_ = buffer.movement;
+  if (step_ != step) {
+    step_ = step;
     for (Arena& arena : arenas_) arena.Clear();
   }
   const int64_t bytes = buffer.role == Buffer::kPacked ? packed_bytes : buffer.bytes;

@@ -30,7 +30,7 @@ class Buffers {
   void Reset(const Plan& plan);
 
   // False if a packed buffer does not fit in memory.
-  bool Prepare(int32_t index, int64_t packed_bytes);
+  bool Prepare(int32_t index, int32_t step, int64_t packed_bytes);
   std::optional<WrongByte> Verify(int32_t index, bool packed_bytes_known);
   uint8_t* Origin(int32_t index) const { return objects_[index].data() + plan_->buffers[index].origin; }
 
@@ -38,7 +38,7 @@ class Buffers {
   const Plan* plan_ = nullptr;
   std::array<Arena, 3> arenas_;  // By Storage.
   std::vector<std::span<uint8_t>> objects_;
-  int32_t movement_ = -1;
+  int32_t step_ = -1;  // Whose buffers the arenas hold.
   Images images_;
 };
 

@@ -39,6 +39,22 @@ Interpreter::Interpreter(const mpifuzz_binding& binding, RankState& state, Fixed
               binding.type_bytes, binding.request_bytes, binding.status_bytes},
       buffers_(on_stack) {}
 
+inline uint8_t* Interpreter::AddressOf(const Operand& operand) const {
+  const Slot& slot = slots_[operand.ref];
+  return slot.address + (operand.value == kLoopIndex ? iteration_ : operand.value) * slot.width;
+}
+
+// A chain of tests, commonest first, predicts better than the jump table of a switch.
+[[gnu::always_inline]] inline int64_t Interpreter::Evaluate(const Operand& operand) {
+  const Operand::Kind kind = operand.kind;
+  if (kind == Operand::kNumber) return operand.value;
+  if (kind == Operand::kValue) return Load(AddressOf(operand), slots_[operand.ref].width);
+  if (kind == Operand::kAddress || kind == Operand::kWholeArray) return AsWord(AddressOf(operand));
+  if (kind == Operand::kBuffer) return AsWord(buffers_.Origin(operand.ref));
+  if (kind == Operand::kConstant) return binding_.constants[operand.ref];
+  return kind == Operand::kLeaf ? binding_.leaves[operand.ref].handle : EvaluateRare(operand);
+}
+
 bool Interpreter::Run(const Plan& plan) {
   plan_ = &plan;
   failed_ = false;
@@ -51,14 +67,16 @@ bool Interpreter::Run(const Plan& plan) {
 }
 
 void Interpreter::LayOutVariables() {
-  offsets_.clear();
+  const auto words_of = [this](const Variable& v) { return (static_cast<size_t>(std::max(v.length, 1)) * WidthOf(v.type) + 7) / 8; };
   size_t words = 0;
-  for (const Variable& variable : plan_->variables) {
-    offsets_.push_back(words);
-    words += (static_cast<size_t>(std::max(variable.length, 1)) * WidthOf(variable.type) + 7) / 8;
-  }
+  for (const Variable& variable : plan_->variables) words += words_of(variable);
   // The spare words take a small overrun of the last array, which its checks then show.
   variables_.assign(words + 16, kPoisonWord);
+  slots_.resize(plan_->variables.size());
+  uint64_t* next = variables_.data();
+  for (size_t i = 0; i < slots_.size(); next += words_of(plan_->variables[i++])) {
+    slots_[i] = {reinterpret_cast<uint8_t*>(next), WidthOf(plan_->variables[i].type)};
+  }
   if (lists_.size() < plan_->lists.size()) lists_.resize(plan_->lists.size());
 }
 
@@ -79,8 +97,7 @@ void Interpreter::FreeOwnedTypes() {
 Interpreter::Next Interpreter::RunOps(int32_t first, int32_t end) {
   for (int32_t i = first; i < end; ++i) {
     const Op& op = plan_->ops[i];
-    if (op.rank != binding_.rank && op.rank != Op::kEveryRank) continue;
-    state_.op.store(i, kRelaxed);
+    state_.op.store(op.index, kRelaxed);
     if (op.kind != Op::kLoop) {
       if (const Next next = RunOp(op); next != Next::kGoOn) return next;
       continue;
@@ -95,7 +112,7 @@ Interpreter::Next Interpreter::RunOps(int32_t first, int32_t end) {
   return Next::kGoOn;
 }
 
-Interpreter::Next Interpreter::RunOp(const Op& op) {
+[[gnu::always_inline]] inline Interpreter::Next Interpreter::RunOp(const Op& op) {
   const std::span<const Operand> operands = plan_->OperandsOf(op);
   switch (op.kind) {
     case Op::kCall:
@@ -103,14 +120,14 @@ Interpreter::Next Interpreter::RunOp(const Op& op) {
     case Op::kVerify:
       return Verify(op);
     case Op::kPrepare:
-      if (buffers_.Prepare(operands[0].ref, operands.size() > 1 ? Evaluate(operands[1]) : 0))
+      if (buffers_.Prepare(operands[0].ref, op.step, operands.size() > 1 ? Evaluate(operands[1]) : 0))
         return Next::kGoOn;
       // The library may ask for more room than there is. That is allowed, so it is no failure.
       return plan_->ranks == 1 ? Next::kAbandon : Next::kDie;
     case Op::kSet:
     case Op::kAdd: {
       const uint64_t before = op.kind == Op::kAdd ? Evaluate(operands[0]) : 0;
-      Store(AddressOf(operands[0]), WidthOf(plan_->variables[operands[0].ref].type),
+      Store(AddressOf(operands[0]), slots_[operands[0].ref].width,
             static_cast<int64_t>(before + Evaluate(operands[1])));
       return Next::kGoOn;
     }
@@ -131,8 +148,8 @@ Interpreter::Next Interpreter::RunOp(const Op& op) {
 
 Interpreter::Next Interpreter::Call(const Op& op) {
   std::array<int64_t, 12> arguments;  // NOLINT(*-member-init): filled as far as the call reads.
-  std::ranges::transform(plan_->OperandsOf(op), arguments.begin(),
-                         [this](const Operand& o) { return Evaluate(o); });
+  const std::span<const Operand> operands = plan_->OperandsOf(op);
+  for (size_t i = 0; i < operands.size(); ++i) arguments[i] = Evaluate(operands[i]);
   const int function = static_cast<int>(op.call.function), form = static_cast<int>(op.call.form);
   ++state_.counters.calls[function][form];
   state_.progress.store(state_.progress.load(kRelaxed) + 1, kRelaxed);
@@ -191,12 +208,6 @@ void Interpreter::Report(Failure failure) {
   ++state_.failure_count;
 }
 
-uint8_t* Interpreter::AddressOf(const Operand& operand) {
-  const int64_t index = operand.value == kLoopIndex ? iteration_ : operand.value;
-  return reinterpret_cast<uint8_t*>(&variables_[offsets_[operand.ref]]) +
-         index * WidthOf(plan_->variables[operand.ref].type);
-}
-
 int64_t Interpreter::Materialize(const Operand& list) {
   auto* const start = reinterpret_cast<uint8_t*>(&lists_[list.ref]);
   const int width = WidthOf(list.list_type);
@@ -208,35 +219,21 @@ int64_t Interpreter::Materialize(const Operand& list) {
   return AsWord(start);
 }
 
-inline int64_t Interpreter::Evaluate(const Operand& operand) {
+int64_t Interpreter::EvaluateRare(const Operand& operand) {
   switch (operand.kind) {
-    case Operand::kNumber:
-      return operand.value;
-    case Operand::kConstant:
-      return binding_.constants[operand.ref];
-    case Operand::kLeaf:
-      return binding_.leaves[operand.ref].handle;
-    case Operand::kValue:
-      return Load(AddressOf(operand), WidthOf(plan_->variables[operand.ref].type));
-    case Operand::kAddress:
-    case Operand::kWholeArray:
-      return AsWord(AddressOf(operand));
     case Operand::kSource:
       return Load(AddressOf(operand) + binding_.source_offset, sizeof(int));
     case Operand::kTag:
       return Load(AddressOf(operand) + binding_.tag_offset, sizeof(int));
     case Operand::kList:
       return Materialize(operand);
-    case Operand::kBuffer:
-      return AsWord(buffers_.Origin(operand.ref));
     case Operand::kMultiple:
       return operand.value * (iteration_ + 1);
     case Operand::kExternal32:
       return AsWord("external32");
-    case Operand::kNull:
+    default:
       return 0;
   }
-  return 0;
 }
 
 }  // namespace mpifuzz

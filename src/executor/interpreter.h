@@ -14,7 +14,7 @@ class Interpreter {
  public:
   Interpreter(const mpifuzz_binding& binding, RankState& state, FixedStorage& on_stack);
 
-  // Adds the first failure, if any, to the rank's state. False if the rank cannot run another plan.
+  // Takes a plan of this rank's ops alone. Adds the first failure, if any, to the rank's state. False if the rank cannot run another plan.
   bool Run(const Plan& plan);
 
   // Adds a failure of the running op.
@@ -22,6 +22,10 @@ class Interpreter {
 
  private:
   enum class Next : uint8_t { kGoOn, kAbandon, kDie };
+  struct Slot {
+    uint8_t* address;
+    int width;
+  };
 
   Next RunOps(int32_t first, int32_t end);
   Next RunOp(const Op& op);
@@ -32,8 +36,9 @@ class Interpreter {
   void FreeOwnedTypes();
 
   int64_t Evaluate(const Operand& operand);
+  int64_t EvaluateRare(const Operand& operand);
   int64_t Materialize(const Operand& list);
-  uint8_t* AddressOf(const Operand& operand);
+  uint8_t* AddressOf(const Operand& operand) const;
   int WidthOf(CType type) const { return widths_[static_cast<int>(type)]; }
 
   const mpifuzz_binding& binding_;
@@ -42,7 +47,7 @@ class Interpreter {
   Buffers buffers_;
 
   const Plan* plan_ = nullptr;
-  std::vector<size_t> offsets_;      // By variable, into variables_.
+  std::vector<Slot> slots_;  // By variable, into variables_.
   std::vector<uint64_t> variables_;  // Words, for their alignment.
   std::vector<uint64_t> lists_;      // One word for each of Plan::lists.
   int64_t iteration_ = 0;

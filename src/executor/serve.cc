@@ -50,7 +50,7 @@ class Server {
       Begin(index);
       generator.Generate(index, binding_.ranks, case_);
       traits_.Steer(case_, batch.Avoided());
-      if (!interpreter_.Run(planner_.Lower(case_))) return false;
+      if (!interpreter_.Run(planner_.Lower(case_, binding_.rank))) return false;
     }
     return true;
   }
@@ -58,21 +58,22 @@ class Server {
   bool RunText() {
     Begin(0);
     case_ = ParseCase({control_.text.data(), control_.command.text_bytes}, "the driver's case");
-    const Plan& plan = planner_.Lower(case_);
+    const Plan& plan = planner_.Lower(case_, binding_.rank);
     sigjmp_buf after_fault;
-    if (sigsetjmp(after_fault, 0) != 0) return Resume(plan);
+    if (sigsetjmp(after_fault, 0) != 0) {
+Resume();
+return true;
+}
     if (control_.command.survive_faults && binding_.ranks == 1) ResumeAt(&after_fault);
     const bool alive = interpreter_.Run(plan);
     ResumeAt(nullptr);
     return alive;
   }
 
-  bool Resume(const Plan& plan) {
+  void Resume() {
     ResumeAt(nullptr);
     state_.in_call = false;
-    const bool fatal = Communicates(plan.ops[state_.op].call.function);
-    interpreter_.Report({.kind = Failure::kCrash, .fatal = fatal, .signal = state_.signal.exchange(0), .site = state_.fault_site.exchange(0)});
-    return !fatal;
+    interpreter_.Report({.kind = Failure::kCrash, .signal = state_.signal.exchange(0), .site = state_.fault_site.exchange(0)});
   }
 
   void Begin(int64_t index) {

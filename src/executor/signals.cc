@@ -37,7 +37,7 @@ uint64_t SiteOf(const ucontext_t& context) {
 void OnFault(int signal, siginfo_t* /*info*/, void* context) {
   rank_state->signal = signal;
   rank_state->fault_site = SiteOf(*static_cast<ucontext_t*>(context));
-  if (resume_point != nullptr && signal != SIGABRT && rank_state->in_call && gettid() == main_thread) {
+  if (resume_point != nullptr && rank_state->in_call && gettid() == main_thread) {
     siglongjmp(*resume_point, 1);
   }
   std::signal(signal, SIG_DFL);

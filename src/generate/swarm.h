@@ -24,6 +24,8 @@ struct Swarm {
   std::vector<TypeId> leaves;
   int64_t mean_payload_bytes = 0;
   bool at_thresholds = false;  // Payloads lie beside powers of two, where protocols change.
+  std::vector<Mode> modes;
+  bool exchanges = false;  // Every message between two ranks is an exchange.
   int max_depth = 0;
   bool x_calls = false;
 

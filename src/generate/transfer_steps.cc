@@ -40,9 +40,9 @@ class TransferMaker {
     DrawLayouts(atoms);
     if (writable_.empty()) return;
     // Building types costs more than a small transfer, so small ones are many.
-    const bool large = atoms / record_.atoms * record_.bytes > 8192;
+    const bool large = swarm_.mean_payload_bytes > 2048;
     const auto pairs = std::ssize(readable_) * std::ssize(writable_);
-    const int64_t transfers = large ? std::min<int64_t>(pairs, 6) : std::min<int64_t>(2 * pairs, 32);
+    const int64_t transfers = large ? std::min<int64_t>(pairs, 12) : std::min<int64_t>(2 * pairs, 32);
     case_.steps.reserve(transfers + 4);
     for (int64_t i = 0; i < transfers; ++i) AddTransfer();
   }
@@ -56,9 +56,9 @@ class TransferMaker {
     if (swarm_.at_thresholds)
       return std::max<int64_t>(
           1, (mean - choices_.Of({0, 0, 16, 64})) / record_.bytes + choices_.Between(-1, 1));
-    // Short messages and empty ones pull the mean down by about a fifth.
+    // Short messages and empty ones pull the mean down by about a tenth.
     const int64_t records =
-        (choices_.Between(1, mean * 12 / 5) + choices_.Below(record_.bytes)) / record_.bytes;
+        (choices_.Between(1, mean * 11 / 5) + choices_.Below(record_.bytes)) / record_.bytes;
     // Numbers with many divisors have many layouts.
     const int64_t step = choices_.Of({1, 2, 4, 6, 12, 24, 60, 144});
     return std::max<int64_t>(1,
@@ -135,11 +135,11 @@ class TransferMaker {
   }
 
   void DrawMessageOptions(Transfer& transfer) {
-    transfer.sender = choices_.Below(case_.ranks);
+    // With one mode, messages stream one way; with several, the ranks take turns.
+    transfer.sender = swarm_.modes.size() == 1 && case_.ranks == 2 ? 0 : choices_.Below(case_.ranks);
     if (case_.ranks > 1)
       transfer.receiver = (transfer.sender + choices_.Between(1, case_.ranks - 1)) % case_.ranks;
-    transfer.mode = choices_.Of({Mode::kPlain, Mode::kPlain, Mode::kPlain, Mode::kIsend, Mode::kIsend,
-                                 Mode::kIrecv, Mode::kIrecv, Mode::kSynchronous});
+    transfer.mode = swarm_.exchanges && case_.ranks > 1 ? Mode::kExchange : choices_.From(swarm_.modes);
     transfer.comm_self = case_.ranks == 1 && choices_.OneIn(4);
     transfer.from.packed = Awkward(Feature::kPack, 8);
     transfer.into.packed = Awkward(Feature::kPack, 8);

@@ -67,8 +67,8 @@ std::unique_ptr<Job> Target::Launch(int ranks, const Strings& program) const {
   const char* const preloaded = std::getenv("LD_PRELOAD");
   Strings command = {library_.launcher()}, env = TransportSettings();
   env.push_back(fmt::format("LD_PRELOAD={} {}", preloaded != nullptr ? preloaded : "", confine));
-  // UCX's memory hooks take most of a start, and serve only network cards.
-  if (!native_) env.emplace_back("UCX_MEM_EVENTS=no");
+  // UCX's memory hooks and hwloc's scan of devices take most of a start, and serve only network cards.
+  if (!native_) Append(env, {"UCX_MEM_EVENTS=no", "HWLOC_COMPONENTS=-pci,-linuxio,-linuxpci,-opencl,-cuda,-nvml,-rsmi,-levelzero,-gl"});
   if (kind_ == LauncherKind::kHydra) {
     Append(command, {"-launcher", "fork", "-hosts", "127.0.0.1", "-iface", "lo"});
   } else if (kind_ == LauncherKind::kOpenMpi) {

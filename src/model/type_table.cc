@@ -23,22 +23,29 @@ std::span<const Run> RunsOfLeaf(TypeId id) {
   return std::span(kRuns[Index(id)]).first(LeafOf(id).IsPair() ? 2 : 1);
 }
 
-void Append(std::vector<Run>& runs, Run run) {
+[[gnu::always_inline]] inline void AppendShifted(std::vector<Run>& runs, const Run& run, int64_t shift, int64_t bytes) {
   if (!runs.empty()) {
     Run& last = runs.back();
-    if (last.offset_bytes + last.bytes == run.offset_bytes && last.basic == run.basic &&
-        last.listed == run.listed) {
-      last.bytes += run.bytes;
+    if (last.offset_bytes + last.bytes == run.offset_bytes + shift && last.basic == run.basic && last.listed == run.listed) {
+      last.bytes += static_cast<int32_t>(bytes);
       return;
     }
   }
   runs.push_back(run);
+  runs.back().offset_bytes += shift;
+  runs.back().bytes = static_cast<int32_t>(bytes);
 }
 
 }  // namespace
 
 TypeTable::TypeTable(Reading reading) : reading_(reading) {
-  for (int i = 0; i < kLeafCount; ++i) shapes_.push_back(ShapeOfLeaf(TypeId{i}));
+  static const std::vector<Shape> kLeafShapes = [] {
+    std::vector<Shape> shapes(kLeafCount);
+    for (int i = 0; i < kLeafCount; ++i) shapes[i] = ShapeOfLeaf(TypeId{i});
+    return shapes;
+  }();
+  shapes_.reserve(kLeafCount + 8);
+  shapes_ = kLeafShapes;
 }
 
 void TypeTable::Reset(Reading reading) {
@@ -107,13 +114,16 @@ void TypeTable::Flatten(const Node& node, std::vector<Run>& runs) const {
     const Shape& shape = ShapeOf(block.child);
     if (block.copies == 0 || shape.bytes == 0) return;
     if (block.child != child) child_runs = RunsOf(child = block.child);
-    const bool dense = child_runs.size() == 1 && shape.bytes == shape.Extent();
-    for (int64_t copy = 0; copy < (dense ? 1 : block.copies); ++copy) {
-      for (Run run : child_runs) {
-        run.offset_bytes += block.offset_bytes + copy * shape.Extent();
-        if (dense) run.bytes *= static_cast<int32_t>(block.copies);
-        Append(runs, run);
-      }
+    if (child_runs.size() == 1 && shape.bytes == shape.Extent()) {
+      return AppendShifted(runs, child_runs[0], block.offset_bytes, block.copies * shape.bytes);
+    }
+    for (int64_t copy = 0; copy < block.copies; ++copy) {
+      const int64_t shift = block.offset_bytes + copy * shape.Extent();
+      // The child's own runs are merged already, so only its first can continue another.
+      AppendShifted(runs, child_runs[0], shift, child_runs[0].bytes);
+      const size_t first = runs.size();
+      runs.insert(runs.end(), child_runs.begin() + 1, child_runs.end());
+      for (Run& run : std::span(runs).subspan(first)) run.offset_bytes += shift;
     }
   });
 }

@@ -39,6 +39,16 @@ library(
 )
 
 library(
+    name = "flow",
+    deps = [
+        ":handles",
+        ":queries",
+        "//src/case:validate",
+        "//src/model:entries",
+    ],
+)
+
+library(
     name = "handles",
     deps = [
         ":builder",
@@ -61,6 +71,7 @@ library(
     name = "plan",
     deps = [
         ":calls",
+        ":pool",
         "//src/case",
     ],
 )
@@ -76,6 +87,10 @@ library(
 )
 
 library(
+    name = "pool",
+)
+
+library(
     name = "queries",
     deps = [
         ":decode",
@@ -87,9 +102,7 @@ library(
 library(
     name = "transfers",
     deps = [
+        ":flow",
         ":handles",
-        ":queries",
-        "//src/case:validate",
-        "//src/model:entries",
     ],
 )

@@ -1,7 +1,8 @@
 // Appends ops to a plan.
 #pragma once
 
-#include <initializer_list>
+#include <algorithm>
+#include <concepts>
 
 #include "src/plan/plan.h"
 
@@ -30,6 +31,20 @@ class Builder {
  public:
   explicit Builder(Plan& plan) : plan_(plan) {}
 
+  // Empties the plan. The ops of other ranks than `only_rank` will be left out, but still numbered.
+  void Start(const Case& c, int only_rank) {
+    plan_.types = &c.types;
+    plan_.ranks = c.ranks;
+    plan_.ops.clear();
+    plan_.operands.clear();
+    plan_.lists.clear();
+    plan_.variables.clear();
+    plan_.buffers.clear();
+    plan_.movements.clear();
+    only_rank_ = only_rank;
+    next_index_ = 0;
+  }
+
   Plan& plan() { return plan_; }
   const TypeTable& types() const { return *plan_.types; }
 
@@ -38,7 +53,7 @@ class Builder {
   int step = 0;
 
   Operand Declare(const char* name, CType type, bool owned = false) {
-    plan_.variables.push_back({name, type, owned});
+    *plan_.variables.Extend(1) = {name, type, owned};
     return {.kind = Operand::kValue, .ref = static_cast<int32_t>(plan_.variables.size() - 1)};
   }
 
@@ -46,7 +61,7 @@ class Builder {
   Operand DeclareArray(const char* name, CType type, int64_t length, bool owned = false) {
     if (length == 0) return {.kind = Operand::kNull};
     const Operand array = Retagged(Declare(name, type, owned), Operand::kWholeArray);
-    plan_.variables.back().length = static_cast<int32_t>(length);
+    plan_.variables[array.ref].length = static_cast<int32_t>(length);
     return array;
   }
 
@@ -54,33 +69,32 @@ class Builder {
   Operand List(CType type, size_t length, auto item) {
     if (length == 0) return {.kind = Operand::kNull};
     const auto first = static_cast<int32_t>(plan_.lists.size());
-    for (size_t i = 0; i < length; ++i) plan_.lists.push_back(item(i));
+    Operand* const items = plan_.lists.Extend(length);
+    for (size_t i = 0; i < length; ++i) items[i] = item(i);
     return {Operand::kList, type, first, static_cast<int64_t>(length)};
   }
 
   void Call(Function function, Form form, std::span<const Operand> arguments) {
     last_call_ = {function, form};
-    Append(Op::kCall, arguments);
+    if (Operand* const slots = Append(Op::kCall, arguments.size(), {})) std::ranges::copy(arguments, slots);
   }
-  void Call(Function function, Form form, std::initializer_list<Operand> arguments) {
-    Call(function, form, std::span(arguments));
+  void Call(Function function, Form form, std::same_as<Operand> auto... arguments) {
+    last_call_ = {function, form};
+    Add(Op::kCall, arguments...);
   }
-  void Call(Function function, std::initializer_list<Operand> arguments) {
-    Call(function, Form::kInt, arguments);
-  }
+  void Call(Function function, std::same_as<Operand> auto... arguments) { Call(function, Form::kInt, arguments...); }
 
-  void Expect(Subject subject, Operand actual, Operand expected) {
-    Add(Op::kExpectOneOf, {actual, expected}, subject);
-  }
-  void Add(Op::Kind kind, std::initializer_list<Operand> operands, Subject subject = {}) {
-    Append(kind, std::span(operands), subject);
+  void Expect(Subject subject, Operand actual, Operand expected) { Check(Op::kExpectOneOf, subject, actual, expected); }
+  void Add(Op::Kind kind, std::same_as<Operand> auto... operands) { Check(kind, {}, operands...); }
+  [[gnu::always_inline]] void Check(Op::Kind kind, Subject subject, std::same_as<Operand> auto... operands) {
+    if (Operand* slot = Append(kind, sizeof...(operands), subject)) ((*slot++ = operands), ...);
   }
 
   void Loop(int64_t times, auto add_body) {
-    Add(Op::kLoop, {Number(times), Number(0)});
+    Add(Op::kLoop, Number(times), Number(0));
     const size_t length_at = plan_.operands.size() - 1, body_start = plan_.ops.size();
     add_body();
-    plan_.operands[length_at].value = static_cast<int64_t>(plan_.ops.size() - body_start);
+    if (Kept()) plan_.operands[length_at].value = static_cast<int64_t>(plan_.ops.size() - body_start);
   }
 
   // Later checks are about this call, not the last one.
@@ -88,15 +102,21 @@ class Builder {
   mpifuzz::Call last_call() const { return last_call_; }
 
  private:
-  void Append(Op::Kind kind, std::span<const Operand> operands, Subject subject = {}) {
-    plan_.ops.push_back({kind, last_call_, subject, static_cast<int16_t>(rank),
-                         static_cast<uint16_t>(operands.size()), step,
-                         static_cast<int32_t>(plan_.operands.size())});
-    for (const Operand& operand : operands) plan_.operands.push_back(operand);
+  bool Kept() const { return only_rank_ == Op::kEveryRank || rank == only_rank_ || rank == Op::kEveryRank; }
+
+  // Gives room for the operands, or null if the op is left out.
+  [[gnu::always_inline]] Operand* Append(Op::Kind kind, size_t operands, Subject subject) {
+    const int32_t index = next_index_++;
+    if (!Kept()) return nullptr;
+    *plan_.ops.Extend(1) = {kind, last_call_, subject, static_cast<int16_t>(rank), static_cast<uint16_t>(operands), step,
+                            static_cast<int32_t>(plan_.operands.size()), index};
+    return plan_.operands.Extend(operands);
   }
 
   Plan& plan_;
   mpifuzz::Call last_call_;
+  int only_rank_ = Op::kEveryRank;
+  int32_t next_index_ = 0;
 };
 
 }  // namespace mpifuzz

@@ -94,9 +94,9 @@ void GetContents(Builder& builder, const Query& query, Operand handle, std::opti
   for (int64_t at = 0; at < std::ssize(contents.types); ++at) {
     const Operand returned = ElementOf(arrays.back(), at);
     if (kept && kept->index == at) {
-      builder.Add(Op::kSet, {kept->variable, returned});
+      builder.Add(Op::kSet, kept->variable, returned);
     } else if (!IsLeaf(contents.types[at])) {
-      builder.Call(Function::kType_free, {AddressOf(returned)});
+      builder.Call(Function::kType_free, AddressOf(returned));
     }
   }
 }

@@ -12,26 +12,21 @@ void Handles::Reset() {
   crowds_.clear();
 }
 
-Operand Handles::Built(TypeId type) {
-  if (IsLeaf(type) && LeafOf(type).f90 == F90Kind::kNone) return {.kind = Operand::kLeaf, .ref = Index(type)};
-  const bool every_rank = builder_.rank == Op::kEveryRank;
-  State& state = StateOf(type, every_rank ? 0 : builder_.rank);
-  if (!state.live) {
-    if (!IsLeaf(type)) {
-      for (const TypeId child : builder_.types().NodeOf(type).children) Built(child);
-    }
-    const char* name =
-        IsLeaf(type) ? LeafOf(type).name.data() : HandleName(builder_.types().NodeOf(type).constructor);
-    // One variable serves all ranks, and all lives of the type.
-    if (state.variable < 0) {
-      const int32_t variable = builder_.Declare(name, CType::kDatatype, !IsLeaf(type)).ref;
-      for (int rank = 0; rank < builder_.plan().ranks; ++rank) StateOf(type, rank).variable = variable;
-    }
-    state = {.variable = state.variable, .step = builder_.step, .live = true, .committed = IsLeaf(type)};
-    Build(type, {.kind = Operand::kValue, .ref = state.variable});
-    for (int rank = 1; every_rank && rank < builder_.plan().ranks; ++rank) StateOf(type, rank) = state;
+void Handles::BringToLife(TypeId type) {
+  const int ranks = builder_.plan().ranks;
+  State& state = StateOf(type, std::max(builder_.rank, 0));
+  if (!IsLeaf(type)) {
+    for (const TypeId child : builder_.types().NodeOf(type).children) Built(child);
   }
-  return {.kind = Operand::kValue, .ref = state.variable};
+  // One variable serves all ranks, and all lives of the type.
+  if (state.variable < 0) {
+    const char* name = IsLeaf(type) ? LeafOf(type).name.data() : HandleName(builder_.types().NodeOf(type).constructor);
+    const int32_t variable = builder_.Declare(name, CType::kDatatype, !IsLeaf(type)).ref;
+    for (int rank = 0; rank < ranks; ++rank) StateOf(type, rank).variable = variable;
+  }
+  state = {.variable = state.variable, .step = builder_.step, .live = true, .committed = IsLeaf(type)};
+  Build(type, {.kind = Operand::kValue, .ref = state.variable});
+  for (int rank = 1; builder_.rank == Op::kEveryRank && rank < ranks; ++rank) StateOf(type, rank) = state;
 }
 
 void Handles::Build(TypeId type, Operand handle) {
@@ -56,13 +51,13 @@ void Handles::Build(TypeId type, Operand handle) {
 Operand Handles::Committed(TypeId type) {
   const Operand handle = Built(type);
   if (!IsLeaf(type) && !std::exchange(StateOf(type, builder_.rank).committed, true)) {
-    builder_.Call(Function::kType_commit, {AddressOf(handle)});
+    builder_.Call(Function::kType_commit, AddressOf(handle));
   }
   return handle;
 }
 
 void Handles::Free(Operand handle) {
-  builder_.Call(Function::kType_free, {AddressOf(handle)});
+  builder_.Call(Function::kType_free, AddressOf(handle));
   builder_.Expect(Subject::kHandle, handle, Named(Constant::kDATATYPE_NULL));
 }
 
@@ -86,12 +81,12 @@ void Handles::AddCrowd(TypeId type, int64_t count) {
   const Operand member = ElementOf(array, kLoopIndex), size = builder_.Declare("size", CType::kInt);
   builder_.Loop(count, [&] {
     builder_.Call(Function::kType_contiguous,
-                  {{.kind = Operand::kMultiple, .value = 1}, old, AddressOf(member)});
-    builder_.Call(Function::kType_commit, {AddressOf(member)});
+                  Operand{.kind = Operand::kMultiple, .value = 1}, old, AddressOf(member));
+    builder_.Call(Function::kType_commit, AddressOf(member));
   });
   // Each has another size, so two that share a slot show.
   builder_.Loop(count, [&] {
-    builder_.Call(Function::kType_size, {member, AddressOf(size)});
+    builder_.Call(Function::kType_size, member, AddressOf(size));
     builder_.Expect(Subject::kSize, size,
                     {.kind = Operand::kMultiple, .value = builder_.types().ShapeOf(type).bytes});
   });

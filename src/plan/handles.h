@@ -15,7 +15,12 @@ class Handles {
   // Starts a new plan.
   void Reset();
 
-  Operand Built(TypeId type);
+  Operand Built(TypeId type) {
+    if (IsLeaf(type) && LeafOf(type).f90 == F90Kind::kNone) return {.kind = Operand::kLeaf, .ref = Index(type)};
+    const State& state = StateOf(type, std::max(builder_.rank, 0));
+    if (!state.live) BringToLife(type);
+    return {.kind = Operand::kValue, .ref = state.variable};
+  }
   Operand Committed(TypeId type);
   void ReleaseDescendants(TypeId type);
   void AddCrowd(TypeId type, int64_t count);
@@ -37,6 +42,7 @@ class Handles {
   };
 
   State& StateOf(TypeId type, int rank) { return states_[Index(type) * builder_.plan().ranks + rank]; }
+  void BringToLife(TypeId type);
   void Build(TypeId type, Operand handle);
   void Release(TypeId type);
 

@@ -22,7 +22,7 @@ void CopyEnds(uint8_t* to, const uint8_t* from, int32_t bytes) {
 }
 
 // Most runs are a few bytes long, where a call of memcpy would cost more than the library's whole transfer.
-inline void Copy(uint8_t* to, const uint8_t* from, int32_t bytes) {
+[[gnu::always_inline]] inline void Copy(uint8_t* to, const uint8_t* from, int32_t bytes) {
   if (bytes > 32) {
     std::memcpy(to, from, bytes);
   } else if (bytes >= 16) {

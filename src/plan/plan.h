@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "src/case/case.h"
 #include "src/plan/calls.h"
+#include "src/plan/pool.h"
 
 namespace mpifuzz {
 
@@ -110,16 +110,17 @@ struct Op {
   uint16_t operand_count;
   int32_t step;
   int32_t first_operand;
+  int32_t index;  // In the plan for all ranks.
 };
 
 struct Plan {
   const TypeTable* types = nullptr;
   int ranks = 1;
-  std::vector<Op> ops;
-  std::vector<Operand> operands, lists;
-  std::vector<Variable> variables;
-  std::vector<Buffer> buffers;
-  std::vector<Movement> movements;
+  Pool<Op> ops;
+  Pool<Operand> operands, lists;
+  Pool<Variable> variables;
+  Pool<Buffer> buffers;
+  Pool<Movement> movements;
 
   std::span<const Operand> OperandsOf(const Op& op) const {
     return {operands.data() + op.first_operand, op.operand_count};

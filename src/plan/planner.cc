@@ -31,15 +31,8 @@ void Planner::AssumeDisputedExtents(const Case& c) {
   }
 }
 
-const Plan& Planner::Lower(const Case& c) {
-  plan_.types = &c.types;
-  plan_.ranks = c.ranks;
-  plan_.ops.clear();
-  plan_.operands.clear();
-  plan_.lists.clear();
-  plan_.variables.clear();
-  plan_.buffers.clear();
-  plan_.movements.clear();
+const Plan& Planner::Lower(const Case& c, int only_rank) {
+  builder_.Start(c, only_rank);
   handles_.Reset();
 
   AssumeDisputedExtents(c);

@@ -12,7 +12,7 @@ class Planner {
   Planner& operator=(const Planner&) = delete;
 
   // The plan refers to `c`, and lasts until the next call.
-  const Plan& Lower(const Case& c);
+  const Plan& Lower(const Case& c, int only_rank = Op::kEveryRank);
 
  private:
   void AssumeDisputedExtents(const Case& c);

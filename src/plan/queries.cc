@@ -15,7 +15,7 @@ Operand CountOrUndefined(int64_t value, Form form) {
 // `unit` is what one copy holds, in the same measure as `amount`.
 void GetCount(Builder& builder, Form form, Operand status, Operand type, int64_t amount, int64_t unit) {
   const Operand count = builder.Declare("count", CountType(form));
-  builder.Call(Function::kGet_count, form, {AddressOf(status), type, AddressOf(count)});
+  builder.Call(Function::kGet_count, form, AddressOf(status), type, AddressOf(count));
   const Operand expected = amount == 0          ? Number(0)
                            : amount % unit != 0 ? Named(Constant::kUNDEFINED)
                                                 : CountOrUndefined(amount / unit, form);
@@ -24,11 +24,11 @@ void GetCount(Builder& builder, Form form, Operand status, Operand type, int64_t
 
 void GetElements(Builder& builder, Form form, Operand status, Operand type, int64_t fewest, int64_t most) {
   const Operand elements = builder.Declare("elements", CountType(form));
-  builder.Call(Function::kGet_elements, form, {AddressOf(status), type, AddressOf(elements)});
+  builder.Call(Function::kGet_elements, form, AddressOf(status), type, AddressOf(elements));
   if (fewest == most) {
     builder.Expect(Subject::kElements, elements, Number(most));
   } else {
-    builder.Add(Op::kExpectRange, {elements, Number(fewest), Number(most)}, Subject::kElements);
+    builder.Check(Op::kExpectRange, Subject::kElements, elements, Number(fewest), Number(most));
   }
 }
 
@@ -36,7 +36,7 @@ std::pair<Operand, Operand> GetBounds(Builder& builder, Function function, Form 
   const bool is_true = function == Function::kType_get_true_extent;
   const Operand lb = builder.Declare(is_true ? "true_lb" : "lb", AddressType(form));
   const Operand extent = builder.Declare(is_true ? "true_extent" : "extent", AddressType(form));
-  builder.Call(function, form, {type, AddressOf(lb), AddressOf(extent)});
+  builder.Call(function, form, type, AddressOf(lb), AddressOf(extent));
   return {lb, extent};
 }
 
@@ -50,9 +50,7 @@ void AskExtent(Builder& builder, const Query& query, Operand type) {
     const auto under = [&](Reading reading) {
       return Number(builder.types().BoundsUnder(query.type, reading).Extent());
     };
-    builder.Add(Op::kExpectOneOf,
-                {extent, under(Reading::kStandard), under(Reading::kSpans), under(Reading::kPaddedSpans)},
-                Subject::kDisputedExtent);
+    builder.Check(Op::kExpectOneOf, Subject::kDisputedExtent, extent, under(Reading::kStandard), under(Reading::kSpans), under(Reading::kPaddedSpans));
   }
 }
 
@@ -60,7 +58,7 @@ void SetElements(Builder& builder, const Query& query, Operand type) {
   const Operand status = builder.Declare("status", CType::kStatus);
   // MPI_Status_set_elements_c came a version later than the other _c calls; the _x form does the same.
   const Form form = query.form == Form::kC ? Form::kX : query.form;
-  builder.Call(Function::kStatus_set_elements, form, {AddressOf(status), type, Number(query.elements)});
+  builder.Call(Function::kStatus_set_elements, form, AddressOf(status), type, Number(query.elements));
   GetElements(builder, query.form, status, type, query.elements, query.elements);
   GetCount(builder, LargeForm(query.form == Form::kC), status, type, query.elements,
            builder.types().ShapeOf(query.type).elements);
@@ -74,7 +72,7 @@ void LowerQuery(Builder& builder, Handles& handles, const Query& query) {
   switch (query.verb) {
     case Question::kSize: {
       const Operand size = builder.Declare("size", CountType(query.form));
-      builder.Call(Function::kType_size, query.form, {type, AddressOf(size)});
+      builder.Call(Function::kType_size, query.form, type, AddressOf(size));
       return builder.Expect(Subject::kSize, size, CountOrUndefined(shape.bytes, query.form));
     }
     case Question::kExtent:
@@ -97,7 +95,7 @@ void LowerQuery(Builder& builder, Handles& handles, const Query& query) {
 void AssumeExtent(Builder& builder, Handles& handles, TypeId type) {
   const Operand extent =
       GetBounds(builder, Function::kType_get_extent, Form::kInt, handles.Built(type)).second;
-  builder.Add(Op::kAssume, {extent, Number(builder.types().ShapeOf(type).Extent())});
+  builder.Add(Op::kAssume, extent, Number(builder.types().ShapeOf(type).Extent()));
 }
 
 void AskStatus(Builder& builder, const Transfer& transfer, Operand status, Operand type) {

@@ -159,6 +159,7 @@ Traits TraitFinder::Of(const TypeTable& types, const Transfer& t) const {
   Note(traits, t.verb == Route::kPack ? kPack : t.verb == Route::kSend ? kSend : kExternal32);
   Note(traits, kNonblocking, t.mode == Mode::kIsend || t.mode == Mode::kIrecv);
   Note(traits, kSynchronous, t.mode == Mode::kSynchronous);
+  Note(traits, kExchange, t.mode == Mode::kExchange);
   Note(traits, kCommSelf, t.comm_self);
   Note(traits, kTwoRanks, t.sender != t.receiver);
   Note(traits, kLargeCall, t.large || t.get_count == Asked::kC || t.get_elements == Asked::kC);
