@@ -1,13 +1,21 @@
 """Puts files into an executable, as the table that src/launch/resources.cc reads."""
 
-def _unsanitized_impl(_settings, _attr):
-    return {"//command_line_option:features": [], "//command_line_option:linkopt": []}
+_OPTION = "//command_line_option:"
 
-# The embedded programs are loaded into the user's MPI processes, which have no sanitizer runtime.
-_unsanitized = transition(
-    implementation = _unsanitized_impl,
-    inputs = [],
-    outputs = ["//command_line_option:features", "//command_line_option:linkopt"],
+def _for_ranks_impl(settings, _attr):
+    return {
+        _OPTION + "copt": settings[_OPTION + "copt"] + ["-flto=thin", "-fno-stack-protector"],
+        _OPTION + "features": [],
+        _OPTION + "linkopt": ["-flto=thin", "-fuse-ld=lld"],
+        _OPTION + "platform_suffix": "ranks",
+    }
+
+# The embedded programs run among the user's MPI processes, which have no sanitizer runtime, and the executor
+# is where the time goes.
+_for_ranks = transition(
+    implementation = _for_ranks_impl,
+    inputs = [_OPTION + "copt"],
+    outputs = [_OPTION + name for name in ["copt", "features", "linkopt", "platform_suffix"]],
 )
 
 _ENTRY = """
@@ -39,7 +47,7 @@ def _embed_impl(ctx):
 embed = rule(
     implementation = _embed_impl,
     attrs = {
-        "programs": attr.label_list(cfg = _unsanitized, doc = "Unpacked under their base names."),
+        "programs": attr.label_list(cfg = _for_ranks, doc = "Unpacked under their base names."),
         "sources": attr.label_list(allow_files = True, doc = "Unpacked under their paths in the checkout."),
     },
 )

@@ -9,7 +9,7 @@ namespace mpifuzz {
 namespace {
 
 // Only failures that kill their ranks come near these.
-constexpr Effort kEffortToShrink = 20'000'000, kEffortToGeneralize = 4'000'000;
+constexpr Effort kEffortToShrink = 16'000'000, kEffortToGeneralize = 3'000'000;
 
 }  // namespace
 
@@ -39,7 +39,7 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
   return failed && failed->diagnosis.symptom == symptom && failed->failure.site == model.failure.site ? failed : std::nullopt;
 }
 
-void Investigator::Shrink(FailedCase& failed) {
+bool Investigator::Shrink(FailedCase& failed) {
   effort_limit_ = runner_.effort() + kEffortToShrink;
   const auto still_fails = [&](const Case& candidate) {
     std::optional<FailedCase> again = FailsLike(candidate, failed);
@@ -53,6 +53,7 @@ void Investigator::Shrink(FailedCase& failed) {
     still_fails(alone);
   }
   Minimize(failed.c, still_fails, [this] { return OutOfTime(); });
+  return !OutOfTime();
 }
 
 // A trait is not needed if a case one edit away fails without it.
@@ -88,15 +89,15 @@ std::optional<FailedCase> Investigator::WrongBoundsIn(const Case& c) {
 }
 
 Investigation Investigator::Investigate(FailedCase failed) {
-  Shrink(failed);
+  const bool complete = Shrink(failed);
   const Pattern pattern = Generalize(failed);
   // A type whose size or extent is wrong goes wrong in every use. The minimal case needs all that it holds,
   // so this is the cause, and reporting it makes those uses one finding.
   std::optional<FailedCase> cause = WrongBoundsIn(failed.c);
-  if (!cause || cause->c.steps[cause->diagnosis.step] == failed.c.steps[0]) return {std::move(failed), pattern, std::nullopt};
-  Shrink(*cause);
+  if (!cause || cause->c.steps[cause->diagnosis.step] == failed.c.steps[0]) return {std::move(failed), pattern, std::nullopt, complete};
+  const bool cause_complete = Shrink(*cause);
   const Pattern root = Generalize(*cause);
-  return {std::move(*cause), root, pattern};
+  return {std::move(*cause), root, pattern, cause_complete};
 }
 
 }  // namespace mpifuzz

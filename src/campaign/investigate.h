@@ -13,6 +13,7 @@ struct Investigation {
   Pattern pattern;
   // Where the first symptom turned out to follow from wrong bounds, the pattern of that symptom.
   std::optional<Pattern> consequence;
+  bool complete;  // False if minimizing was cut short.
 };
 
 class Investigator {
@@ -28,7 +29,7 @@ class Investigator {
   Investigation Investigate(FailedCase failed);
 
  private:
-  void Shrink(FailedCase& failed);
+  bool Shrink(FailedCase& failed);  // Whether it finished.
   Pattern Generalize(const FailedCase& minimal);
   std::optional<FailedCase> WrongBoundsIn(const Case& c);
   std::optional<FailedCase> FailsLike(const Case& candidate, const FailedCase& model);

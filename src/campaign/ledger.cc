@@ -107,15 +107,15 @@ Finding Ledger::FindingAt(size_t index) const {
   return findings_[index];
 }
 
-std::optional<size_t> Ledger::FindDuplicate(const Pattern& found, const Traits& minimal, bool confirmed) const {
+std::optional<size_t> Ledger::FindDuplicate(const Pattern& found, const Traits& minimal, bool solid) const {
   const std::scoped_lock lock(mutex_);
   std::set<size_t> related;
   for (const Known& known : known_) {
     const Kinship kinship = KinshipOf(known.pattern, found, minimal);
     if (kinship == Kinship::kSame) return known.finding;
-    if (kinship == Kinship::kRelated) related.insert(known.finding);
+    if (kinship >= (solid ? Kinship::kRelated : Kinship::kDistant)) related.insert(known.finding);
   }
-  return related.size() < (confirmed ? kMaxRelatedFindings : 1) ? std::nullopt : std::optional(*related.begin());
+  return related.size() < (solid ? kMaxRelatedFindings : 1) ? std::nullopt : std::optional(*related.begin());
 }
 
 std::optional<size_t> Ledger::FindById(const std::string& id) const {

@@ -35,8 +35,9 @@ class Ledger {
   std::vector<Finding> Findings() const;
   size_t FindingCount() const;
   Finding FindingAt(size_t index) const;
-  // The finding that a minimized failure belongs to. One that could not be confirmed joins any relative.
-  std::optional<size_t> FindDuplicate(const Pattern& found, const Traits& minimal, bool confirmed) const;
+  // The finding that a minimized failure belongs to. One that is not `solid`, because it could not be fully
+  // minimized or confirmed, has an unreliable pattern and joins any relative.
+  std::optional<size_t> FindDuplicate(const Pattern& found, const Traits& minimal, bool solid) const;
   std::optional<size_t> FindById(const std::string& id) const;
 
   size_t Add(Finding finding);

@@ -37,9 +37,10 @@ Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& mini
   if (!plain && Essence(known) == Essence(found)) return Kinship::kSame;
   if (Conditions(known).any() && Conditions(known) == Conditions(found) && same_kind) return Kinship::kSame;
   if (known.gave_up && known.gave_up == found.gave_up) return Kinship::kRelated;
-  if (!plain || !found_plain) return (Essence(known) & Essence(found)).any() ? Kinship::kRelated : Kinship::kUnrelated;
-  if (same_kind && Circumstances(known) == Circumstances(found) && found.Covers(known.needed)) return Kinship::kSame;
   const Traits shared = (Circumstances(known) & Circumstances(found)) | (Constructors(known) & Constructors(found));
+  if ((Essence(known) & Essence(found)).any()) return Kinship::kRelated;
+  if (!plain || !found_plain) return shared.any() || known.Covers(minimal) ? Kinship::kDistant : Kinship::kUnrelated;
+  if (same_kind && Circumstances(known) == Circumstances(found) && found.Covers(known.needed)) return Kinship::kSame;
   return shared.any() ? Kinship::kRelated : Kinship::kUnrelated;
 }
 

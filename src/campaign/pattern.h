@@ -21,6 +21,7 @@ struct Pattern {
 
 enum class Kinship : uint8_t {
   kUnrelated,
+  kDistant,  // The same calls, and something else in common.
   kRelated,  // Perhaps one bug, perhaps two.
   kSame,
 };

@@ -26,6 +26,7 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
   if (!failure) return std::nullopt;
   if (failure->fatal)
     effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(hang_limit) : 0);
+  if (getenv("DBG")&&failure->fatal) fprintf(stderr,"DBGF fatal kind %d sig %d incall %d %.200s\n",failure->kind,failure->signal,failure->in_call,World(c.ranks).last_words().c_str()); //DBG
   if (failure->kind == Failure::kCrash && !failure->fatal) CheckSurvivor();
   return FailedCase(c, *failure);
 }
@@ -34,6 +35,7 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
 void Runner::CheckSurvivor() {
   thread_local const Case kKnownGood = KnownGoodCase(1);
   if (!World(1).Run(kKnownGood, kMinimizeHangLimit)) return;
+  if (getenv("DBG")) fprintf(stderr,"DBGS survivor failed\n"); //DBG
   World(1).Stop();
   effort_ += kEffortOfLaunch;
 }

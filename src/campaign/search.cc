@@ -1,6 +1,7 @@
 #include "src/campaign/search.h"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "src/generate/generator.h"
@@ -9,8 +10,7 @@
 namespace mpifuzz {
 namespace {
 
-// A case on two ranks takes about three times the processor time of one on a single rank.
-constexpr int kBatchesPerPairBatch = 6;
+constexpr int kSingleToPairTime = 4, kEarlyBatches = 6, kShortBatchCases = 32;
 
 // The case that the ranks derived.
 Case Rederive(const GeneratorOptions& options, const std::vector<Traits>& avoided, int64_t index, int ranks) {
@@ -38,12 +38,17 @@ void Search::Run() {
   const int64_t end = options_.cases.value_or(INT64_MAX);
   try {
     RunSeeds();
+    std::array<double, 2> spent_s{};  // On one rank, and on two.
     for (int64_t first = options_.first_case, batch = 0; first < end; ++batch) {
+      // Two ranks that must share their cores are very slow, so their share is one of time where it may be.
+      const bool pair = sends && (options_.cases ? batch % 2 == 1 : spent_s[1] * kSingleToPairTime < spent_s[0]);
+      const int ranks = options_.ranks != 0 ? options_.ranks : pair ? 2 : 1;
       // Short batches at first, so that a short run has both kinds and learns its patterns early.
-      const int64_t size =
-          std::min<int64_t>({batch < kBatchesPerPairBatch ? 16 : kMaxBatchCases, end - first});
-      const bool pair = sends && batch % kBatchesPerPairBatch == 1;
-      RunCases(first, first + size, options_.ranks != 0 ? options_.ranks : pair ? 2 : 1);
+      const bool is_short = batch < kEarlyBatches || (pair && options_.ranks == 0);
+      const int64_t size = std::min<int64_t>(is_short ? kShortBatchCases : kMaxBatchCases, end - first);
+      const double started_s = Now();
+      RunCases(first, first + size, ranks);
+      spent_s[pair ? 1 : 0] += Now() - started_s;
       first += size;
     }
   } catch (const TimeUp&) {

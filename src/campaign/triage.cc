@@ -59,8 +59,8 @@ size_t Triage::Record(const Investigation& investigation, const FailedCase& orig
   if (!known) known = ledger_.FindById(FindingId(pattern.symptom, pattern.needed));
   if (!known) {
     Finding finding = ConfirmedFinding(investigation, original, runner_, library_);
-    const bool weak = finding.verdict == Verdict::kUnconfirmed || finding.verdict == Verdict::kUnspecified;
-    known = ledger_.FindDuplicate(pattern, minimal, !weak);
+    const bool solid = finding.verdict == Verdict::kViolation && investigation.complete && finding.case_text == PrintCase(investigation.minimal.c);
+    if (!solid && finding.verdict != Verdict::kHarnessError) known = ledger_.FindDuplicate(pattern, minimal, false);
     if (!known) {
       finding.first_seen_s = sighting.seen_s;
       publish_(finding);

@@ -12,14 +12,36 @@ namespace {
 
 constexpr int64_t kWindowBytes = 16, kMaxWholeBytesOfFailure = 48, kMaxListedBytes = 2048;
 
-// One loop over `i` for each stretch of evenly spaced offsets.
+struct Progression {
+  int64_t first, last, step;
+};
+
+// Splits the sequence into stretches of evenly spaced values.
+std::vector<Progression> Progressions(const std::vector<int64_t>& values) {
+  std::vector<Progression> found;
+  for (size_t first = 0, last = 0; first < values.size(); first = ++last) {
+    const int64_t step = first + 1 < values.size() ? values[first + 1] - values[first] : 1;
+    while (last + 1 < values.size() && values[last + 1] - values[last] == step) ++last;
+    found.push_back({values[first], values[last], step});
+  }
+  return found;
+}
+
+// Runs `statement` with `i` at each offset, in few loops.
 void ForOffsets(std::vector<int64_t> offsets, const std::string& statement, Lines& lines) {
   std::ranges::sort(offsets);
-  for (size_t first = 0, last = 0; first < offsets.size(); first = ++last) {
-    const int64_t step = first + 1 < offsets.size() ? offsets[first + 1] - offsets[first] : 1;
-    while (last + 1 < offsets.size() && offsets[last + 1] - offsets[last] == step) ++last;
-    lines.push_back(fmt::format("for (long i = {}; i <= {}; i += {}) {}", offsets[first], offsets[last], step,
-                                statement));
+  std::map<std::pair<int64_t, int64_t>, std::vector<int64_t>> starts;  // By length and step.
+  for (const Progression& inner : Progressions(offsets)) starts[{inner.last - inner.first, inner.step}].push_back(inner.first);
+  for (const auto& [shape, firsts] : starts) {
+    const auto [length, step] = shape;
+    for (const Progression& outer : Progressions(firsts)) {
+      if (outer.first == outer.last) {
+        lines.push_back(fmt::format("for (long i = {}; i <= {}; i += {}) {}", outer.first, outer.first + length, step, statement));
+        continue;
+      }
+      lines.push_back(fmt::format("for (long j = {}; j <= {}; j += {})", outer.first, outer.last, outer.step));
+      lines.push_back(fmt::format("  for (long i = j; i <= j + {}; i += {}) {}", length, step, statement));
+    }
   }
 }
 

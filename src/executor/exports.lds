@@ -1,1 +1,1 @@
-{ global: mpifuzz_serve; local: *; };
+{ global: mpifuzz_serve; sched_yield; local: *; };

@@ -61,19 +61,31 @@ class Server {
     const Plan& plan = planner_.Lower(case_, binding_.rank);
     sigjmp_buf after_fault;
     if (sigsetjmp(after_fault, 0) != 0) {
-Resume();
+Resume(plan);
 return true;
 }
     if (control_.command.survive_faults && binding_.ranks == 1) ResumeAt(&after_fault);
-    const bool alive = interpreter_.Run(plan);
+    const bool alive = RunBelowCushion(plan);
     ResumeAt(nullptr);
     return alive;
   }
 
-  void Resume() {
+  // A library that overruns a buffer on its stack then spares the frames that Resume returns to.
+  [[gnu::noinline]] bool RunBelowCushion(const Plan& plan) {
+    [[maybe_unused]] volatile char cushion[64 << 10];
+    cushion[0] = 0;
+    const bool alive = interpreter_.Run(plan);
+    cushion[sizeof cushion - 1] = 0;
+    return alive;
+  }
+
+  void Resume(const Plan& plan) {
     ResumeAt(nullptr);
-    state_.in_call = false;
-    interpreter_.Report({.kind = Failure::kCrash, .signal = state_.signal.exchange(0), .site = state_.fault_site.exchange(0)});
+    interpreter_.Report({.kind = Failure::kCrash, .in_call = state_.in_call.exchange(false), .signal = state_.signal.exchange(0), .site = state_.fault_site.exchange(0)});
+    // A lone rank's plan has every op, so an op's number is its place.
+    if (!Communicates(plan.ops[state_.op].call.function)) return;
+    // Leaves the half-delivered message behind.
+    for (const Constant comm : {Constant::kCOMM_WORLD, Constant::kCOMM_SELF}) binding_.duplicate_comm(&binding_.constants[static_cast<int>(comm)]);
   }
 
   void Begin(int64_t index) {

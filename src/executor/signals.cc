@@ -2,12 +2,14 @@
 
 #include <dlfcn.h>
 #include <sched.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
 #include <cstring>
 #include <ctime>
+#include <utility>
 
 namespace mpifuzz {
 namespace {
@@ -37,7 +39,7 @@ uint64_t SiteOf(const ucontext_t& context) {
 void OnFault(int signal, siginfo_t* /*info*/, void* context) {
   rank_state->signal = signal;
   rank_state->fault_site = SiteOf(*static_cast<ucontext_t*>(context));
-  if (resume_point != nullptr && rank_state->in_call && gettid() == main_thread) {
+  if (resume_point != nullptr && gettid() == main_thread) {
     siglongjmp(*resume_point, 1);
   }
   std::signal(signal, SIG_DFL);
@@ -65,7 +67,7 @@ void OnTick(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
   bool others_ran = false;
   if (progress == last_progress && rank_state->in_call) {
     const int64_t before = NowNs();
-    sched_yield();
+    syscall(SYS_sched_yield);
     others_ran = NowNs() - before > 10'000;
   }
   last_progress = progress;
@@ -113,3 +115,17 @@ YieldWhenStuck::~YieldWhenStuck() {
 }
 
 }  // namespace mpifuzz
+
+// Stands in for libc's. A library that is told to yield does so at every idle poll, and the system call then
+// takes longer than the message that it waits for. So each MPI call first spins briefly.
+extern "C" [[gnu::visibility("default")]] int sched_yield() noexcept {  // NOLINT(readability-identifier-naming)
+  constexpr int64_t kSpinNs = 2'000;
+  thread_local uint64_t waiting_in;
+  thread_local int64_t spin_until_ns;
+  if (mpifuzz::rank_state != nullptr) {
+    const int64_t now_ns = mpifuzz::NowNs();
+    if (const uint64_t call = mpifuzz::rank_state->progress; std::exchange(waiting_in, call) != call) spin_until_ns = now_ns + kSpinNs;
+    if (now_ns < spin_until_ns) return 0;
+  }
+  return static_cast<int>(syscall(SYS_sched_yield));
+}

@@ -7,7 +7,7 @@
 
 namespace mpifuzz {
 
-// A fault is noted in `state`. The rank then dies of it, unless ResumeAt is in force and it came from a call.
+// A fault is noted in `state`. The rank then dies of it, unless ResumeAt is in force.
 void InstallSignalHandlers(RankState& state);
 
 // Null turns resuming off.

@@ -7,6 +7,9 @@
 namespace mpifuzz {
 namespace {
 
+// C has no complex type of half precision to tell us its alignment, so no padding around one is asserted.
+constexpr int kAboveAnyAlignment = 32;
+
 void Cover(std::optional<Bounds>& hull, Bounds more) {
   hull = hull ? Bounds{std::min(hull->lower, more.lower), std::max(hull->upper, more.upper)} : more;
 }
@@ -65,8 +68,8 @@ class ShapeBuilder {
     Shape shape = FinishEntries();
     const Bounds spans = spans_.value_or(Bounds{}), padded = Padded(spans, shape.alignment);
     const Bounds standard = shape.markers.value_or(Padded(shape.true_bounds, shape.alignment));
-    const bool padding_unknown = shape.possible_alignment > shape.alignment && standard.Extent() % shape.possible_alignment != 0;
-    if (shape.bytes == 0 || (is_struct && (padding_unknown || spans.Extent() < 0))) shape.bounds_follow_a_reading = false;
+    const bool padding_unknown = shape.possible_alignment > shape.alignment && (standard.Extent() | spans.Extent()) % shape.possible_alignment != 0;
+    if (shape.bytes == 0 || (padding_unknown && (is_struct || !shape.markers)) || (is_struct && spans.Extent() < 0)) shape.bounds_follow_a_reading = false;
     if (!shape.bounds_follow_a_reading) {
       shape.bounds_agreed = false;
     } else if (shape.markers) {
@@ -173,7 +176,7 @@ Shape ShapeOfLeaf(TypeId id) {
       .bounds = {0, leaf.extent_bytes},
       .true_bounds = {0, leaf.IsPair() ? leaf.second_offset + LeafOf(leaf.second).bytes : leaf.bytes},
       .alignment = leaf.alignment,
-      .possible_alignment = id == TypeId::kCOMPLEX4 ? leaf.bytes : leaf.alignment,
+      .possible_alignment = id == TypeId::kCOMPLEX4 ? kAboveAnyAlignment : leaf.alignment,
       .has_pairs = leaf.IsPair(),
       .needs_valid_values = NeedsMadeValues(leaf.values, false),
       .needs_external_values = NeedsMadeValues(leaf.values, true),

@@ -74,13 +74,18 @@ static void DescribeError(int code, char* text, int room) {
   snprintf(text, room, "%s", message);
 }
 
+static void DuplicateComm(int64_t* comm) {
+  MPI_Comm fresh = MPI_COMM_NULL;
+  if (MPI_Comm_dup((MPI_Comm)(intptr_t)*comm, &fresh) == MPI_SUCCESS) *comm = (int64_t)(intptr_t)fresh;
+}
+
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   if (argc < 2) return 2;
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
 
-  const int64_t constants[] = {
+  int64_t constants[] = {
 #define CONSTANT(name) (int64_t)(intptr_t)MPI_##name,
 #include "src/mpi/constants.def"
   };
@@ -101,6 +106,7 @@ int main(int argc, char** argv) {
       .status_bytes = sizeof(MPI_Status),
       .source_offset = offsetof(MPI_Status, MPI_SOURCE),
       .tag_offset = offsetof(MPI_Status, MPI_TAG),
+      .duplicate_comm = DuplicateComm,
       .describe_error = DescribeError,
   };
   int length = 0;

@@ -88,10 +88,30 @@ bool RespellArray(TypeId id, const Node& node, const Offer& offer) {
   return false;
 }
 
+// Moves all blocks at once, which changing one number at a time cannot do without an overlap on the way.
+bool LineUp(const TypeTable& types, TypeId id, const Node& node, const Offer& offer) {
+  if (types.ShapeOf(id).bytes > (1 << 26) || types.ShapeOf(id).true_bounds.Extent() > (1 << 28)) return false;
+  for (const int64_t gap : {0, 1}) {
+    Numbers displacements;
+    int64_t end = 0;
+    for (size_t i = 0; i < node.displacements.size(); ++i) {
+      const Shape& child = types.ShapeOf(ChildAt(node, i));
+      const bool in_extents = CountsExtents(node.constructor);
+      const Bounds room = in_extents ? Bounds{0, BlocklengthAt(node, i)} : SpanOfCopies(child, BlocklengthAt(node, i));
+      const int64_t at = end - room.lower;
+      displacements.push_back(in_extents ? at : at + (-at & (child.alignment - 1)));
+      end = displacements.back() + room.upper + gap;
+    }
+    if (offer([&](Draft& d) { d.NodeOf(id).displacements = displacements; })) return true;
+  }
+  return false;
+}
+
 bool Respell(const Case& c, TypeId id, const Offer& offer) {
   const Node& node = c.types.NodeOf(id);
   if (node.large && offer([&](Draft& d) { d.NodeOf(id).large = false; })) return true;
   if (node.constructor == Constructor::kPart) return false;
+  if (IsListed(node) && LineUp(c.types, id, node, offer)) return true;
   if (IsArray(node.constructor) && RespellArray(id, node, offer)) return true;
   const std::optional<std::vector<Block>> blocks = BlocksOf(c.types, node);
   const Bounds bounds = c.types.ShapeOf(id).bounds;

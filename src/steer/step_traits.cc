@@ -31,12 +31,16 @@ bool CopiesMeet(const Shape& shape, int64_t copies) {
 }
 
 void NoteBlocks(Traits& traits, const TypeTable& types, const Node& node) {
+  const auto start = [&](size_t i) {
+    const bool is_struct = node.constructor == Constructor::kStruct;
+    return node.displacements[i] + (is_struct ? types.ShapeOf(node.children[i]).true_bounds.lower : 0);
+  };
   Note(traits, kListed);
   Note(traits, kManyBlocks, node.displacements.size() > 32);
   for (size_t i = 0; i < node.displacements.size(); ++i) {
     Note(traits, kEmptyBlock, BlocklengthAt(node, i) == 0);
     Note(traits, kNegativeDisplacement, node.displacements[i] < 0);
-    Note(traits, kUnordered, i > 0 && node.displacements[i] < node.displacements[i - 1]);
+    Note(traits, kUnordered, i > 0 && start(i) < start(i - 1));
     Note(traits, kCrowded, CopiesMeet(types.ShapeOf(ChildAt(node, i)), BlocklengthAt(node, i)));
   }
 }

@@ -33,7 +33,7 @@ struct Command {
   enum Kind : uint8_t { kBatch, kText };
 
   Kind kind;
-  // A lone rank goes on after a fault in a call. That saves a launch, but its state is then suspect.
+  // A lone rank goes on after a fault. That saves a launch, but its state is then suspect.
   bool survive_faults;
   Batch batch;
   size_t text_bytes;
