@@ -6,6 +6,16 @@ package(default_visibility = [
 ])
 
 library(
+    name = "breadth",
+    deps = [
+        "//src/generate:generator",
+        "//src/generate:swarm",
+        "//src/steer:step_traits",
+        "//src/steer:traits",
+    ],
+)
+
+library(
     name = "campaign",
     deps = [
         ":search",
@@ -45,7 +55,10 @@ library(
 
 library(
     name = "inbox",
-    deps = [":symptom"],
+    deps = [
+        ":breadth",
+        ":investigate",
+    ],
 )
 
 library(
@@ -61,6 +74,7 @@ library(
 library(
     name = "ledger",
     deps = [
+        ":breadth",
         ":effort",
         ":pattern",
         "//src/store:finding",
@@ -109,7 +123,6 @@ library(
         ":confirm",
         ":describe",
         ":inbox",
-        ":investigate",
         ":ledger",
         "//src/case:print",
     ],

@@ -43,9 +43,10 @@ class Campaign {
         facts_(search_runners_.emplace_back(target, search_end_)
                    .World(std::max(options_.search.ranks, 1))
                    .Facts()),
-        out_(options_.out.empty() ? OutDir::DefaultFor(facts_.name) : options_.out, facts_.name) {
+        out_(options_.out.empty() ? OutDir::DefaultFor(facts_.name) : options_.out, facts_.name),
+        breadth_(Generation(), options_.search.ranks) {
     SearchOptions search = options_.search;
-    search.generator.capabilities = facts_.capabilities;
+    search.generator = Generation();
     for (int job = 0; job < (search.cases ? 1 : options_.jobs); ++job) {
       searches_.emplace_back(
           search, job == 0 ? search_runners_[0] : search_runners_.emplace_back(target, search_end_), ledger_,
@@ -86,6 +87,12 @@ class Campaign {
   }
 
  private:
+  GeneratorOptions Generation() const {
+    GeneratorOptions generation = options_.search.generator;
+    generation.capabilities = facts_.capabilities;
+    return generation;
+  }
+
   void RunTriage() {
     Triage triage(triage_runner_, ledger_, facts_.name, hurry_, [this](const Finding& finding) {
       out_.Save(finding, MarkdownReport(finding));
@@ -93,7 +100,7 @@ class Campaign {
       if (published_.emplace(finding.id, finding.verdict).second) unannounced_.push_back(finding);
     });
     try {
-      while (const std::optional<Sighting> sighting = inbox_.Take()) triage.Handle(*sighting);
+      triage.Run(inbox_);
     } catch (...) {
       inbox_.Close();
       throw;
@@ -165,8 +172,9 @@ class Campaign {
   Runner triage_runner_;
   const LibraryFacts facts_;
   const OutDir out_;
-  Ledger ledger_;
-  Inbox inbox_;
+  const Breadth breadth_;
+  Ledger ledger_{breadth_};
+  Inbox inbox_{breadth_};
   std::deque<Search> searches_;
 
   std::mutex mutex_;

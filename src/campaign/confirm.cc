@@ -14,6 +14,7 @@ namespace mpifuzz {
 namespace {
 
 constexpr int kAttempts = 3;
+constexpr size_t kMaxFallbacks = 5;
 
 std::string FirstLines(const std::string& text, int lines) {
   size_t end = 0;
@@ -21,10 +22,10 @@ std::string FirstLines(const std::string& text, int lines) {
   return text.substr(0, end);
 }
 
-void Confirm(Finding& finding, const Symptom& symptom, const Target& target, const Deadline& deadline) {
+void Confirm(Finding& finding, const Symptom& symptom, int attempts, const Runner& runner) {
   if (finding.verdict != Verdict::kUnconfirmed) return;
   const ProgramResult result =
-      RunProgram(target, finding.program, finding.ranks, kAttempts, kConfirmHangLimit, deadline);
+      RunProgram(runner.target(), finding.program, finding.ranks, attempts, kConfirmHangLimit, runner.deadline());
   if (!result.output.empty()) finding.output = FirstLines(result.output, 30);
   // Only the program's own words tell its failure from that of a launch.
   const bool spoke = result.output.find("expected ") != std::string::npos;
@@ -72,8 +73,7 @@ ProgramResult RunProgram(const Target& target, const std::string& program, int r
   return result;
 }
 
-Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target,
-                const std::string& library) {
+Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target, const std::string& library, bool soil_stack) {
   const Description description = Describe(failed, pattern.needed);
   const std::optional<Failure> focus = failed.failure.op >= 0 ? std::optional(failed.failure) : std::nullopt;
   Finding finding{
@@ -87,7 +87,7 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
       .env = target.env(),
       .pattern = TraitNames(pattern.needed),
       .case_text = PrintCase(failed.c),
-      .program = EmitC(failed.c, {description.title, library, target.env()}, focus),
+      .program = EmitC(failed.c, {description.title, library, target.env(), soil_stack}, focus),
       .commands = "mpicc repro.c -o repro\n" + target.ShellLine(failed.c.ranks, "./repro"),
   };
   if (pattern.needed[Bit(Trait::kMisaligned)])
@@ -102,22 +102,37 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
   return finding;
 }
 
-Finding ConfirmedFinding(const Investigation& investigation, const FailedCase& original, const Runner& runner,
-                         const std::string& library) {
-  const Target& target = runner.target();
-  Finding finding = WriteUp(investigation.minimal, investigation.pattern, target, library);
+Finding ConfirmedFinding(const Investigation& investigation, const Runner& runner, const std::string& library) {
+  const std::vector<FailedCase>& cases = investigation.trail.cases;
+  const auto write_up = [&](size_t i) { return WriteUp(cases[i], investigation.pattern, runner.target(), library); };
+  const Symptom& symptom = investigation.pattern.symptom;
+  Finding finding = write_up(cases.size() - 1);
   try {
-    Confirm(finding, investigation.pattern.symptom, target, runner.deadline());
-    if (finding.verdict != Verdict::kUnconfirmed || original.c == investigation.minimal.c) return finding;
-    // Minimizing may have leaned on the state of our ranks.
-    Finding whole = WriteUp(original, investigation.pattern, target, library);
-    Confirm(whole, original.diagnosis.symptom, target, runner.deadline());
-    whole.remark = "The minimized case did not fail in fresh ranks, so this is the case as it was found.";
-    return whole.verdict == Verdict::kViolation ? whole : finding;
+    Confirm(finding, symptom, kAttempts, runner);
+    if (finding.verdict != Verdict::kUnconfirmed || symptom.kind == Failure::kHang) return finding;
+    Finding soiled = WriteUp(cases.back(), investigation.pattern, runner.target(), library, true);
+    Confirm(soiled, symptom, 1, runner);
+    if (soiled.verdict == Verdict::kViolation) {
+      soiled.remark = "The program fails only with junk on the stack, so the library probably reads a variable that it has not set.";
+      return soiled;
+    }
+    // Minimizing may have leaned on what our ranks' memory held. Bisects the trail for a case that does not.
+    for (size_t low = 0, high = cases.size() - 1, tries = 0; low < high && tries < kMaxFallbacks; ++tries) {
+      const size_t middle = tries == 1 && finding.verdict != Verdict::kViolation ? 0 : (low + high) / 2;
+      Finding larger = write_up(middle);
+      Confirm(larger, symptom, 1, runner);
+      if (larger.verdict == Verdict::kViolation) {
+        finding = std::move(larger);
+        finding.remark = "Smaller cases failed in mpifuzz's ranks but not as programs of their own, so the failure probably depends on what memory held.";
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
   } catch (const TimeUp&) {
-    finding.remark = "The run ended before repro.c could be tried.";
-    return finding;
+    if (finding.remark.empty()) finding.remark = "The run ended before repro.c could be tried.";
   }
+  return finding;
 }
 
 }  // namespace mpifuzz

@@ -9,7 +9,8 @@
 #include <optional>
 #include <vector>
 
-#include "src/campaign/symptom.h"
+#include "src/campaign/breadth.h"
+#include "src/campaign/investigate.h"
 
 namespace mpifuzz {
 
@@ -20,20 +21,26 @@ struct Sighting {
   double seen_s = 0;
   bool recheck = false;
   std::string last_words;
+  Trail trail;  // Not empty once minimizing has begun.
 };
 
-// Thread-safe. Symptoms take turns, so that a flood of one cannot hold up another.
+// Thread-safe. Symptoms get equal shares of triage, so that a costly one cannot hold up the others.
 class Inbox {
  public:
+  explicit Inbox(const Breadth& breadth) : breadth_(breadth) {}
+
   void Put(Sighting sighting);
 
-  // Waits for one. Nothing once the inbox is closed and empty. The one before counts as dealt with.
+  // Waits for one. Nothing once the inbox is closed and empty.
   std::optional<Sighting> Take();
+
+  // Must follow each Take. An unfinished sighting is the next of its symptom.
+  void Done(Effort spent, std::optional<Sighting> unfinished);
 
   // While failures that cost a restart wait, the search avoids what they have in common.
   std::vector<Traits> Suspects() const;
 
-  // Puts off what follows until Release, so that the order of turns does not depend on timing.
+  // Holding keeps triage from starting on a batch's failures, so that their order does not depend on timing.
   void Hold();
   void ReleaseAndWait();
 
@@ -42,16 +49,20 @@ class Inbox {
  private:
   struct Queue {
     std::deque<Sighting> waiting;
-    int64_t last_turn = 0;
-    int fatal = 0;  // Sightings since the queue was last dealt with.
-    Traits common;
+    Effort spent = 0;
+    std::vector<Traits> suspects;
   };
 
+  void Suspect(Queue& queue, const Traits& traits) const;
+
+  const Breadth& breadth_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::map<Symptom, Queue> queues_;
-  int64_t turns_ = 0, waiting_ = 0;
-  bool working_ = false, held_ = false, closed_ = false;
+  std::map<std::pair<Symptom, uint64_t>, Queue> queues_;  // By symptom and site.
+  Queue* working_on_ = nullptr;
+  int64_t waiting_ = 0;
+  Effort least_spent_ = 0;  // Of the queues that had work at the last Take.
+  bool held_ = false, closed_ = false;
 };
 
 }  // namespace mpifuzz

@@ -8,8 +8,22 @@
 namespace mpifuzz {
 namespace {
 
-// Only failures that kill their ranks come near these.
-constexpr Effort kEffortToShrink = 16'000'000, kEffortToGeneralize = 3'000'000;
+// Only failures that kill their ranks come near this.
+constexpr Effort kEffortToGeneralize = 2'000'000;
+
+constexpr size_t kMaxTrailCases = 32;
+
+// Bounds are computed by each constructor's own code, so a list of blocks and a stride that give the same wrong
+// answer may do so for different reasons.
+bool ChangesConstructorFamily(const Traits& before, const Traits& after) {
+  const int strided = Bit(Trait::kStrided), listed = Bit(Trait::kListed);
+  return (before[listed] && !before[strided] && after[strided]) || (before[strided] && !before[listed] && after[listed]);
+}
+
+// Drops every second case, but never the first or the last.
+void Thin(std::vector<FailedCase>& cases) {
+  for (size_t i = 1; i + 1 < cases.size(); ++i) cases.erase(cases.begin() + i);
+}
 
 }  // namespace
 
@@ -28,6 +42,7 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
   // Without this, a rare bug would be "reduced" to a common one.
   TraitFinder finder;
   for (const Traits& step : finder.Of(candidate)) {
+    if (symptom.area == Area::kBounds && ChangesConstructorFamily(model.diagnosis.traits, step)) return std::nullopt;
     const auto newly_covers = [&](const Pattern& known) {
       return known.symptom.area == symptom.area && known.Covers(step) &&
              !known.Covers(model.diagnosis.traits);
@@ -35,25 +50,52 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
     if (std::ranges::any_of(known_, newly_covers)) return std::nullopt;
   }
   const Seconds hang_limit = symptom.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit;
+  if (fresh_ranks_) runner_.Restart(candidate.ranks);
   std::optional<FailedCase> failed = runner_.Run(candidate, hang_limit, true);
   return failed && failed->diagnosis.symptom == symptom && failed->failure.site == model.failure.site ? failed : std::nullopt;
 }
 
-bool Investigator::Shrink(FailedCase& failed) {
-  effort_limit_ = runner_.effort() + kEffortToShrink;
+void Investigator::Shrink(Trail& trail, Effort effort) {
+  const Effort before = runner_.effort();
+  effort_limit_ = before + effort;
+  fresh_ranks_ = trail.stateful;
   const auto still_fails = [&](const Case& candidate) {
-    std::optional<FailedCase> again = FailsLike(candidate, failed);
-    if (again) failed = std::move(*again);
+    std::optional<FailedCase> again = FailsLike(candidate, trail.cases.back());
+    if (again) trail.cases.push_back(std::move(*again));
+    if (trail.cases.size() > kMaxTrailCases) Thin(trail.cases);
     return again.has_value();
   };
   // The step that failed is usually enough, and knowing it saves a restart for each halving.
-  if (failed.c.steps.size() > 1) {
+  if (const FailedCase& failed = trail.cases.back(); trail.spent == 0 && failed.c.steps.size() > 1) {
     Case alone = failed.c;
+    Case prepared = failed.c;
     alone.steps = {failed.c.steps[failed.diagnosis.step]};
-    still_fails(alone);
+    prepared.steps.resize(failed.diagnosis.step);
+    std::erase_if(prepared.steps, [](const Step& step) { return !std::holds_alternative<Lifetime>(step); });
+    prepared.steps.push_back(alone.steps[0]);
+    if (!still_fails(alone) && prepared.steps.size() > 1) still_fails(prepared);
   }
-  Minimize(failed.c, still_fails, [this] { return OutOfTime(); });
-  return !OutOfTime();
+  Minimize(trail.cases.back().c, still_fails, [this] { return OutOfTime(); });
+  trail.complete = !OutOfTime();
+  trail.spent += runner_.effort() - before;
+  if (!trail.complete || trail.stateful || Repeats(trail)) return;
+  // Starts again from the last case that is known to fail by itself.
+  fresh_ranks_ = true;
+  const FailedCase first = trail.cases.front();
+  trail.phantom = !FailsLike(first.c, first);
+  if (!trail.phantom) trail = {.cases = {first}, .stateful = true};
+}
+
+// Whether the minimal case fails in these ranks again and, where there is reason to doubt it, in fresh ones.
+bool Investigator::Repeats(const Trail& trail) {
+  const FailedCase& minimal = trail.cases.back();
+  if (minimal.failure.fatal) return true;
+  // In damaged ranks everything fails, so minimizing ends at something too ordinary to be a bug.
+  const bool ordinary = (minimal.diagnosis.traits & (AwkwardTraits() | TraitsOfSort(Sort::kLeaf))).none();
+  fresh_ranks_ = ordinary || minimal.c.steps.size() > 1 || trail.cases.front().diagnosis.traits[Bit(Trait::kCrowd)];
+  const bool repeats = FailsLike(minimal.c, minimal).has_value();
+  fresh_ranks_ = false;
+  return repeats;
 }
 
 // A trait is not needed if a case one edit away fails without it.
@@ -88,16 +130,21 @@ std::optional<FailedCase> Investigator::WrongBoundsIn(const Case& c) {
                                                                                            : std::nullopt;
 }
 
-Investigation Investigator::Investigate(FailedCase failed) {
-  const bool complete = Shrink(failed);
-  const Pattern pattern = Generalize(failed);
-  // A type whose size or extent is wrong goes wrong in every use. The minimal case needs all that it holds,
-  // so this is the cause, and reporting it makes those uses one finding.
-  std::optional<FailedCase> cause = WrongBoundsIn(failed.c);
-  if (!cause || cause->c.steps[cause->diagnosis.step] == failed.c.steps[0]) return {std::move(failed), pattern, std::nullopt, complete};
-  const bool cause_complete = Shrink(*cause);
-  const Pattern root = Generalize(*cause);
-  return {std::move(*cause), root, pattern, cause_complete};
+Investigation Investigator::Conclude(Trail trail) {
+  const FailedCase& minimal = trail.cases.back();
+  fresh_ranks_ = trail.stateful;
+  Pattern pattern = Generalize(minimal);
+  pattern.stateful = trail.stateful;
+  // What must be avoided is the step that does the damage, not those that show it.
+  if (trail.stateful && pattern.needed[Bit(Trait::kCrowd)]) pattern.needed = Traits().set(Bit(Trait::kCrowd));
+  // A type whose size or extent is wrong goes wrong in every use. The minimal case needs all that it holds, so
+  // this is the cause, and reporting it makes those uses one finding.
+  std::optional<FailedCase> cause = trail.complete && !trail.stateful ? WrongBoundsIn(minimal.c) : std::nullopt;
+  if (!cause || cause->c.steps[cause->diagnosis.step] == minimal.c.steps[0]) return {std::move(trail), pattern, std::nullopt};
+  Trail to_cause{.cases = {std::move(*cause)}};
+  Shrink(to_cause, kEffortToGeneralize);
+  const Pattern root = Generalize(to_cause.cases.back());
+  return {std::move(to_cause), root, pattern};
 }
 
 }  // namespace mpifuzz

@@ -8,28 +8,40 @@
 
 namespace mpifuzz {
 
+// The way from a failed case towards its minimal form.
+struct Trail {
+  std::vector<FailedCase> cases;  // Each smaller than the one before.
+  Effort spent = 0;
+  bool complete = false;  // No edit makes the last case smaller.
+  bool phantom = false;   // Not even the first case fails in fresh ranks.
+  bool stateful = false;  // The case changes its process for good, so each run needs fresh ranks.
+};
+
 struct Investigation {
-  FailedCase minimal;
+  Trail trail;
   Pattern pattern;
   // Where the first symptom turned out to follow from wrong bounds, the pattern of that symptom.
   std::optional<Pattern> consequence;
-  bool complete;  // False if minimizing was cut short.
+
+  const FailedCase& Minimal() const { return trail.cases.back(); }
 };
 
 class Investigator {
  public:
   // Stays clear of `known` bugs that the case does not already show. Once `hurry` passes, makes do with the
   // smallest case so far.
-  Investigator(Runner& runner, std::vector<Pattern> known, const Deadline& hurry)
-      : runner_(runner), known_(std::move(known)), hurry_(hurry) {}
+  Investigator(Runner& runner, std::vector<Pattern> known, const Deadline& hurry) : runner_(runner), known_(std::move(known)), hurry_(hurry) {}
 
   // Nothing if the case does not fail again. `thorough` also tries fresh ranks.
   std::optional<FailedCase> Reproduce(const FailedCase& seen, bool thorough);
 
-  Investigation Investigate(FailedCase failed);
+  // Extends the trail, for about `effort` at most.
+  void Shrink(Trail& trail, Effort effort);
+
+  Investigation Conclude(Trail trail);
 
  private:
-  bool Shrink(FailedCase& failed);  // Whether it finished.
+  bool Repeats(const Trail& trail);
   Pattern Generalize(const FailedCase& minimal);
   std::optional<FailedCase> WrongBoundsIn(const Case& c);
   std::optional<FailedCase> FailsLike(const Case& candidate, const FailedCase& model);
@@ -39,6 +51,7 @@ class Investigator {
   std::vector<Pattern> known_;
   const Deadline& hurry_;
   Effort effort_limit_ = 0;
+  bool fresh_ranks_ = false;
 };
 
 }  // namespace mpifuzz

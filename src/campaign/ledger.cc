@@ -6,8 +6,11 @@
 namespace mpifuzz {
 namespace {
 
-// Of the search's effort: for running into known failures, and for minimizing some of them again.
-constexpr int kPercentForHits = 2, kPercentForRechecks = 3;
+// Shares of the search's effort. A pattern may spend a little on running into its failure, and more the more of
+// the search it would block: one that is too broad then fails too seldom to be avoided.
+constexpr double kLeastShare = 0.0005, kShareOfBreadth = 0.15, kLargestShare = 0.04;
+constexpr int kPercentForRechecks = 3;
+constexpr double kMaxDoubtfulBreadth = 0.05;
 
 // A pattern that has been quiet for long must not save up for a storm.
 constexpr Effort kMaxCredit = kEffortOfLaunch / 4;
@@ -20,9 +23,7 @@ constexpr size_t kMaxVariants = 8;
 
 void Ledger::Earn(Effort effort) {
   const std::scoped_lock lock(mutex_);
-  for (Known& known : known_)
-    known.credit =
-        std::min(known.credit + effort * kPercentForHits / 100 / std::ssize(known_) + 1, kMaxCredit);
+  for (Known& known : known_) known.credit = std::min<double>(known.credit + static_cast<double>(effort) * known.share, kMaxCredit);
   recheck_credit_ = std::min(recheck_credit_ + effort * kPercentForRechecks / 100, kMaxCredit);
 }
 
@@ -51,7 +52,11 @@ bool Ledger::Attribute(const Diagnosis& diagnosis, Effort cost) {
   const std::scoped_lock lock(mutex_);
   Known* const known = Explaining(diagnosis);
   if (known == nullptr) return false;
-  known->credit -= cost;
+  known->credit -= static_cast<double>(cost);
+  if (known->pattern.stateful && cost > 0) {
+    known->credit -= kEffortOfLaunch;
+    DistrustRanks();
+  }
   ++findings_[known->finding].hits;
   return true;
 }
@@ -60,10 +65,12 @@ bool Ledger::AttributeLoosely(const Diagnosis& diagnosis) {
   const std::scoped_lock lock(mutex_);
   const auto known = std::ranges::find_if(known_, [&](const Known& candidate) {
     const Area area = diagnosis.symptom.area;
-    return (area == candidate.pattern.symptom.area || area == Area::kBetweenCalls) && candidate.pattern.Covers(diagnosis.traits);
+    return (area == candidate.pattern.symptom.area || area == Area::kBetweenCalls) && (candidate.pattern.stateful || candidate.pattern.Covers(diagnosis.traits));
   });
-  if (known != known_.end()) ++findings_[known->finding].hits;
-  return known != known_.end();
+  if (known == known_.end()) return false;
+  ++findings_[known->finding].hits;
+  if (known->pattern.stateful) known->credit = std::min<double>(known->credit, -kEffortOfLaunch);
+  return true;
 }
 
 bool Ledger::StartRecheck(const Diagnosis& diagnosis) {
@@ -78,10 +85,10 @@ bool Ledger::StartRecheck(const Diagnosis& diagnosis) {
   return rechecking_ = true;
 }
 
-void Ledger::FinishRecheck(Effort spent) {
+void Ledger::ChargeRecheck(Effort spent, bool finished) {
   const std::scoped_lock lock(mutex_);
   recheck_credit_ -= spent;
-  rechecking_ = false;
+  rechecking_ = !finished;
 }
 
 std::vector<Pattern> Ledger::Patterns() const {
@@ -146,19 +153,21 @@ bool Ledger::AddVariant(size_t index, std::string case_text) {
   return true;
 }
 
-void Ledger::CountHit(size_t index) {
+void Ledger::CountHits(size_t index, int64_t hits) {
   const std::scoped_lock lock(mutex_);
-  ++findings_[index].hits;
+  findings_[index].hits += hits;
 }
 
-bool Ledger::AddPattern(size_t finding, const Pattern& pattern) {
+bool Ledger::AddPattern(size_t finding, const Pattern& pattern, bool solid) {
+  const double breadth = breadth_.Of(pattern.needed);
+  if (!solid && breadth > kMaxDoubtfulBreadth) return false;
   const std::scoped_lock lock(mutex_);
   const auto covers = [&](const Known& known) {
     return known.pattern.symptom == pattern.symptom && known.pattern.site == pattern.site && known.pattern.Covers(pattern.needed) &&
            known.finding == finding;
   };
   if (std::ranges::any_of(known_, covers)) return false;
-  known_.push_back({pattern, finding, pattern.symptom.kind == Failure::kMismatch ? 0 : -kEffortOfLaunch});
+  known_.push_back({pattern, finding, std::clamp(breadth * kShareOfBreadth, kLeastShare, kLargestShare), pattern.symptom.kind == Failure::kMismatch && !pattern.stateful ? 0.0 : -static_cast<double>(kEffortOfLaunch)});
   return true;
 }
 

@@ -1,10 +1,12 @@
 // What a campaign knows so far: its findings, their patterns, and how much time each may still take.
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <vector>
 
+#include "src/campaign/breadth.h"
 #include "src/campaign/effort.h"
 #include "src/campaign/pattern.h"
 #include "src/store/finding.h"
@@ -14,6 +16,8 @@ namespace mpifuzz {
 // Thread-safe.
 class Ledger {
  public:
+  explicit Ledger(const Breadth& breadth) : breadth_(breadth) {}
+
   // The search has done this much work; known failures earn their share of it.
   void Earn(Effort effort);
 
@@ -27,9 +31,13 @@ class Ledger {
   bool AttributeLoosely(const Diagnosis& diagnosis);
 
   // A second bug can hide behind a pattern, so some explained failures are minimized anyway. Whoever gets
-  // true must call FinishRecheck.
+  // true must end with a ChargeRecheck that is `finished`.
   bool StartRecheck(const Diagnosis& diagnosis);
-  void FinishRecheck(Effort spent);
+  void ChargeRecheck(Effort spent, bool finished);
+
+  // A failure that does not repeat suggests that the search's ranks are damaged.
+  void DistrustRanks() { ++distrust_; }
+  int64_t distrust() const { return distrust_; }
 
   std::vector<Pattern> Patterns() const;
   std::vector<Finding> Findings() const;
@@ -42,20 +50,25 @@ class Ledger {
 
   size_t Add(Finding finding);
   void Replace(size_t index, Finding finding);  // Keeps the hits and the time first seen.
-  void CountHit(size_t index);
+  void CountHits(size_t index, int64_t hits);
   bool AddVariant(size_t index, std::string case_text);  // False if the finding has enough.
-  bool AddPattern(size_t finding, const Pattern& pattern);  // False if it adds nothing.
+  
+  // False if it adds nothing, or if it is not `solid` and would claim too much.
+  bool AddPattern(size_t finding, const Pattern& pattern, bool solid);
 
  private:
   struct Known {
     Pattern pattern;
     size_t finding;
-    Effort credit;
+    double share;  // Of the search's effort, for running into this failure.
+    double credit;
     int64_t last_recheck = 0;
   };
 
   Known* Explaining(const Diagnosis& diagnosis);
 
+  const Breadth& breadth_;
+  std::atomic<int64_t> distrust_ = 0;
   mutable std::mutex mutex_;
   std::vector<Finding> findings_;
   std::vector<Known> known_;

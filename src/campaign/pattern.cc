@@ -14,8 +14,21 @@ Traits Families(const Pattern& pattern) { return Range(pattern.needed, kFirstFam
 Traits Constructors(const Pattern& pattern) { return Range(pattern.needed, kFirstConstructorBit, kFirstFamilyBit); }
 
 // What a bug is about, apart from the calls, constructors and circumstances that happen to show it.
-Traits Essence(const Pattern& pattern) { return Conditions(pattern) | Families(pattern); }
+// A constructor counts if no other can stand in for it: libraries have separate code for these.
+Traits Essence(const Pattern& pattern) {
+  return Conditions(pattern) | Families(pattern) | Range(pattern.needed, kFirstConstructorBit + static_cast<int>(Constructor::kDup), kFirstFamilyBit);
+}
+
+// Whether one needs a stride and the other a list of blocks.
+bool ShapesConflict(const Pattern& a, const Pattern& b) {
+  const auto only = [](const Pattern& p, Trait has, Trait lacks) { return p.needed[Bit(has)] && !p.needed[Bit(lacks)] && !p.needed[Bit(Trait::kNested)]; };
+  return (only(a, Trait::kStrided, Trait::kListed) && only(b, Trait::kListed, Trait::kStrided)) ||
+         (only(b, Trait::kStrided, Trait::kListed) && only(a, Trait::kListed, Trait::kStrided));
+}
+
 Traits Circumstances(const Pattern& pattern) { return pattern.needed & TraitsOfSort(Sort::kCircumstance); }
+
+bool Nests(const Pattern& pattern) { return pattern.needed[Bit(Trait::kNested)]; }
 
 bool SameCode(const Pattern& known, const Pattern& found) {
   // An odd answer where libraries may differ can come from a known bug, but cannot explain a violation.
@@ -34,14 +47,15 @@ Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& mini
   const bool claims = !plain || (found_plain && (Circumstances(known).any() || Circumstances(found).none()));
   if (known.symptom == found.symptom && known.site == found.site && claims && known.Covers(minimal)) return Kinship::kSame;
   if (!SameCode(known, found)) return Kinship::kUnrelated;
-  if (!plain && Essence(known) == Essence(found)) return Kinship::kSame;
-  if (Conditions(known).any() && Conditions(known) == Conditions(found) && same_kind) return Kinship::kSame;
+  const bool same_conditions = Conditions(known).any() && Conditions(known) == Conditions(found) && same_kind;
+  if ((same_conditions || (!plain && Essence(known) == Essence(found))) && !ShapesConflict(known, found)) return Kinship::kSame;
   if (known.gave_up && known.gave_up == found.gave_up) return Kinship::kRelated;
   const Traits shared = (Circumstances(known) & Circumstances(found)) | (Constructors(known) & Constructors(found));
   if ((Essence(known) & Essence(found)).any()) return Kinship::kRelated;
   if (!plain || !found_plain) return shared.any() || known.Covers(minimal) ? Kinship::kDistant : Kinship::kUnrelated;
   if (same_kind && Circumstances(known) == Circumstances(found) && found.Covers(known.needed)) return Kinship::kSame;
-  return shared.any() ? Kinship::kRelated : Kinship::kUnrelated;
+  // A bug in how levels combine shows with almost any constructors.
+  return shared.any() || (same_kind && Nests(known) && Nests(found)) ? Kinship::kRelated : Kinship::kUnrelated;
 }
 
 }  // namespace mpifuzz

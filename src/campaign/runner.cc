@@ -26,7 +26,6 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
   if (!failure) return std::nullopt;
   if (failure->fatal)
     effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(hang_limit) : 0);
-  if (getenv("DBG")&&failure->fatal) fprintf(stderr,"DBGF fatal kind %d sig %d incall %d %.200s\n",failure->kind,failure->signal,failure->in_call,World(c.ranks).last_words().c_str()); //DBG
   if (failure->kind == Failure::kCrash && !failure->fatal) CheckSurvivor();
   return FailedCase(c, *failure);
 }
@@ -34,16 +33,18 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
 // A fault may have left a lock held or a receive posted, which would fail every later case.
 void Runner::CheckSurvivor() {
   thread_local const Case kKnownGood = KnownGoodCase(1);
-  if (!World(1).Run(kKnownGood, kMinimizeHangLimit)) return;
-  if (getenv("DBG")) fprintf(stderr,"DBGS survivor failed\n"); //DBG
-  World(1).Stop();
-  effort_ += kEffortOfLaunch;
+  if (World(1).Run(kKnownGood, kMinimizeHangLimit)) Restart(1);
 }
 
 std::optional<FailedCase> Runner::RunIsolated(const Case& c) {
   std::optional<FailedCase> failed = Run(c, kConfirmHangLimit);
   if (failed) World(c.ranks).Stop();
   return failed;
+}
+
+void Runner::Restart(int ranks) {
+  World(ranks).Stop();
+  effort_ += kEffortOfLaunch;
 }
 
 void Runner::StopAll() {

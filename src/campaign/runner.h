@@ -27,6 +27,7 @@ class Runner {
   // Leaves no state of a failed library behind for the next case.
   std::optional<FailedCase> RunIsolated(const Case& c);
 
+  void Restart(int ranks);
   void StopAll();
   Counters counters() const;
   int64_t restarts() const;

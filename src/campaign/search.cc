@@ -11,6 +11,7 @@ namespace mpifuzz {
 namespace {
 
 constexpr int kSingleToPairTime = 4, kEarlyBatches = 6, kShortBatchCases = 32;
+constexpr int64_t kCasesBetweenRestarts = 4'000;
 
 // The case that the ranks derived.
 Case Rederive(const GeneratorOptions& options, const std::vector<Traits>& avoided, int64_t index, int ranks) {
@@ -69,10 +70,18 @@ void Search::RunSeeds() {
   if (options_.cases) inbox_.ReleaseAndWait();
 }
 
+void Search::RestartIfDistrusted(int64_t next_case) {
+  if (ledger_.distrust() == distrust_ || next_case < next_restart_case_) return;
+  distrust_ = ledger_.distrust();
+  next_restart_case_ = next_case + kCasesBetweenRestarts;
+  runner_.StopAll();
+}
+
 void Search::RunCases(int64_t first, int64_t end, int ranks) {
   Session& session = runner_.World(ranks);
   while (first < end) {
     runner_.deadline().ThrowIfPassed();
+    RestartIfDistrusted(first);
     const auto avoided = std::make_shared<std::vector<Traits>>(inbox_.Suspects());
     std::ranges::copy(ledger_.Avoided(), std::back_inserter(*avoided));
     avoided->resize(std::min<size_t>(avoided->size(), kMaxAvoided));

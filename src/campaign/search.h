@@ -37,6 +37,7 @@ class Search {
  private:
   void RunSeeds();
   void RunCases(int64_t first, int64_t end, int ranks);
+  void RestartIfDistrusted(int64_t next_case);
   void Report(Sighting sighting);
   void Publish(int64_t more_cases);
   double Now() const { return Seconds(Clock::now() - start_).count(); }
@@ -46,6 +47,7 @@ class Search {
   Ledger& ledger_;
   Inbox& inbox_;
   const Clock::time_point start_;
+  int64_t distrust_ = 0, next_restart_case_ = 0;
   mutable std::mutex mutex_;
   SearchProgress progress_;
 };

@@ -21,8 +21,7 @@ Area AreaOf(const Op& op, const Failure& failure) {
 }
 
 bool GaveUp(const Op& op, const Failure& failure) {
-  const bool is_amount = op.subject == Subject::kPackSize || op.subject == Subject::kCount || op.subject == Subject::kElements;
-  return failure.kind == Failure::kError || (failure.kind == Failure::kMismatch && is_amount && failure.got <= 0);
+  return failure.kind == Failure::kError || (op.subject == Subject::kPackSize && failure.got <= 0);
 }
 
 }  // namespace

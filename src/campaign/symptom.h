@@ -34,7 +34,7 @@ struct Diagnosis {
   size_t step = 0;
   Traits traits;  // Of that step.
   uint64_t site = 0;
-  // Set if the call gave up: it returned an error, or answered 0 or MPI_UNDEFINED where a size or count was due.
+  // Set if the call gave up: it returned an error, or a pack size of nothing.
   std::optional<Function> gave_up;
 };
 

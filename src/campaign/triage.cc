@@ -10,94 +10,153 @@ namespace {
 // For each symptom or finding. Each try costs launches.
 constexpr int kThoroughTries = 5;
 
+// Only failures that kill their ranks come near these.
+constexpr Effort kEffortOfTurn = 1'500'000, kEffortToShrink = 15'000'000;
+
+// A failure that does not repeat often comes from a bug that is about to be pinned down.
+constexpr Seconds kHoldTime{60};
+
 }  // namespace
 
-void Triage::Handle(const Sighting& sighting) {
-  if (!sighting.recheck && ledger_.Attribute(sighting.diagnosis, 0)) return;
-  auto t0=Clock::now(); //DBG
-  const Effort before = runner_.effort();
-  const FailedCase seen(sighting.make_case(), sighting.failure);
+void Triage::Run(Inbox& inbox) {
+  while (std::optional<Sighting> sighting = inbox.Take()) {
+    const Effort before = runner_.effort();
+    const bool finished = Handle(*sighting);
+    const Effort spent = runner_.effort() - before;
+    if (sighting->recheck) ledger_.ChargeRecheck(spent, finished);
+    inbox.Done(spent, finished ? std::nullopt : std::move(sighting));
+    ReleaseHeld(kHoldTime);
+  }
+  ReleaseHeld(Seconds::zero());
+}
+
+bool Triage::Handle(Sighting& sighting) {
+  const std::vector<FailedCase>& trail = sighting.trail.cases;
+  if (sighting.recheck ? hurry_.Passed() : ledger_.Attribute(trail.empty() ? sighting.diagnosis : trail.back().diagnosis, 0)) return true;
+  if (const auto hurried = hurried_.find(sighting.diagnosis.symptom); hurried != hurried_.end()) {
+    ledger_.CountHits(hurried->second, 1);
+    return true;
+  }
   try {
-    hurry_.ThrowIfPassed();
-    Examine(seen, sighting);
+    return Examine(sighting);
   } catch (const TimeUp&) {
-    if (!sighting.recheck) KeepAsSeen(seen, sighting, false);
+    if (!sighting.recheck) KeepAsSeen(trail.empty() ? FailedCase(sighting.make_case(), sighting.failure) : trail.back(), sighting, false, 1);
+    return true;
   }
-  if (getenv("DBG")) fprintf(stderr,"DBG area %d kind %d recheck %d effort %ld took %.3f\n",(int)seen.diagnosis.symptom.area,(int)seen.failure.kind,sighting.recheck,runner_.effort()-before,Seconds(Clock::now()-t0).count()); //DBG
-  if (sighting.recheck) ledger_.FinishRecheck(runner_.effort() - before);
 }
 
-void Triage::Examine(const FailedCase& seen, const Sighting& sighting) {
-  Investigator investigator(runner_, ledger_.Patterns(), hurry_);
+// False if there is nothing to minimize.
+bool Triage::StartTrail(Sighting& sighting, Investigator& investigator) {
+  runner_.deadline().ThrowIfPassed();
+  const FailedCase seen(sighting.make_case(), sighting.failure);
   const bool thorough = !sighting.recheck && unreproduced_[seen.diagnosis.symptom] < kThoroughTries;
-  const std::optional<FailedCase> again = investigator.Reproduce(seen, thorough);
-  if (!again) {
-    // A hang that passes when given longer was only slow.
-    if (sighting.recheck || seen.failure.kind == Failure::kHang) return;
-    ++unreproduced_[seen.diagnosis.symptom];
-    return KeepAsSeen(seen, sighting, true);
+  if (std::optional<FailedCase> again = investigator.Reproduce(seen, thorough)) {
+    if (!sighting.recheck && ledger_.Attribute(again->diagnosis, 0)) return false;
+    sighting.trail.cases.push_back(std::move(*again));
+    return true;
   }
-  if (!sighting.recheck && ledger_.Attribute(again->diagnosis, 0)) return;
-  const Investigation investigation = investigator.Investigate(*again);
-  // A case that was cut short in minimizing only looks different from the known one.
-  if (sighting.recheck && hurry_.Passed()) return;
-  const size_t finding = Record(investigation, *again, sighting);
-  const bool known_form = ledger_.FindingAt(finding).case_text == PrintCase(investigation.minimal.c);
-  if (ledger_.AddPattern(finding, investigation.pattern) && !known_form && ledger_.AddVariant(finding, PrintCase(investigation.minimal.c))) {
-    publish_(ledger_.FindingAt(finding));
-  }
-  if (investigation.consequence) ledger_.AddPattern(finding, *investigation.consequence);
-  // Ranks that went on after a fault may hold anything.
-  if (again->failure.kind == Failure::kCrash && !sighting.recheck) runner_.StopAll();
+  NoteUnreproduced(sighting);
+  return false;
 }
 
-size_t Triage::Record(const Investigation& investigation, const FailedCase& original,
-                      const Sighting& sighting) {
+void Triage::NoteUnreproduced(Sighting& sighting) {
+  // A hang that passes when given longer was only slow.
+  if (sighting.recheck || sighting.failure.kind == Failure::kHang) return;
+  if (!sighting.failure.fatal) ledger_.DistrustRanks();
+  const Symptom symptom = sighting.diagnosis.symptom;
+  ++unreproduced_[symptom];
+  if (ledger_.AttributeLoosely(sighting.diagnosis)) return;
+  sighting.trail = {};
+  ++held_.try_emplace(symptom, Held{sighting, Clock::now()}).first->second.count;
+}
+
+void Triage::ReleaseHeld(Seconds older_than) {
+  std::erase_if(held_, [&](const auto& entry) {
+    const Held& held = entry.second;
+    if (Clock::now() - held.since < older_than) return false;
+    KeepAsSeen(FailedCase(held.sighting.make_case(), held.sighting.failure), held.sighting, true, held.count);
+    return true;
+  });
+}
+
+bool Triage::Examine(Sighting& sighting) {
+  Investigator investigator(runner_, ledger_.Patterns(), hurry_);
+  Trail& trail = sighting.trail;
+  if (trail.cases.empty() && !StartTrail(sighting, investigator)) return true;
+  investigator.Shrink(trail, kEffortOfTurn);
+  if (!trail.complete && trail.spent < kEffortToShrink && !hurry_.Passed()) return false;
+  if (trail.phantom) {
+    NoteUnreproduced(sighting);
+    return true;
+  }
+  // A case that was cut short in minimizing only looks different from the known one.
+  if (sighting.recheck && !trail.complete) return true;
+  Record(investigator.Conclude(trail), sighting);
+  // Ranks that went on after a fault may hold anything.
+  if (trail.stateful || (trail.cases.back().failure.kind == Failure::kCrash && !sighting.recheck)) runner_.StopAll();
+  return true;
+}
+
+void Triage::Record(const Investigation& investigation, const Sighting& sighting) {
   const Pattern& pattern = investigation.pattern;
-  const Traits& minimal = investigation.minimal.diagnosis.traits;
-  std::optional<size_t> known = ledger_.FindDuplicate(pattern, minimal, true);
+  const Traits& minimal = investigation.Minimal().diagnosis.traits;
+  std::optional<size_t> known = ledger_.FindDuplicate(pattern, minimal, investigation.trail.complete);
   if (!known) known = ledger_.FindById(FindingId(pattern.symptom, pattern.needed));
-  if (!known) {
-    Finding finding = ConfirmedFinding(investigation, original, runner_, library_);
-    const bool solid = finding.verdict == Verdict::kViolation && investigation.complete && finding.case_text == PrintCase(investigation.minimal.c);
-    if (!solid && finding.verdict != Verdict::kHarnessError) known = ledger_.FindDuplicate(pattern, minimal, false);
-    if (!known) {
-      finding.first_seen_s = sighting.seen_s;
-      publish_(finding);
-      return ledger_.Add(std::move(finding));
-    }
+  if (known) return Fold(*known, investigation, sighting);
+
+  Finding finding = ConfirmedFinding(investigation, runner_, library_);
+  const bool solid = finding.verdict == Verdict::kViolation && finding.case_text == PrintCase(investigation.Minimal().c);
+  if (!solid && finding.verdict != Verdict::kHarnessError) {
+    runner_.StopAll();
+    known = ledger_.FindDuplicate(pattern, minimal, false);
+    if (known) return Fold(*known, investigation, sighting);
   }
-  if (!sighting.recheck) ledger_.CountHit(*known);
-  const Finding earlier = ledger_.FindingAt(*known);
-  if (earlier.verdict == Verdict::kUnconfirmed && confirmations_[*known]++ < kThoroughTries) {
-    Finding better = ConfirmedFinding(investigation, original, runner_, library_);
+  finding.first_seen_s = sighting.seen_s;
+  publish_(finding);
+  const size_t index = ledger_.Add(std::move(finding));
+  if (hurry_.Passed()) hurried_[sighting.diagnosis.symptom] = index;
+  ledger_.AddPattern(index, pattern, solid);
+  if (investigation.consequence) ledger_.AddPattern(index, *investigation.consequence, solid);
+}
+
+void Triage::Fold(size_t index, const Investigation& investigation, const Sighting& sighting) {
+  if (!sighting.recheck) ledger_.CountHits(index, 1);
+  const Finding earlier = ledger_.FindingAt(index);
+  bool changed = false;
+  if (earlier.verdict == Verdict::kUnconfirmed && confirmations_[index]++ < kThoroughTries) {
+    Finding better = ConfirmedFinding(investigation, runner_, library_);
     better.id = earlier.id;
-    if (better.verdict == Verdict::kViolation) {
-      ledger_.Replace(*known, std::move(better));
-      publish_(ledger_.FindingAt(*known));
-    }
+    changed = better.verdict == Verdict::kViolation;
+    if (changed) ledger_.Replace(index, std::move(better));
   }
-  return *known;
+  const bool solid = investigation.trail.complete;
+  const std::string text = PrintCase(investigation.Minimal().c);
+  if (ledger_.AddPattern(index, investigation.pattern, solid) && solid && !changed && text != earlier.case_text) changed = ledger_.AddVariant(index, text);
+  if (investigation.consequence) ledger_.AddPattern(index, *investigation.consequence, solid);
+  if (changed) publish_(ledger_.FindingAt(index));
 }
 
 // With no minimal case there is no pattern, so there is one such finding for each symptom.
-void Triage::KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool examined) {
+void Triage::KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool examined, int64_t hits) {
   if (ledger_.AttributeLoosely(seen.diagnosis)) return;
   const Pattern pattern{.symptom = seen.diagnosis.symptom};
-  if (const std::optional<size_t> known = ledger_.FindById(FindingId(pattern.symptom, pattern.needed)))
-    return ledger_.CountHit(*known);
-  Finding finding = WriteUp(seen, pattern, runner_.target(), library_);
-  if (finding.verdict == Verdict::kUnconfirmed) {
-    finding.remark =
-        examined ? "This failed once, but not again when run alone. An earlier case in the same process may "
-                   "have caused it."
-                 : "The run ended before this could be examined; `mpifuzz minimize input.case` does that.";
-    if (pattern.symptom.area == Area::kDisputedBounds) finding.verdict = Verdict::kUnspecified;
+  std::optional<size_t> index = ledger_.FindById(FindingId(pattern.symptom, pattern.needed));
+  if (index) {
+    ledger_.CountHits(*index, hits);
+  } else {
+    Finding finding = WriteUp(seen, pattern, runner_.target(), library_);
+    if (finding.verdict == Verdict::kUnconfirmed) {
+      finding.remark = examined ? "This failed once, but not again when run alone. An earlier case in the same process may have caused it."
+                                : "The run ended before this could be examined; `mpifuzz minimize input.case` does that.";
+      if (pattern.symptom.area == Area::kDisputedBounds) finding.verdict = Verdict::kUnspecified;
+    }
+    finding.hits = hits;
+    finding.output = sighting.last_words;
+    finding.first_seen_s = sighting.seen_s;
+    publish_(finding);
+    index = ledger_.Add(std::move(finding));
   }
-  finding.output = sighting.last_words;
-  finding.first_seen_s = sighting.seen_s;
-  publish_(finding);
-  ledger_.Add(std::move(finding));
+  if (!examined) hurried_[sighting.diagnosis.symptom] = *index;
 }
 
 }  // namespace mpifuzz

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "src/campaign/inbox.h"
-#include "src/campaign/investigate.h"
 #include "src/campaign/ledger.h"
 
 namespace mpifuzz {
@@ -17,18 +16,28 @@ class Triage {
 
   // After `hurry`, minimizing stops short. After the runner's deadline, failures are kept unexamined.
   Triage(Runner& runner, Ledger& ledger, std::string library, const Deadline& hurry, Publish publish)
-      : runner_(runner),
-        ledger_(ledger),
-        library_(std::move(library)),
-        hurry_(hurry),
-        publish_(std::move(publish)) {}
+      : runner_(runner), ledger_(ledger), library_(std::move(library)), hurry_(hurry), publish_(std::move(publish)) {}
 
-  void Handle(const Sighting& sighting);
+  // Until the inbox is closed and empty.
+  void Run(Inbox& inbox);
 
  private:
-  void Examine(const FailedCase& seen, const Sighting& sighting);
-  size_t Record(const Investigation& investigation, const FailedCase& original, const Sighting& sighting);
-  void KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool examined);
+  struct Held {
+    Sighting sighting;
+    Clock::time_point since;
+    int64_t count = 0;
+  };
+
+  // These give whether the sighting is dealt with.
+  bool Handle(Sighting& sighting);
+  bool Examine(Sighting& sighting);
+
+  bool StartTrail(Sighting& sighting, Investigator& investigator);
+  void Record(const Investigation& investigation, const Sighting& sighting);
+  void Fold(size_t finding, const Investigation& investigation, const Sighting& sighting);
+  void KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool examined, int64_t hits);
+  void NoteUnreproduced(Sighting& sighting);
+  void ReleaseHeld(Seconds older_than);
 
   Runner& runner_;
   Ledger& ledger_;
@@ -36,7 +45,9 @@ class Triage {
   const Deadline& hurry_;
   Publish publish_;
   std::map<Symptom, int> unreproduced_;
+  std::map<Symptom, Held> held_;  // Failures that did not repeat, and are not written up yet.
   std::map<size_t, int> confirmations_;  // Further tries, by unconfirmed finding.
+  std::map<Symptom, size_t> hurried_;    // The one finding for each symptom that is made after `hurry`.
 };
 
 }  // namespace mpifuzz

@@ -26,8 +26,11 @@ ExitStatus MinimizeCommand(const Arguments& arguments) {
     return kNothingFound;
   }
 
-  const Investigation investigation = Investigator(runner, {}, Deadline::Never()).Investigate(*failed);
-  const Finding finding = ConfirmedFinding(investigation, *failed, runner, facts.name);
+  constexpr Effort kPatience = EffortOf(std::chrono::minutes(10));
+  Investigator investigator(runner, {}, Deadline::Never());
+  Trail trail{.cases = {*failed}};
+  while (!trail.complete && trail.spent < kPatience) investigator.Shrink(trail, kPatience);
+  const Finding finding = ConfirmedFinding(investigator.Conclude(std::move(trail)), runner, facts.name);
   fmt::print("{}", finding.case_text);
   fmt::print(stderr, "{}: {}. {}\n", NameOf(finding.verdict), finding.title, finding.observed);
   if (out) {

@@ -14,8 +14,7 @@ namespace {
 
 class Emitter {
  public:
-  Emitter(const Plan& plan, const std::optional<Failure>& failure)
-      : plan_(plan), failure_(failure), names_(plan), buffers_(plan, names_, GuardedBuffer()) {}
+  Emitter(const Plan& plan, const std::optional<Failure>& failure, bool soil_stack) : plan_(plan), failure_(failure), soil_stack_(soil_stack), names_(plan), buffers_(plan, names_, GuardedBuffer()) {}
 
   Lines Main() {
     Lines body = OfRank(Op::kEveryRank);
@@ -115,6 +114,7 @@ class Emitter {
 
   void AddCall(size_t index, const std::string& call, Lines& lines) {
     const std::string name = NameOf(plan_.ops[index].call);
+    if (soil_stack_ && plan_.ops[index].call.function != Function::kType_free) lines.emplace_back("soil_stack();");
     if (Failed(index) && failure_->kind == Failure::kError) {
       lines.push_back(fmt::format("int error = {};", call));
       lines.push_back(fmt::format(
@@ -187,6 +187,7 @@ class Emitter {
 
   const Plan& plan_;
   const std::optional<Failure>& failure_;
+  const bool soil_stack_;
   Names names_;
   BufferCode buffers_;
   bool before_first_call_ = true;
@@ -196,7 +197,7 @@ class Emitter {
 
 std::string EmitC(const Case& c, const ProgramNotes& notes, const std::optional<Failure>& failure) {
   Planner planner;
-  const std::string body = Wrapped(Indented(Emitter(planner.Lower(c), failure).Main()));
+  const std::string body = Wrapped(Indented(Emitter(planner.Lower(c), failure, notes.soil_stack).Main()));
   std::string text = fmt::format("/* {}.\n * ranks: {}\n * env:", CommentText(notes.title), c.ranks);
   for (const std::string& setting : notes.env) text += " " + CommentText(setting);
   if (!notes.library.empty()) text += fmt::format("\n * seen on: {}", CommentText(notes.library));
@@ -205,6 +206,14 @@ std::string EmitC(const Case& c, const ProgramNotes& notes, const std::optional<
     text += "#include <stdlib.h>\n";
   if (body.find("memset(") != std::string::npos || body.find("memcpy(") != std::string::npos)
     text += "#include <string.h>\n";
+  if (notes.soil_stack) {
+    text += fmt::format("\n/* Leaves junk where the library's variables will be, as any larger program does. */\n"
+                        "static void soil_stack(void) {{\n"
+                        "  volatile char junk[{0}];\n"
+                        "  for (int i = 0; i < {0}; i++) junk[i] = {1:#x};\n"
+                        "  (void)junk[0];\n"
+                        "}}\n", kSoiledStackBytes, kVariablePoison);
+  }
   return fmt::format("{}\nint main(void) {{\n{}}}\n", text, body);
 }
 

@@ -28,6 +28,12 @@ void Store(uint8_t* to, int width, int64_t value) {
   }
 }
 
+[[gnu::noinline]] void SoilStack() {
+  std::array<uint8_t, kSoiledStackBytes> junk;  // NOLINT(*-member-init)
+  junk.fill(kVariablePoison);
+  asm volatile("" : : "r"(junk.data()) : "memory");
+}
+
 int64_t AsWord(const void* pointer) { return reinterpret_cast<int64_t>(pointer); }
 
 }  // namespace
@@ -55,7 +61,8 @@ inline uint8_t* Interpreter::AddressOf(const Operand& operand) const {
   return kind == Operand::kLeaf ? binding_.leaves[operand.ref].handle : EvaluateRare(operand);
 }
 
-bool Interpreter::Run(const Plan& plan) {
+bool Interpreter::Run(const Plan& plan, bool soil_stack) {
+  soil_stack_ = soil_stack;
   plan_ = &plan;
   failed_ = false;
   iteration_ = 0;
@@ -153,6 +160,7 @@ Interpreter::Next Interpreter::Call(const Op& op) {
   const int function = static_cast<int>(op.call.function), form = static_cast<int>(op.call.form);
   ++state_.counters.calls[function][form];
   state_.progress.store(state_.progress.load(kRelaxed) + 1, kRelaxed);
+  if (soil_stack_) SoilStack();
   state_.in_call.store(true, kRelaxed);
   const int code = binding_.calls[function][form](arguments.data());
   state_.in_call.store(false, kRelaxed);

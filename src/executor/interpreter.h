@@ -15,7 +15,8 @@ class Interpreter {
   Interpreter(const mpifuzz_binding& binding, RankState& state, FixedStorage& on_stack);
 
   // Takes a plan of this rank's ops alone. Adds the first failure, if any, to the rank's state. False if the rank cannot run another plan.
-  bool Run(const Plan& plan);
+  // `soil_stack` puts junk where the library's variables will be, so that reading an unset one fails every time.
+  bool Run(const Plan& plan, bool soil_stack = false);
 
   // Adds a failure of the running op.
   void Report(Failure failure);
@@ -51,7 +52,7 @@ class Interpreter {
   std::vector<uint64_t> variables_;  // Words, for their alignment.
   std::vector<uint64_t> lists_;      // One word for each of Plan::lists.
   int64_t iteration_ = 0;
-  bool failed_ = false;
+  bool failed_ = false, soil_stack_ = false;
 };
 
 }  // namespace mpifuzz

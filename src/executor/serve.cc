@@ -74,7 +74,7 @@ return true;
   [[gnu::noinline]] bool RunBelowCushion(const Plan& plan) {
     [[maybe_unused]] volatile char cushion[64 << 10];
     cushion[0] = 0;
-    const bool alive = interpreter_.Run(plan);
+    const bool alive = interpreter_.Run(plan, true);
     cushion[sizeof cushion - 1] = 0;
     return alive;
   }

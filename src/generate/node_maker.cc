@@ -45,7 +45,9 @@ Bounds NodeMaker::Footprint(Copies copies, bool in_extents) {
     return {0, copies.count - 1 + (width <= extent || extent == 0 ? 1 : (width + extent - 1) / extent)};
   const int64_t reach = Clamped(static_cast<__int128>(copies.count - 1) * extent);
   const int64_t lower = Clamped(shape.true_bounds.lower) - (shape.Extent() < 0 ? reach : 0);
-  // Libraries merge blocks that touch by their extents as well as those that touch by their data.
+  // Libraries judge whether blocks touch by their data, by their extents or by their sizes.
+  const int64_t bytes = Clamped(static_cast<__int128>(copies.count) * shape.bytes);
+  if (may_overlap_ && bytes != reach + width && choices_.OneIn(3)) return {lower, lower + bytes};
   return {lower, lower + reach + (extent > width && choices_.OneIn(2) ? Clamped(extent) : width)};
 }
 

@@ -30,10 +30,15 @@ bool IsDead(pid_t pid) {
   return !process || process->state == 'Z';
 }
 
-// A failed assertion names its own place.
-uint64_t SiteInWords(const std::string& words) {
-  const size_t start = words.find("Assertion");
-  return start == std::string::npos ? 0 : std::hash<std::string>()(words.substr(start, words.find('\n', start) - start));
+// A library that ends the process itself says why, and a failed assertion names its place.
+uint64_t SiteInWords(const std::string& words, bool signalled) {
+  const size_t assertion = words.find("Assertion");
+  if (words.empty() || (assertion == std::string::npos && signalled)) return 0;
+  const size_t start = assertion == std::string::npos ? 0 : assertion;
+  std::string line = words.substr(start, words.find('\n', start) - start);
+  // Anywhere else, numbers are those of processes and ranks.
+  if (assertion == std::string::npos) std::erase_if(line, [](unsigned char c) { return std::isalpha(c) == 0; });
+  return line.empty() ? 0 : std::hash<std::string>()(line);
 }
 
 LibraryFacts FactsFrom(std::string version, const Capabilities& capabilities) {
@@ -155,7 +160,7 @@ Failure Session::FailureOfEnding(Ending ending) const {
           .rank = static_cast<int32_t>(culprit - states.begin()),
           .op = culprit->op,
           .signal = culprit->signal,
-.site = culprit->fault_site != 0 ? culprit->fault_site.load() : SiteInWords(last_words_),
+.site = culprit->fault_site != 0 ? culprit->fault_site.load() : SiteInWords(last_words_, culprit->signal != 0 || ending == Ending::kHung),
           .case_index = culprit->case_index};
 }
 

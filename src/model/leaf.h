@@ -65,6 +65,7 @@ struct Leaf {
   TypeId first{}, second{};  // Pairs only.
   int second_offset = 0;
 
+  bool floating = false;  // A float or a double, or made of them.
   bool fortran = false;
   F90Kind f90 = F90Kind::kNone;
   int precision = -1, range = -1;  // -1 stands for MPI_UNDEFINED.

@@ -17,6 +17,9 @@ constexpr int kCTypeCount = 6;
 constexpr uint8_t kVariablePoison = 0x5a;
 constexpr int64_t kPoisonWord = 0x5a5a5a5a5a5a5a5a;
 
+// How much of the stack is filled with the same poison before a call, when a single case is examined.
+constexpr int kSoiledStackBytes = 8192;
+
 struct Variable {
   const char* name;
   CType type;

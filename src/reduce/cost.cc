@@ -63,6 +63,8 @@ Cost CostOf(const Case& c) {
   Traits all;
   TraitFinder finder;
   for (const Traits& traits : finder.Of(c)) all |= traits;
+  // A stride of 0 is the simplest overlap, and is charged as one.
+  all.reset(Bit(Trait::kZeroStride));
   cost.structure += kPerCondition * static_cast<int64_t>((all & AwkwardTraits()).count());
   // Each level of leaf is worth a little, so that a simpler one may bring slightly larger numbers.
   cost.structure += 12 * static_cast<int64_t>((all & TraitsOfSort(Sort::kLeaf)).count());

@@ -1,6 +1,7 @@
 // Edits of a step's options and pieces, and of the settings of the whole case.
 #include <algorithm>
 
+#include "src/case/capabilities.h"
 #include "src/case/validate.h"
 #include "src/reduce/reducers.h"
 
@@ -123,6 +124,12 @@ bool EditSide(const Case& c, size_t step, Side Transfer::* side, Side Transfer::
 
 bool EditTransfer(const Case& c, size_t step, const Offer& offer) {
   const auto& t = std::get<Transfer>(c.steps[step]);
+  // The boldest edit first: where each success kills the ranks, few large steps are much faster than many small.
+  const std::vector<bool> used = UsedTypes(c);
+  for (int leaf = 0; leaf < kLeafCount; ++leaf) {
+    const Side one{.pieces = {{.type = TypeId{leaf}}}};
+    if (used[leaf] && offer([&](Draft& d) { d.steps[step] = Transfer{.verb = t.verb, .from = one, .into = one}; })) return true;
+  }
   for (const Route route : {Route::kPack, Route::kSend, Route::kExternal32}) {
     const Transfer plain{
         .verb = route, .from = {t.from.pieces, t.from.join}, .into = {t.into.pieces, t.into.join}};

@@ -23,6 +23,10 @@ Traits OfLeaf(TypeId id) {
   if (leaf.IsComplex()) traits.set(kFirstFamilyBit + static_cast<int>(Family::kComplex));
   if (id != TypeId::kCHAR) traits.set(kFirstLeafBit + Index(id));
   Note(traits, kMultiByte, leaf.bytes > 1);
+  Note(traits, kFloating, leaf.floating);
+  Note(traits, kTwoBytes, leaf.bytes == 2);
+  Note(traits, kFourBytes, leaf.bytes == 4);
+  Note(traits, kEightBytes, leaf.bytes == 8);
   return traits;
 }
 
@@ -31,17 +35,21 @@ bool CopiesMeet(const Shape& shape, int64_t copies) {
 }
 
 void NoteBlocks(Traits& traits, const TypeTable& types, const Node& node) {
-  const auto start = [&](size_t i) {
-    const bool is_struct = node.constructor == Constructor::kStruct;
-    return node.displacements[i] + (is_struct ? types.ShapeOf(node.children[i]).true_bounds.lower : 0);
-  };
   Note(traits, kListed);
   Note(traits, kManyBlocks, node.displacements.size() > 32);
+  std::optional<Bounds> previous;
   for (size_t i = 0; i < node.displacements.size(); ++i) {
-    Note(traits, kEmptyBlock, BlocklengthAt(node, i) == 0);
+    const Shape& child = types.ShapeOf(ChildAt(node, i));
+    const int64_t copies = BlocklengthAt(node, i);
+    Note(traits, kEmptyBlock, copies == 0);
     Note(traits, kNegativeDisplacement, node.displacements[i] < 0);
-    Note(traits, kUnordered, i > 0 && start(i) < start(i - 1));
-    Note(traits, kCrowded, CopiesMeet(types.ShapeOf(ChildAt(node, i)), BlocklengthAt(node, i)));
+    Note(traits, kCrowded, CopiesMeet(child, copies));
+    if (copies == 0 || child.bytes == 0) continue;
+    const int64_t offset = node.displacements[i] * (CountsExtents(node.constructor) ? child.Extent() : 1);
+    const Bounds span = SpanOfCopies(child, copies), block{offset + span.lower, offset + span.upper};
+    Note(traits, kUnordered, previous && block.lower < previous->lower);
+    Note(traits, kCrowded, previous && block.lower < previous->upper && previous->lower < block.upper);
+    previous = block;
   }
 }
 
@@ -151,6 +159,7 @@ Traits TraitFinder::Of(const TypeTable& types, const Transfer& t) const {
       Note(traits, kRepeated, piece.count > 1 && !IsLeaf(piece.type));
       Note(traits, kCrowded, CopiesMeet(types.ShapeOf(piece.type), piece.count));
       Note(traits, kMisaligned, piece.shift_bytes != 0);
+      Note(traits, kEmptyPiece, side->pieces.size() > 1 && piece.count * types.ShapeOf(piece.type).bytes == 0);
     }
     Note(traits, kBottom, side->join != Join::kNone);
     Note(traits, kPosition, t.position != 0 || (side->pieces.size() > 1 && side->join == Join::kNone));

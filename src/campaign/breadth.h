@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "src/generate/swarm.h"
+#include "src/steer/traits.h"
+
+namespace mpifuzz {
+
+// Estimates how much of the search a pattern covers, from a fixed sample of generated steps.
+class Breadth {
+ public:
+  // `ranks` is 0 for a mix of one and two.
+  Breadth(GeneratorOptions options, int ranks);
+
+  // From 0 to 1.
+  double Of(const Traits& needed) const;
+
+ private:
+  std::vector<Traits> steps_;
+};
+
+}  // namespace mpifuzz
