@@ -1,0 +1,44 @@
+load("@mpi_home//:defs.bzl", "MPI_HOME")
+load("//tools:cc.bzl", "gtest", "library")
+
+DATA = [
+    "faulty_layer.c",
+    "//:mpifuzz",
+    "//tools:install.sh",
+]
+
+ENV = {
+    "FAULTY_LAYER": "$(rootpath faulty_layer.c)",
+    "INSTALL": "$(rootpath //tools:install.sh)",
+    "MPIFUZZ": "$(rootpath //:mpifuzz)",
+    "MPI_HOME": MPI_HOME,
+}
+
+library(
+    name = "support",
+    testonly = True,
+    copts = ["-O0"],
+)
+
+gtest(
+    name = "cli_test",
+    data = DATA,
+    env = ENV,
+    deps = [":support"],
+)
+
+[gtest(
+    name = name,
+    size = "medium",
+    # Generous, since ranks that share their cores with other tests are very slow.
+    timeout = "long",
+    data = DATA,
+    env = ENV,
+    tags = ["no-sanitize"],
+    deps = [":support"],
+) for name in [
+    "commands_test",
+    "hygiene_test",
+    "planted_faults_test",
+    "results_test",
+]]

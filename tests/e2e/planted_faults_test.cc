@@ -1,0 +1,153 @@
+// Plants known bugs in the library, and checks that each is found, minimized, confirmed and reported once.
+#include <nlohmann/json.hpp>
+
+#include "tests/e2e/support.h"
+
+namespace mpifuzz::e2e {
+namespace {
+
+using Json = nlohmann::json;
+using testing::AllOf;
+using testing::Contains;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+constexpr size_t kMaxFindingsForOneCause = 2, kMaxProgramLines = 50;
+
+struct Fault {
+  std::string name;      // In faulty_layer.c.
+  std::string features;  // More constructors than the fault needs, so that there is something to minimize.
+  std::string kind;
+  std::string title;  // A regular expression.
+  int ranks = 1;
+  int cases = 400;
+  Strings options = {};
+};
+
+void PrintTo(const Fault& fault, std::ostream* out) { *out << fault.name; }
+
+const std::vector<Fault> kFaults = {
+    {"unpack_byte", "pack,vector,hindexed_block", "wrong-data", "MPI_Unpack .*hindexed_block"},
+    {"gap_write", "pack,vector,indexed", "wrong-data", "MPI_Unpack .*vector"},
+    {"overrun", "pack,contiguous,vector", "wrong-data", "MPI_Unpack writes outside a buffer"},
+    {"send_buffer", "send,vector,indexed", "wrong-data", "MPI_Send.* changes its input.*indexed"},
+    {"extent", "query,vector,indexed_block", "wrong-answer", "MPI_Type_get_extent .*indexed_block"},
+    {"contents", "decode,vector,hindexed", "wrong-answer", "MPI_Type_get_contents .*hindexed"},
+    {"get_count", "send,status,vector", "wrong-answer", "MPI_Get_count"},
+    {"status_tag", "send,vector", "wrong-answer", "wrong status"},
+    {"large_message", "send,vector", "wrong-data", "wrong data.*two ranks", 2, 40, {"--payload", "4k"}},
+    {"pack_size", "pack,vector,hvector", "wrong-answer", "MPI_Pack_size .*hvector"},
+    {"error_return", "pack,vector,subarray", "error", "MPI_Type_create_subarray returns an error"},
+    {"segfault", "pack,vector,indexed,dup", "crash", "MPI_Type_dup crashes.*indexed"},
+    {"abort", "pack,vector,indexed", "crash", "MPI_Pack aborts.*vector"},
+    {"hang", "send,vector", "hang", "hangs.*vector", 2, 20},
+    {"crowd", "pack,lifetime,vector", "wrong-answer", "MPI_Type_size .*many types", 1, 1500},
+    {"freed_child", "pack,lifetime,contiguous", "wrong-data", "contiguous.*freed early"},
+};
+
+Strings Fuzz(const std::string& features, int ranks, int cases) {
+  return OnLibrary("fuzz", {"--out", "out", "--seed", "1", "--ranks", std::to_string(ranks), "--cases",
+                            std::to_string(cases)}) +
+         Only(features);
+}
+
+Strings Replay(const fs::path& finding) { return OnLibrary("replay", {finding / "input.case"}); }
+
+Json RecordOf(const fs::path& finding) { return Json::parse(ReadFile(finding / "finding.json")); }
+
+// A finding that also fails without the layer is a bug of the library's own. So may be an unconfirmed one
+// in a search of lifetimes: MPICH 4.0 corrupts itself when many types are alive, and later cases suffer.
+std::vector<fs::path> PlantedFindings(const Fault& fault) {
+  const bool lifetimes = fault.features.find("lifetime") != std::string::npos;
+  std::vector<fs::path> findings = FindingsIn("out");
+  std::erase_if(findings, [&](const fs::path& finding) {
+    if (lifetimes && RecordOf(finding).at("verdict") == "unconfirmed") return true;
+    const Result unplanted = Execute(Replay(finding));
+    EXPECT_LE(unplanted.status, 1) << unplanted.err;
+    return unplanted.status != 0;
+  });
+  return findings;
+}
+
+void CheckRecord(const Json& record, const Fault& fault) {
+  EXPECT_EQ(record.at("verdict"), "violation");
+  EXPECT_EQ(record.at("kind"), fault.kind);
+  EXPECT_THAT(record.at("title").get<std::string>(), ContainsRegex(fault.title));
+  EXPECT_EQ(record.at("ranks"), fault.ranks);
+  EXPECT_EQ(record.at("env").at("FAULT"), fault.name);
+  EXPECT_GT(record.at("first_seen_s").get<double>(), 0);
+  EXPECT_GE(record.at("hits").get<int64_t>(), 1);
+}
+
+void CheckProgram(const fs::path& program, const Fault& fault) {
+  const Strings lines = Lines(ReadFile(program));
+  EXPECT_LE(lines.size(), kMaxProgramLines);
+  EXPECT_THAT(lines, Contains(" * ranks: " + std::to_string(fault.ranks)));
+  EXPECT_THAT(lines, Contains(AllOf(StartsWith(" * env: "), HasSubstr("FAULT=" + fault.name))));
+  EXPECT_TRUE(Exits(0, CompileStrictly(program)));
+}
+
+class PlantedFault : public EndToEnd, public testing::WithParamInterface<Fault> {};
+
+TEST_P(PlantedFault, BecomesAConfirmedMinimalFinding) {
+  const Fault& fault = GetParam();
+  const Result run =
+      Execute(Fuzz(fault.features, fault.ranks, fault.cases) + fault.options + Planting(fault.name));
+  ASSERT_TRUE(Exits(1, run));
+  const std::vector<fs::path> findings = PlantedFindings(fault);
+  EXPECT_THAT(findings, testing::Not(IsEmpty())) << run.out;
+  EXPECT_LE(findings.size(), kMaxFindingsForOneCause) << run.out;
+  for (const fs::path& finding : findings) {
+    SCOPED_TRACE(ReadFile(finding / "input.case"));
+    const Json record = RecordOf(finding);
+    CheckRecord(record, fault);
+    CheckProgram(finding / "repro.c", fault);
+    EXPECT_THAT(ReadFile(finding / "report.md"), HasSubstr(ReadFile(finding / "repro.c")));
+    EXPECT_THAT(run.out, HasSubstr(finding.string()));
+    EXPECT_TRUE(Exits(1, Execute(Replay(finding) + Planting(fault.name))));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, PlantedFault, testing::ValuesIn(kFaults), testing::PrintToStringParamName());
+
+using PlantedFaults = EndToEnd;
+
+constexpr const char* kBroadFeatures = "pack,send,query,vector,indexed,indexed_block,dup,subarray";
+
+TEST_F(PlantedFaults, AreAllFoundTogetherThoughOneCrashes) {
+  const Result run =
+      Execute(Fuzz(kBroadFeatures, 1, 1500) + Planting("segfault,error_return,gap_write,send_buffer,extent"));
+  ASSERT_TRUE(Exits(1, run));
+  Strings titles;
+  for (const fs::path& finding : FindingsIn("out")) {
+    EXPECT_EQ(RecordOf(finding).at("verdict"), "violation") << run.out;
+    titles.push_back(RecordOf(finding).at("title"));
+  }
+  for (const char* title : {"MPI_Type_dup crashes", "MPI_Type_create_subarray returns an error",
+                            "MPI_Unpack gives wrong data", "changes its input", "gives wrong bounds"}) {
+    EXPECT_THAT(
+        titles,
+        Contains(HasSubstr(title)).Times(AllOf(testing::Ge(1U), testing::Le(kMaxFindingsForOneCause))));
+  }
+  const Json stats = Json::parse(ReadFile("out/stats.json"));
+  EXPECT_EQ(stats.at("cases"), 1500);
+  EXPECT_GE(stats.at("restarts"), 1);
+}
+
+TEST_F(PlantedFaults, OfLifetimeAreFoundByQueriesAlone) {
+  const Result run = Execute(Fuzz("query,lifetime,vector", 1, 10000) + Planting("crowd"));
+  EXPECT_TRUE(Exits(1, run));
+  EXPECT_THAT(run.out, ContainsRegex("violation\tMPI_Type_size .*many types"));
+}
+
+TEST_F(PlantedFaults, LeaveNoFindingWhenNoneIsChosen) {
+  for (const auto& [ranks, cases] : {std::pair(1, 1500), std::pair(2, 40)}) {
+    EXPECT_TRUE(Exits(0, Execute(Fuzz(kBroadFeatures, ranks, cases) + Planting("none"))));
+    EXPECT_THAT(FindingsIn("out"), IsEmpty());
+  }
+}
+
+}  // namespace
+}  // namespace mpifuzz::e2e
