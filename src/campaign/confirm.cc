@@ -85,7 +85,7 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
       .library = library,
       .ranks = failed.c.ranks,
       .env = target.env(),
-      .pattern = TraitNames(pattern.needed),
+      .patterns = {TraitNames(pattern.needed)},
       .case_text = PrintCase(failed.c),
       .program = EmitC(failed.c, {description.title, library, target.env(), soil_stack}, focus),
       .commands = "mpicc repro.c -o repro\n" + target.ShellLine(failed.c.ranks, "./repro"),

@@ -69,8 +69,9 @@ std::string Circumstances(const FailedCase& failed, const Traits& needed) {
   ForEachType(failed.c.steps[failed.diagnosis.step], [&](TypeId id) {
     if (!deepest || types.ShapeOf(id).depth >= types.ShapeOf(*deepest).depth) deepest = id;
   });
-  std::vector<std::string_view> conditions = ConditionPhrases(needed);
-  conditions.resize(std::min<size_t>(conditions.size(), 3));
+  const Traits essential = needed & TraitsOfSort(Sort::kCondition);
+  std::vector<std::string_view> conditions = ConditionPhrases(essential.any() ? essential : needed);
+  conditions.resize(std::min<size_t>(conditions.size(), 2));
   return fmt::format(" for {}{}{}", TreeOf(types, deepest.value_or(TypeId{}), 3),
                      conditions.empty() ? "" : " with ", fmt::join(conditions, " and "));
 }
@@ -87,8 +88,8 @@ std::string ObservedBytes(const Plan& plan, const Op& op, const Failure& failure
       buffer.role == Buffer::kPacked ? images.External(buffer.movement) : images.Expected(buffer);
   const uint8_t byte = expected[failure.offset];
   return fmt::format("Byte {} of the {} buffer is {:#04x}{}, expected {:#04x}{}.", failure.offset,
-                     kRoles[buffer.role], failure.got, failure.got == kBufferPoison ? " (not written)" : "",
-                     byte, byte == kBufferPoison ? " (not written)" : "");
+                     kRoles[buffer.role], failure.got, failure.got == kBufferPoison ? " (the filler of gaps)" : "",
+                     byte, byte == kBufferPoison ? " (the filler of gaps)" : "");
 }
 
 std::string ObservedAnswer(const Plan& plan, const Op& op, const Failure& failure) {
@@ -152,8 +153,10 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
   const Op& op = plan.ops[failure.op];
   const Wording& wording = kBySubject[static_cast<int>(op.subject)];
   const bool of_bytes = op.kind == Op::kVerify;
+  // Packed bytes are opaque, so either call may be at fault.
+  const bool round_trip = op.subject == Subject::kData && op.call.function == Function::kUnpack;
   return {of_bytes ? "wrong-data" : "wrong-answer",
-          fmt::format("{} {}{}", who, failure.in_guard ? "writes outside a buffer" : wording.fault, where),
+          fmt::format("{}{} {}{}", round_trip ? "MPI_Pack or " : "", who, failure.in_guard ? "writes outside a buffer" : wording.fault, where),
           of_bytes ? ObservedBytes(plan, op, failure) : ObservedAnswer(plan, op, failure),
           std::string(wording.rule)};
 }

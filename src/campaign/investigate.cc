@@ -75,7 +75,11 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
     prepared.steps.push_back(alone.steps[0]);
     if (!still_fails(alone) && prepared.steps.size() > 1) still_fails(prepared);
   }
-  Minimize(trail.cases.back().c, still_fails, [this] { return OutOfTime(); });
+  Minimize(trail.cases.back().c, still_fails, [&] {
+    // Making a candidate is work too, even if it is never run.
+    runner_.Charge(kEffortOfEdit + LengthOf(trail.cases.back().c) / 8);
+    return OutOfTime();
+  });
   trail.complete = !OutOfTime();
   trail.spent += runner_.effort() - before;
   if (!trail.complete || trail.stateful || Repeats(trail)) return;
@@ -101,7 +105,7 @@ bool Investigator::Repeats(const Trail& trail) {
 // A trait is not needed if a case one edit away fails without it.
 Pattern Investigator::Generalize(const FailedCase& minimal) {
   effort_limit_ = runner_.effort() + kEffortToGeneralize;
-  Pattern pattern{minimal.diagnosis.symptom, minimal.diagnosis.traits, minimal.diagnosis.site, minimal.diagnosis.gave_up};
+  Pattern pattern{minimal.diagnosis.symptom, minimal.diagnosis.traits, minimal.diagnosis.site, minimal.diagnosis.gave_up, minimal.failure.signal};
   if (minimal.c.steps.empty()) return pattern;
   const Traits new_conditions = AwkwardTraits() & ~minimal.diagnosis.traits;
   ForEachNeighbor(minimal.c, [&](const Case& neighbor) {

@@ -24,6 +24,12 @@ struct Investigation {
   std::optional<Pattern> consequence;
 
   const FailedCase& Minimal() const { return trail.cases.back(); }
+
+  // Whether the pattern can be trusted. A case that will not shrink usually depends on how memory is laid out.
+  bool Solid() const {
+    constexpr size_t kManyTypes = 5;
+    return trail.complete && (Minimal().c.types.nodes().size() < kManyTypes || pattern.needed[Bit(Trait::kDeep)]);
+  }
 };
 
 class Investigator {

@@ -140,6 +140,7 @@ size_t Ledger::Add(Finding finding) {
 void Ledger::Replace(size_t index, Finding finding) {
   const std::scoped_lock lock(mutex_);
   finding.hits = findings_[index].hits;
+  finding.patterns = findings_[index].patterns;
   finding.variants = findings_[index].variants;
   finding.first_seen_s = findings_[index].first_seen_s;
   findings_[index] = std::move(finding);
@@ -167,6 +168,8 @@ bool Ledger::AddPattern(size_t finding, const Pattern& pattern, bool solid) {
            known.finding == finding;
   };
   if (std::ranges::any_of(known_, covers)) return false;
+  auto& names = findings_[finding].patterns;
+  if (std::ranges::find(names, TraitNames(pattern.needed)) == names.end()) names.push_back(TraitNames(pattern.needed));
   known_.push_back({pattern, finding, std::clamp(breadth * kShareOfBreadth, kLeastShare, kLargestShare), pattern.symptom.kind == Failure::kMismatch && !pattern.stateful ? 0.0 : -static_cast<double>(kEffortOfLaunch)});
   return true;
 }

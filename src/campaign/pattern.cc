@@ -28,7 +28,16 @@ bool ShapesConflict(const Pattern& a, const Pattern& b) {
 
 Traits Circumstances(const Pattern& pattern) { return pattern.needed & TraitsOfSort(Sort::kCircumstance); }
 
-bool Nests(const Pattern& pattern) { return pattern.needed[Bit(Trait::kNested)]; }
+bool PlainPatternsRelated(const Pattern& a, const Pattern& b) {
+  // Long messages take other code than short ones.
+  if (a.needed[Bit(Trait::kOver256)] != b.needed[Bit(Trait::kOver256)]) return false;
+  const Traits of_a = Constructors(a), of_b = Constructors(b);
+  const bool share_constructor = (of_a & of_b).any();
+  if ((Circumstances(a) & Circumstances(b)).any()) return share_constructor || of_a.none() || of_b.none();
+  // A bug in how levels combine shows with almost any constructors.
+  const bool both_nest = (a.needed & b.needed)[Bit(Trait::kNested)] && a.symptom == b.symptom;
+  return (Circumstances(a) | Circumstances(b)).none() && (share_constructor || both_nest);
+}
 
 bool SameCode(const Pattern& known, const Pattern& found) {
   // An odd answer where libraries may differ can come from a known bug, but cannot explain a violation.
@@ -49,13 +58,14 @@ Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& mini
   if (!SameCode(known, found)) return Kinship::kUnrelated;
   const bool same_conditions = Conditions(known).any() && Conditions(known) == Conditions(found) && same_kind;
   if ((same_conditions || (!plain && Essence(known) == Essence(found))) && !ShapesConflict(known, found)) return Kinship::kSame;
+  // Outside transfers an area is little code, and the same signal there seldom has three causes.
+  if (known.signal != 0 && known.signal == found.signal && known.symptom.area != Area::kTransfer) return Kinship::kRelated;
   if (known.gave_up && known.gave_up == found.gave_up) return Kinship::kRelated;
   const Traits shared = (Circumstances(known) & Circumstances(found)) | (Constructors(known) & Constructors(found));
   if ((Essence(known) & Essence(found)).any()) return Kinship::kRelated;
   if (!plain || !found_plain) return shared.any() || known.Covers(minimal) ? Kinship::kDistant : Kinship::kUnrelated;
   if (same_kind && Circumstances(known) == Circumstances(found) && found.Covers(known.needed)) return Kinship::kSame;
-  // A bug in how levels combine shows with almost any constructors.
-  return shared.any() || (same_kind && Nests(known) && Nests(found)) ? Kinship::kRelated : Kinship::kUnrelated;
+  return PlainPatternsRelated(known, found) ? Kinship::kRelated : shared.any() ? Kinship::kDistant : Kinship::kUnrelated;
 }
 
 }  // namespace mpifuzz

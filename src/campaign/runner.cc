@@ -21,8 +21,14 @@ Case KnownGoodCase(int ranks) {
 
 std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool survive_faults) {
   deadline_.ThrowIfPassed();
-  const std::optional<Failure> failure = World(c.ranks).Run(c, hang_limit, survive_faults);
-  effort_ += kEffortOfSingleRun;
+  int64_t bytes = 0;
+  for (const Step& step : c.steps) {
+    if (const auto* transfer = std::get_if<Transfer>(&step)) bytes = std::max(bytes, BytesOf(c.types, transfer->from));
+  }
+  // A call on very many blocks or bytes may take long, and be right.
+  const int64_t patience = 1 + LengthOf(c) / 20'000 + bytes / (4 << 20);
+  const std::optional<Failure> failure = World(c.ranks).Run(c, hang_limit * patience, survive_faults);
+  effort_ += kEffortOfSingleRun + LengthOf(c) + bytes / 100;
   if (!failure) return std::nullopt;
   if (failure->fatal)
     effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(hang_limit) : 0);

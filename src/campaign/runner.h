@@ -32,6 +32,7 @@ class Runner {
   Counters counters() const;
   int64_t restarts() const;
   Effort effort() const { return effort_; }
+  void Charge(Effort effort) { effort_ += effort; }
 
  private:
   void CheckSurvivor();

@@ -100,7 +100,7 @@ bool Triage::Examine(Sighting& sighting) {
 void Triage::Record(const Investigation& investigation, const Sighting& sighting) {
   const Pattern& pattern = investigation.pattern;
   const Traits& minimal = investigation.Minimal().diagnosis.traits;
-  std::optional<size_t> known = ledger_.FindDuplicate(pattern, minimal, investigation.trail.complete);
+  std::optional<size_t> known = ledger_.FindDuplicate(pattern, minimal, investigation.Solid());
   if (!known) known = ledger_.FindById(FindingId(pattern.symptom, pattern.needed));
   if (known) return Fold(*known, investigation, sighting);
 
@@ -129,7 +129,7 @@ void Triage::Fold(size_t index, const Investigation& investigation, const Sighti
     changed = better.verdict == Verdict::kViolation;
     if (changed) ledger_.Replace(index, std::move(better));
   }
-  const bool solid = investigation.trail.complete;
+  const bool solid = investigation.Solid();
   const std::string text = PrintCase(investigation.Minimal().c);
   if (ledger_.AddPattern(index, investigation.pattern, solid) && solid && !changed && text != earlier.case_text) changed = ledger_.AddVariant(index, text);
   if (investigation.consequence) ledger_.AddPattern(index, *investigation.consequence, solid);

@@ -173,6 +173,13 @@ void ForEachType(auto& step, auto&& visit) {
   });
 }
 
+// Roughly the length of the case's text, in numbers.
+inline int64_t LengthOf(const Case& c) {
+  int64_t length = 4 * std::ssize(c.steps);
+  for (const Node& node : c.types.nodes()) length += 4 + 2 * std::ssize(node.displacements);
+  return length;
+}
+
 inline int64_t BytesOf(const TypeTable& types, const Side& side) {
   int64_t bytes = 0;
   for (const Piece& piece : side.pieces) bytes += piece.count * types.ShapeOf(piece.type).bytes;

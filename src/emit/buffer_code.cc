@@ -16,22 +16,21 @@ struct Progression {
   int64_t first, last, step;
 };
 
-// Splits the sequence into stretches of evenly spaced values.
+// Splits the sequence into stretches of rising, evenly spaced values.
 std::vector<Progression> Progressions(const std::vector<int64_t>& values) {
   std::vector<Progression> found;
   for (size_t first = 0, last = 0; first < values.size(); first = ++last) {
-    const int64_t step = first + 1 < values.size() ? values[first + 1] - values[first] : 1;
+    const int64_t step = first + 1 < values.size() ? std::max<int64_t>(values[first + 1] - values[first], 1) : 1;
     while (last + 1 < values.size() && values[last + 1] - values[last] == step) ++last;
     found.push_back({values[first], values[last], step});
   }
   return found;
 }
 
-// Runs `statement` with `i` at each offset, in few loops.
-void ForOffsets(std::vector<int64_t> offsets, const std::string& statement, Lines& lines) {
-  std::ranges::sort(offsets);
+Lines LoopsOver(const std::vector<int64_t>& offsets, const std::string& statement) {
   std::map<std::pair<int64_t, int64_t>, std::vector<int64_t>> starts;  // By length and step.
   for (const Progression& inner : Progressions(offsets)) starts[{inner.last - inner.first, inner.step}].push_back(inner.first);
+  Lines lines;
   for (const auto& [shape, firsts] : starts) {
     const auto [length, step] = shape;
     for (const Progression& outer : Progressions(firsts)) {
@@ -43,6 +42,16 @@ void ForOffsets(std::vector<int64_t> offsets, const std::string& statement, Line
       lines.push_back(fmt::format("  for (long i = j; i <= j + {}; i += {}) {}", length, step, statement));
     }
   }
+  return lines;
+}
+
+// Runs `statement` with `i` at each offset, in few loops: by address, or by place within each `period`.
+void ForOffsets(std::vector<int64_t> offsets, int64_t period, const std::string& statement, Lines& lines) {
+  std::ranges::sort(offsets);
+  const Lines by_address = LoopsOver(offsets, statement);
+  std::ranges::sort(offsets, {}, [=](int64_t at) { return std::pair(at % std::max<int64_t>(std::abs(period), 1), at); });
+  const Lines by_place = LoopsOver(offsets, statement);
+  Append(lines, by_place.size() < by_address.size() ? by_place : by_address);
 }
 
 }  // namespace
@@ -84,7 +93,7 @@ void BufferCode::FillSource(int32_t index, Lines& lines) {
       buffer, [&](int64_t at, const Leaf& leaf) { offsets[{leaf.values, ValueBytes(leaf)}].push_back(at); });
   for (const auto& [kind, at] : offsets) {
     const auto [values, bytes] = kind;
-    ForOffsets(at,
+    ForOffsets(at, plan_.types->ShapeOf(buffer.piece.type).Extent(),
                values == Values::kBoolean
                    ? fmt::format("memset({0} + i, 0, {1}), {0}[i] = i % 3 == 0;", name, bytes)
                    : fmt::format("memcpy({} + i, &{}, {});", name, ValidValueInC(values), bytes),
@@ -146,7 +155,7 @@ void BufferCode::CompareChecksum(int32_t index, Bytes expected, Lines& lines) {
     offsets.push_back(range.lower);
   }
   if (!free.empty())
-    ForOffsets(offsets, fmt::format("memset({} + i, 0, {}); /* padding */", name, free[0].Extent()), lines);
+    ForOffsets(offsets, plan_.types->ShapeOf(buffer.piece.type).Extent(), fmt::format("memset({} + i, 0, {}); /* padding */", name, free[0].Extent()), lines);
   uint64_t checksum = 0;
   for (const uint8_t byte : image) checksum = checksum * 1000003 + byte;
   const std::string sum = names_.Fresh("checksum");

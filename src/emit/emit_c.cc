@@ -175,7 +175,7 @@ class Emitter {
             fmt::format("memset({}{}, {:#x}, sizeof {});", is_array ? "" : "&", name, kVariablePoison, name));
       }
     }
-    Lines lines;
+    Lines lines = names_.tables();
     for (int type = 0; type < kCTypeCount; ++type) {
       if (!by_type[type].empty())
         lines.push_back(

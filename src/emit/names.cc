@@ -2,9 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 namespace mpifuzz {
+namespace {
+
+// A longer list would bury its call, and a very long one would overflow the stack.
+constexpr size_t kMaxInlineItems = 24;
+
+}  // namespace
 
 std::string_view CName(CType type) {
   static constexpr std::array<std::string_view, kCTypeCount> kNames = {
@@ -55,6 +62,12 @@ std::string Names::Spell(const Operand& operand) {
     case Operand::kList: {
       std::vector<std::string> items;
       for (const Operand& item : plan_.ItemsOf(operand)) items.push_back(Spell(item));
+      const bool constant = std::ranges::all_of(plan_.ItemsOf(operand), [](const Operand& item) { return item.kind <= Operand::kLeaf; });
+      if (constant && items.size() > kMaxInlineItems) {
+        std::string name = Fresh("list");
+        tables_.push_back(fmt::format("static const {} {}[] = {{{}}};", CName(operand.list_type), name, fmt::join(items, ", ")));
+        return name;
+      }
       return fmt::format("({}[]){{{}}}", CName(operand.list_type), fmt::join(items, ", "));
     }
     case Operand::kBuffer: {

@@ -24,12 +24,15 @@ class Names {
   // Empty where not used.
   const std::vector<std::string>& variables() const { return variables_; }
 
+  // The definitions of the long lists that were spelled by name.
+  const std::vector<std::string>& tables() const { return tables_; }
+
  private:
   const std::string& OfVariable(int32_t index);
   std::string Element(const Operand& operand);
 
   const Plan& plan_;
-  std::vector<std::string> variables_, buffers_;
+  std::vector<std::string> variables_, buffers_, tables_;
   std::map<std::string, int> uses_;
 };
 

@@ -119,7 +119,7 @@ Copies LayoutMaker::Repeating(Slice slice, int depth) {
 TypeId LayoutMaker::Mixed(Slice slice, int depth) {
   std::vector<Copies> members;
   const auto inner_depth = [&] {
-    return depth > 1 && choices_.OneIn(3) ? static_cast<int>(choices_.Between(1, std::min(depth - 1, 3))) : 0;
+    return depth > 0 && choices_.OneIn(3) ? static_cast<int>(choices_.Between(1, std::clamp(depth - 1, 1, 3))) : 0;
   };
   if (slice.atoms > record_.atoms) {
     const int64_t rest = slice.atoms % record_.atoms, head = choices_.OneIn(3) ? rest : slice.atoms - rest;
@@ -177,8 +177,8 @@ TypeId LayoutMaker::Split(Copies copies, Slice slice, int depth) {
   std::vector<Copies> members;
   members.reserve(parts.size());
   for (const int64_t part : parts) {
-    const bool branches = parts.size() < 8 && types_.end() < kManyTypes && choices_.OneIn(3);
-    const int branch_depth = static_cast<int>(choices_.Between(0, std::min(depth + 1, 2)));
+    const bool branches = parts.size() < 8 && types_.end() < kManyTypes && choices_.OneIn(2);
+    const int branch_depth = std::min(choices_.Of({0, 0, 1, 1, 2}), depth + 1);
     members.push_back(branches ? Layout({slice.start, part * atoms_per_copy}, branch_depth)
                                : Copies{copies.type, part});
   }

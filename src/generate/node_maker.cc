@@ -47,7 +47,7 @@ Bounds NodeMaker::Footprint(Copies copies, bool in_extents) {
   const int64_t lower = Clamped(shape.true_bounds.lower) - (shape.Extent() < 0 ? reach : 0);
   // Libraries judge whether blocks touch by their data, by their extents or by their sizes.
   const int64_t bytes = Clamped(static_cast<__int128>(copies.count) * shape.bytes);
-  if (may_overlap_ && bytes != reach + width && choices_.OneIn(3)) return {lower, lower + bytes};
+  if (may_overlap_ && bytes != reach + width && choices_.OneIn(2)) return {lower, lower + bytes};
   return {lower, lower + reach + (extent > width && choices_.OneIn(2) ? Clamped(extent) : width)};
 }
 

@@ -4,6 +4,7 @@ namespace mpifuzz {
 namespace {
 
 int PercentOn(Feature feature) {
+  if (feature == Features::FeatureOf(Constructor::kStruct)) return 70;
   switch (feature) {
     case Feature::kPack:
     case Feature::kSend:
@@ -79,7 +80,8 @@ Swarm DrawSwarm(const GeneratorOptions& options, Choices& choices) {
   if (!selection.allowed.Has(Constructor::kStruct)) features.Set(Feature::kMixed, false);
   for (int i = 0; i < kConstructorCount; ++i) {
     const auto constructor = static_cast<Constructor>(i);
-    if (features.Has(constructor)) swarm.constructors.push_back(constructor);
+    // Only a struct puts different subtrees side by side, which is where libraries merge them wrongly.
+    if (features.Has(constructor)) swarm.constructors.insert(swarm.constructors.end(), constructor == Constructor::kStruct ? 2 : 1, constructor);
   }
   swarm.leaves = DrawLeaves(options.capabilities.leaves, features.Has(Feature::kExotic), choices);
   swarm.modes = {choices.Of({Mode::kPlain, Mode::kPlain, Mode::kIsend, Mode::kIrecv})};

@@ -19,13 +19,13 @@ std::optional<ProcessState> StateOfProcess(pid_t pid) {
   // The command's name, in parentheses, may hold anything; see proc(5) for the fields after it.
   const char* const fields = std::strrchr(text.data(), ')');
   ProcessState process{};
-  long user_ticks = 0, system_ticks = 0;
+  long user_ticks = 0, system_ticks = 0, resident_pages = 0;
   if (!was_read || fields == nullptr ||
-      std::sscanf(fields, ") %c %d %*d %*d %*d %*d %*u %*u %*u %*u %*u %ld %ld", &process.state,
-                  &process.parent, &user_ticks, &system_ticks) != 4) {
+      std::sscanf(fields, ") %c %d %*d %*d %*d %*d %*u %*u %*u %*u %*u %ld %ld %*d %*d %*d %*d %*d %*d %*u %*u %ld", &process.state, &process.parent, &user_ticks, &system_ticks, &resident_pages) != 5) {
     return std::nullopt;
   }
   process.cpu = std::chrono::milliseconds((user_ticks + system_ticks) * 1000 / sysconf(_SC_CLK_TCK));
+  process.resident_bytes = resident_pages * sysconf(_SC_PAGESIZE);
   return process;
 }
 

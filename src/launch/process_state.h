@@ -11,6 +11,7 @@ struct ProcessState {
   char state;  // As ps shows it: R, S, D, T, Z...
   pid_t parent;
   std::chrono::milliseconds cpu;
+  long resident_bytes;
 };
 
 // Nothing if there is no such process.

@@ -16,6 +16,10 @@ namespace {
 
 constexpr std::chrono::seconds kStartLimit{60};
 
+// Libraries leak, and over millions of cases it adds up. Ranks that have grown by this much are replaced.
+constexpr long kMaxGrowthBytes = 96 << 20;
+constexpr std::chrono::seconds kWeighingInterval{1};
+
 // False if nothing was posted within a few milliseconds.
 bool WaitBriefly(sem_t& semaphore) {
   constexpr long kWaitNs = 4'000'000, kSecondNs = 1'000'000'000;
@@ -80,7 +84,17 @@ bool Session::Launch() {
   return true;
 }
 
+long Session::ResidentBytes() const {
+  long most = 0;
+  for (const RankState& state : States()) most = std::max(most, StateOfProcess(state.pid).value_or(ProcessState{}).resident_bytes);
+  return most;
+}
+
 void Session::Start() {
+  if (running() && Clock::now() > next_weighing_) {
+    next_weighing_ = Clock::now() + kWeighingInterval;
+    if (ResidentBytes() > starting_bytes_ + kMaxGrowthBytes) Stop();
+  }
   // A library that has started before deserves another try.
   for (int tries_left = facts_ ? 3 : 1; !running();) {
     bool started = false;
@@ -90,7 +104,10 @@ void Session::Start() {
       Stop();
       throw;
     }
-    if (started) break;
+    if (started) {
+ starting_bytes_ = ResidentBytes();
+ break;
+}
     const bool ended = job_->Status().has_value();
     const std::string output = job_->Output() + (*control_)->harness_error.data();
     Stop();

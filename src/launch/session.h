@@ -53,6 +53,7 @@ class Session {
 
   void Start();
   bool Launch();
+  long ResidentBytes() const;  // Of the largest rank.
   std::vector<Failure> Execute(Seconds hang_limit);
   Ending Await(Seconds hang_limit);
   Failure FailureOfEnding(Ending ending) const;
@@ -66,6 +67,8 @@ class Session {
   std::optional<LibraryFacts> facts_;
   Counters earlier_counters_;
   int64_t launches_ = 0;
+  long starting_bytes_ = 0;
+  Clock::time_point next_weighing_;
   std::string last_words_;
 };
 

@@ -57,19 +57,22 @@ void TypeTable::Reset(Reading reading) {
     if (runs_[i].capacity() > kKeptRuns) runs_[i].shrink_to_fit();
   }
   nodes_.clear();
+  originals_.clear();
   shapes_.resize(kLeafCount);
 }
 
 TypeTable::Added TypeTable::Add(Node node) {
   if (const std::string_view rule = BrokenArgumentRule(node); !rule.empty()) return {.broken_rule = rule};
   std::optional<Shape> shape;
+  TypeId original{end()};
   if (node.constructor == Constructor::kPart) {
     const TypeId whole = Original(node.children[0]);
     if (IsLeaf(whole) || node.index < 0 || node.index >= std::ssize(NodeOf(whole).children) ||
         IsLeaf(NodeOf(whole).children[node.index])) {
       return {.broken_rule = "a part must select a derived child of a derived type (MPI 4.1, 5.1.13)"};
     }
-    shape = ShapeOf(NodeOf(whole).children[node.index]);
+    original = Original(NodeOf(whole).children[node.index]);
+    shape = ShapeOf(original);
     shape->depth = ShapeOf(node.children[0]).depth + 1;
   } else {
     shape = ShapeOfNode(node, shapes_, reading_);
@@ -77,6 +80,7 @@ TypeTable::Added TypeTable::Add(Node node) {
   if (!shape) return {.broken_rule = "sizes and offsets are limited to 2^60 bytes"};
   if (shape->depth > kMaxDepth) return {.broken_rule = "nesting is limited to 256 levels"};
   nodes_.push_back(std::move(node));
+  originals_.push_back(original);
   shapes_.push_back(*shape);
   if (runs_.size() < nodes_.size()) runs_.emplace_back();
   return {.id = TypeId{end() - 1}};
@@ -87,12 +91,6 @@ Bounds TypeTable::BoundsUnder(TypeId id, Reading reading) const {
     id = NodeOf(id).children[0];
   if (IsLeaf(id)) return ShapeOf(id).bounds;
   return ShapeOfNode(NodeOf(id), shapes_, reading).value_or(ShapeOf(id)).bounds;
-}
-
-TypeId TypeTable::Original(TypeId id) const {
-  if (IsLeaf(id) || NodeOf(id).constructor != Constructor::kPart) return id;
-  const Node& part = NodeOf(id);
-  return Original(NodeOf(Original(part.children[0])).children[part.index]);
 }
 
 std::span<const Run> TypeTable::RunsOf(TypeId id) const {

@@ -48,7 +48,7 @@ class TypeTable {
   Bounds BoundsUnder(TypeId id, Reading reading) const;
 
   // The type whose constructor MPI_Type_get_envelope must name: `id` itself unless it is a part.
-  TypeId Original(TypeId id) const;
+  TypeId Original(TypeId id) const { return IsLeaf(id) ? id : originals_[Index(id) - kLeafCount]; }
 
   // The entries of one copy, in type-map order. For types of less than 2 GiB. Valid until the next Add.
   std::span<const Run> RunsOf(TypeId id) const;
@@ -62,6 +62,7 @@ class TypeTable {
 
   Reading reading_;
   std::vector<Node> nodes_;
+  std::vector<TypeId> originals_;  // By node.
   std::vector<Shape> shapes_;
   mutable std::vector<std::vector<Run>> runs_;  // By node; may be longer than nodes_.
 };

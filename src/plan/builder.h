@@ -43,6 +43,7 @@ class Builder {
     plan_.movements.clear();
     only_rank_ = only_rank;
     next_index_ = 0;
+    last_call_ = {};
   }
 
   Plan& plan() { return plan_; }

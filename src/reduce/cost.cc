@@ -11,7 +11,7 @@ namespace {
 constexpr int64_t kPerRank = 400, kPerType = 90, kPerConstructorRank = 8, kPerOption = 6, kPerNumber = 3,
                   kPerPiece = 20;
 // More than any count, so that one end of a transfer becomes plain whenever it can.
-constexpr int64_t kPerDerivedPiece = 70, kPerJoin = 250;
+constexpr int64_t kPerDerivedPiece = 70, kPerJoin = 250, kForPairs = 360;
 // More than shrinking a number gains, so that shrinking does not wander into overlap or empty types.
 constexpr int64_t kPerCondition = 30;
 
@@ -68,6 +68,8 @@ Cost CostOf(const Case& c) {
   cost.structure += kPerCondition * static_cast<int64_t>((all & AwkwardTraits()).count());
   // Each level of leaf is worth a little, so that a simpler one may bring slightly larger numbers.
   cost.structure += 12 * static_cast<int64_t>((all & TraitsOfSort(Sort::kLeaf)).count());
+  // A struct of the same members is better evidence than a pair type, which libraries treat in many ways.
+  if (all[kFirstFamilyBit + static_cast<int>(Family::kPair)]) cost.structure += kForPairs;
   return cost;
 }
 

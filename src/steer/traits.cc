@@ -52,6 +52,13 @@ std::vector<std::string> TraitNames(const Traits& traits) {
   return names;
 }
 
+std::optional<int> TraitBit(std::string_view name) {
+  for (int bit = 0; bit < kTraitCount; ++bit) {
+    if (NameOfBit(bit) == name) return bit;
+  }
+  return std::nullopt;
+}
+
 std::vector<std::string_view> ConditionPhrases(const Traits& traits) {
   std::vector<std::string_view> phrases;
   for (const Sort sort : {Sort::kCondition, Sort::kCircumstance}) {

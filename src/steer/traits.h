@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bitset>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,9 @@ inline Traits AwkwardTraits() { return TraitsOfSort(Sort::kCondition) | TraitsOf
 
 // Stable across versions: findings take their IDs from these.
 std::vector<std::string> TraitNames(const Traits& traits);
+
+// The reverse, for one name.
+std::optional<int> TraitBit(std::string_view name);
 
 // The conditions among `traits`, then the circumstances, in words.
 std::vector<std::string_view> ConditionPhrases(const Traits& traits);

@@ -29,7 +29,7 @@ struct Finding {
   std::string library;
   int ranks = 1;
   std::vector<std::string> env;  // NAME=VALUE.
-  std::vector<std::string> pattern;
+  std::vector<std::vector<std::string>> patterns;  // Trait names; the first gives the ID.
   double first_seen_s = 0;
   int64_t hits = 1;
 

@@ -42,6 +42,12 @@ std::string StoredText(const fs::path& path, const char* key) {
 
 double Rounded(double seconds) { return std::round(seconds * 1000) / 1000; }
 
+Json PatternsOf(const Finding& finding) {
+  Json lines = Json::array();
+  for (const auto& names : finding.patterns) lines.push_back(fmt::format("{}", fmt::join(names, " ")));
+  return lines;
+}
+
 Json ToJson(const Finding& finding) {
   Json env = Json::object();
   for (const std::string& setting : finding.env)
@@ -55,7 +61,7 @@ Json ToJson(const Finding& finding) {
           {"library", finding.library},
           {"ranks", finding.ranks},
           {"env", env},
-          {"pattern", finding.pattern},
+          {"patterns", PatternsOf(finding)},
           {"first_seen_s", Rounded(finding.first_seen_s)},
           {"hits", finding.hits}};
 }

@@ -1,0 +1,34 @@
+#include "props/expected_failures.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "src/case/errors.h"
+#include "src/store/out_dir.h"
+
+namespace mpifuzz {
+
+std::string ExpectedFailuresPath(const std::string& library) {
+  return fmt::format("props/expected_failures/{}.txt", OutDir::DefaultFor(library).filename().string());
+}
+
+std::vector<Traits> ReadExpectedFailures(const std::string& path) {
+  std::vector<Traits> patterns;
+  std::ifstream in(path);
+  int number = 1;
+  for (std::string line; std::getline(in, line); ++number) {
+    std::istringstream words(line.substr(0, line.find('#')));
+    Traits pattern;
+    for (std::string word; words >> word;) {
+      const std::optional<int> bit = TraitBit(word);
+      if (!bit) throw InputError(fmt::format("{}:{}: {:?} is not a trait", path, number, word));
+      pattern.set(*bit);
+    }
+    if (pattern.any()) patterns.push_back(pattern);
+  }
+  return patterns;
+}
+
+}  // namespace mpifuzz

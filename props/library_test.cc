@@ -1,0 +1,44 @@
+// Properties of the MPI library: every case that avoids its known bugs must pass.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "props/cases.h"
+#include "props/expected_failures.h"
+#include "props/mpi_under_test.h"
+#include "src/campaign/describe.h"
+#include "src/campaign/runner.h"
+#include "src/steer/step_traits.h"
+
+namespace mpifuzz {
+namespace {
+
+void CheckLibrary(int cases, int ranks, const std::vector<std::string>& only, int64_t payload_bytes = 0) {
+  Runner runner(MpiUnderTest());
+  const LibraryFacts facts = runner.World(ranks).Facts();
+  const std::string list = ExpectedFailuresPath(facts.name);
+  const std::vector<Traits> expected_failures = ReadExpectedFailures(list);
+  const GeneratorOptions options{.features = SelectFeatures(only, {}), .capabilities = facts.capabilities, .mean_payload_bytes = payload_bytes};
+  int64_t steps_run = 0;
+  CheckProperty(cases, Cases(options, ranks), [&](Case c) {
+    TraitFinder().Steer(c, expected_failures);
+    if (!FirstMissing(c, facts.capabilities).empty()) return;
+    steps_run += std::ssize(c.steps);
+    const std::optional<FailedCase> failed = runner.Run(c, kConfirmHangLimit, true);
+    if (!failed || failed->diagnosis.symptom.area == Area::kDisputedBounds) return;
+    const Description description = Describe(*failed, failed->diagnosis.traits);
+    RC_FAIL(fmt::format("{}: {}. {}\nIf this bug is known, add this line to {}:\n{}", facts.name, description.title, description.observed, list,
+                        fmt::join(TraitNames(failed->diagnosis.traits), " ")));
+  });
+  EXPECT_GT(steps_run, 0) << "the expected failures leave nothing to test";
+}
+
+TEST(Library, PackAndUnpackRoundTrip) { CheckLibrary(1500, 1, {"pack"}); }
+TEST(Library, External32HasTheStandardBytes) { CheckLibrary(1000, 1, {"external32"}, 64); }
+TEST(Library, MessagesToSelfArrive) { CheckLibrary(1500, 1, {"send", "pack"}); }
+TEST(Library, MessagesBetweenRanksArrive) { CheckLibrary(400, 2, {"send", "pack"}); }
+TEST(Library, StatusesCountWhatArrived) { CheckLibrary(1000, 1, {"send", "status"}, 64); }
+TEST(Library, SizesAndBoundsAreRight) { CheckLibrary(2000, 1, {"query", "huge"}); }
+TEST(Library, TypesDecodeToTheirArguments) { CheckLibrary(1000, 1, {"decode", "pack"}, 64); }
+
+}  // namespace
+}  // namespace mpifuzz

@@ -1,0 +1,62 @@
+load("//tools:cc.bzl", "gtest")
+
+gtest(
+    name = "bookkeeping_test",
+    deps = [
+        "//src/campaign:describe",
+        "//src/campaign:inbox",
+        "//src/campaign:ledger",
+    ],
+)
+
+gtest(
+    name = "case_text_test",
+    deps = [
+        "//src/case:errors",
+        "//src/case:parse",
+        "//src/case:print",
+    ],
+)
+
+gtest(
+    name = "generate_test",
+    size = "medium",
+    deps = [
+        "//src/case:errors",
+        "//src/generate:generator",
+        "//src/steer:step_traits",
+    ],
+)
+
+gtest(
+    name = "minimize_test",
+    size = "medium",
+    deps = [
+        "//src/case:print",
+        "//src/generate:generator",
+        "//src/reduce:minimize",
+        "//src/steer:step_traits",
+    ],
+)
+
+gtest(
+    name = "model_test",
+    deps = [
+        "//src/case:parse",
+        "//src/model:entries",
+        "//src/model:scalar_values",
+    ],
+)
+
+gtest(
+    name = "quantities_test",
+    deps = [
+        "//src/case:errors",
+        "//src/cli:quantities",
+    ],
+)
+
+gtest(
+    name = "stall_meter_test",
+    deps = ["//src/launch:stall_meter"],
+)

@@ -1,0 +1,102 @@
+// How findings are folded, how the search is steered, and in what order failures are examined.
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+#include "src/campaign/describe.h"
+#include "src/campaign/inbox.h"
+#include "src/campaign/ledger.h"
+
+namespace mpifuzz {
+namespace {
+
+constexpr Symptom kWrongData{Area::kTransfer, Failure::kMismatch}, kCrash{Area::kTransfer, Failure::kCrash};
+
+Traits Named(const std::string& names) {
+  Traits traits;
+  std::istringstream words(names);
+  for (std::string word; words >> word;) traits.set(TraitBit(word).value_or(kTraitCount));
+  return traits;
+}
+
+Pattern Of(const std::string& names, Symptom symptom = kWrongData, uint64_t site = 0) { return {.symptom = symptom, .needed = Named(names), .site = site}; }
+Kinship Compare(const Pattern& known, const Pattern& found) { return KinshipOf(known, found, found.needed); }
+
+const Breadth& DefaultBreadth() {
+  static const Breadth kBreadth({.mean_payload_bytes = 64}, 0);
+  return kBreadth;
+}
+
+TEST(Folding, OneConditionUnderOtherConstructorsIsOneBug) {
+  EXPECT_EQ(Compare(Of("Moves NegativeExtent Nested contiguous"), Of("Moves NegativeExtent Nested vector Offset")), Kinship::kSame);
+}
+
+TEST(Folding, CrashesAtOneInstructionAreOneBug) {
+  EXPECT_EQ(Compare(Of("Moves Cyclic", kCrash, 7), Of("Moves EmptyType", kCrash, 7)), Kinship::kSame);
+  EXPECT_EQ(Compare(Of("Moves Cyclic", kCrash, 7), Of("Moves EmptyType", kCrash, 8)), Kinship::kUnrelated);
+}
+
+TEST(Folding, DifferentBugsStayApart) {
+  EXPECT_EQ(Compare(Of("Moves External32 WideChar"), Of("Moves External32 LongDouble")), Kinship::kUnrelated);
+  EXPECT_EQ(Compare(Of("Moves External32 LongDouble"), Of("Moves LongDouble")), Kinship::kUnrelated);
+  EXPECT_LT(Compare(Of("Moves Derived"), Of("Moves Derived NegativeStride")), Kinship::kRelated);
+}
+
+TEST(Folding, AThirdRelativeJoinsTheFirst) {
+  Ledger ledger(DefaultBreadth());
+  const Pattern third = Of("Moves Complex Fortran");
+  ledger.AddPattern(ledger.Add({}), Of("Moves Complex LongDouble"), true);
+  EXPECT_EQ(ledger.FindDuplicate(third, third.needed, true), std::nullopt);
+  EXPECT_EQ(ledger.FindDuplicate(third, third.needed, false), 0);
+  ledger.AddPattern(ledger.Add({}), Of("Moves Complex Quad"), true);
+  EXPECT_EQ(ledger.FindDuplicate(third, third.needed, true), 0);
+}
+
+// Users' scripts and baselines hold IDs.
+TEST(Folding, AnIdDependsOnlyOnTheSymptomAndThePattern) {
+  EXPECT_EQ(FindingId({Area::kBounds, Failure::kMismatch}, Named("Strided Offset NegativeStride Derived")), "bounds-wrong-bb1c666c");
+}
+
+// The share of 1,000 batches in which the pattern is avoided, if an open batch meets it `hits` times.
+double ShareAvoided(const Pattern& pattern, int hits) {
+  Ledger ledger(DefaultBreadth());
+  ledger.AddPattern(ledger.Add({}), pattern, true);
+  int avoided = 0;
+  for (int batch = 0; batch < 1000; ++batch) {
+    const bool closed = !ledger.Avoided().empty();
+    avoided += closed ? 1 : 0;
+    for (int i = 0; i < hits && !closed; ++i) EXPECT_TRUE(ledger.Attribute({.symptom = pattern.symptom, .traits = pattern.needed}, kEffortOfFailure));
+    ledger.Earn(10'000);
+  }
+  return avoided / 1000.0;
+}
+
+TEST(Steering, APatternThatOftenFailsIsAvoidedButNotAlways) {
+  EXPECT_THAT(ShareAvoided(Of("Moves External32 WideChar"), 10), testing::AllOf(testing::Gt(0.9), testing::Lt(1)));
+}
+
+TEST(Steering, ABroadPatternThatSeldomFailsBlocksNothing) { EXPECT_LT(ShareAvoided(Of("Moves Derived"), 1), 0.01); }
+
+TEST(Inbox, ACostlySymptomDoesNotHoldUpAnother) {
+  Inbox inbox(DefaultBreadth());
+  for (const Symptom symptom : {kWrongData, kCrash}) inbox.Put({.diagnosis = {.symptom = symptom}});
+  inbox.Close();
+  std::vector<Symptom> order;
+  for (int unfinished = 2; std::optional<Sighting> sighting = inbox.Take();) {
+    order.push_back(sighting->diagnosis.symptom);
+    const bool again = order.back() == kWrongData && unfinished-- > 0;
+    inbox.Done(again ? kEffortOfLaunch : 1, again ? sighting : std::nullopt);
+  }
+  EXPECT_THAT(order, testing::ElementsAre(kWrongData, kCrash, kWrongData, kWrongData));
+}
+
+TEST(Inbox, WaitingCrashesAreAvoidedByWhatTheyShareUnlessThatIsEverything) {
+  Inbox inbox(DefaultBreadth());
+  for (const char* traits : {"Moves Cyclic Offset Quad", "Moves Cyclic Quad Mixed", "Moves WideChar"}) {
+    inbox.Put({.failure = {.fatal = true}, .diagnosis = {.symptom = kCrash, .traits = Named(traits)}});
+  }
+  EXPECT_THAT(inbox.Suspects(), testing::ElementsAre(Named("Moves Cyclic Quad"), Named("Moves WideChar")));
+}
+
+}  // namespace
+}  // namespace mpifuzz

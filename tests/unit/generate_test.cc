@@ -1,0 +1,75 @@
+// What the generator must reach, and what its options must keep out.
+#include <gmock/gmock.h>
+
+#include "src/case/errors.h"
+#include "src/generate/generator.h"
+#include "src/steer/step_traits.h"
+
+namespace mpifuzz {
+namespace {
+
+void ForCases(const GeneratorOptions& options, int count, const std::function<void(const Case&)>& visit) {
+  Generator generator(options);
+  Case c;
+  for (int64_t i = 0; i < count; ++i) {
+    // Every case of another swarm.
+    generator.Generate(i * 100, i % 4 == 0 ? 2 : 1, c);
+    visit(c);
+  }
+}
+
+Traits Reached(const GeneratorOptions& options, int count) {
+  Traits reached;
+  TraitFinder finder;
+  ForCases(options, count, [&](const Case& c) {
+    for (const Traits& step : finder.Of(c)) reached |= step;
+  });
+  return reached;
+}
+
+TEST(Generate, ReachesEveryTraitConstructorAndLeaf) {
+  // These two stand for the default, and are never set.
+  EXPECT_THAT(TraitNames(~Reached({}, 5000)), testing::ElementsAre("MPI_CHAR", "Plain"));
+}
+
+TEST(Generate, ACaseDependsOnlyOnItsSeedAndNumber) {
+  Generator in_order({.seed = 7});
+  Case first, second;
+  for (int64_t i = 0; i <= 41; ++i) in_order.Generate(i, 1, first);
+  Generator({.seed = 7}).Generate(41, 1, second);
+  EXPECT_EQ(first, second);
+  Generator({.seed = 8}).Generate(41, 1, second);
+  EXPECT_NE(first, second);
+}
+
+TEST(Generate, OnlyAndSkipKeepFeaturesOut) {
+  const Traits reached = Reached({.features = SelectFeatures({"pack", "SEND"}, {"darray", "bottom", "large-count"})}, 1000);
+  EXPECT_THAT(TraitNames(reached), testing::IsSupersetOf({"Pack", "Send", "subarray"}));
+  for (const char* absent : {"External32", "Size", "GetCount", "Contents", "darray", "Bottom", "LargeCall", "LargeConstructor"}) {
+    EXPECT_THAT(TraitNames(reached), testing::Not(testing::Contains(absent)));
+  }
+}
+
+TEST(Generate, BadSelectionsAreRefused) {
+  EXPECT_THROW(SelectFeatures({"pakc"}, {}), InputError);
+  EXPECT_THROW(SelectFeatures({"pack"}, {"pack"}), InputError);
+  EXPECT_THROW(SelectFeatures({}, {"pack", "send", "external32", "query", "decode", "status", "huge"}), InputError);
+}
+
+TEST(Generate, PayloadSetsTheMean) {
+  for (const int64_t wanted : {40, 700, 21000}) {
+    double bytes = 0, transfers = 0;
+    ForCases({.features = SelectFeatures({"pack", "send"}, {}), .mean_payload_bytes = wanted}, 500, [&](const Case& c) {
+      for (const Step& step : c.steps) {
+        if (const auto* transfer = std::get_if<Transfer>(&step)) {
+          bytes += static_cast<double>(BytesOf(c.types, transfer->from));
+          ++transfers;
+        }
+      }
+    });
+    EXPECT_NEAR(bytes / transfers / static_cast<double>(wanted), 1, 0.12) << wanted;
+  }
+}
+
+}  // namespace
+}  // namespace mpifuzz
