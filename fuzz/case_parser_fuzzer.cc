@@ -8,7 +8,8 @@
 #include "src/plan/planner.h"
 #include "src/steer/step_traits.h"
 
-extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {  // NOLINT(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data,
+                                      size_t size) {  // NOLINT(readability-identifier-naming)
   mpifuzz::Case c;
   try {
     c = mpifuzz::ParseCase({reinterpret_cast<const char*>(data), size}, "input");

@@ -37,18 +37,22 @@ rc::Gen<Case> Cases(const GeneratorOptions& options, int ranks) {
   };
 }
 
-void CheckProperty(int cases, const rc::Gen<Case>& generator, const std::function<void(const Case&)>& property) {
+void CheckProperty(int cases, const rc::Gen<Case>& generator,
+                   const std::function<void(const Case&)>& property) {
   rc::detail::TestParams parameters = rc::detail::configuration().testParams;
   if (std::getenv("RC_PARAMS") == nullptr) {
     parameters.seed = 1;
     parameters.maxSuccess = cases;
   }
-  const rc::detail::TestResult result = rc::detail::checkTestable([&] { property(*generator); }, rc::detail::TestMetadata(), parameters);
+  const rc::detail::TestResult result =
+      rc::detail::checkTestable([&] { property(*generator); }, rc::detail::TestMetadata(), parameters);
   std::ostringstream message;
   rc::detail::printResultMessage(result, message);
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
 }
 
-void showValue(const Case& c, std::ostream& out) { out << PrintCase(c); }  // NOLINT(readability-identifier-naming)
+void showValue(const Case& c, std::ostream& out) {
+  out << PrintCase(c);
+}  // NOLINT(readability-identifier-naming)
 
 }  // namespace mpifuzz

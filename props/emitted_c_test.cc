@@ -11,12 +11,15 @@ namespace {
 
 void CheckAgreement(int cases, const std::vector<std::string>& only, int64_t payload_bytes) {
   Runner runner(MpiUnderTest());
-  const GeneratorOptions options{.features = SelectFeatures(only, {"deep"}), .capabilities = runner.World(1).Facts().capabilities, .mean_payload_bytes = payload_bytes};
+  const GeneratorOptions options{.features = SelectFeatures(only, {"deep"}),
+                                 .capabilities = runner.World(1).Facts().capabilities,
+                                 .mean_payload_bytes = payload_bytes};
   CheckProperty(cases, Cases(options), [&](const Case& c) {
     runner.StopAll();
     const std::optional<FailedCase> failed = runner.Run(c, kConfirmHangLimit);
     RC_PRE(!failed || failed->failure.kind == Failure::kMismatch);
-    const std::string program = EmitC(c, {.title = "A test"}, failed ? std::optional(failed->failure) : std::nullopt);
+    const std::string program =
+        EmitC(c, {.title = "A test"}, failed ? std::optional(failed->failure) : std::nullopt);
     const ProgramResult result = RunProgram(MpiUnderTest(), program, c.ranks, 1, std::chrono::seconds(30));
     RC_LOG() << result.output;
     RC_ASSERT(result.kind == (failed ? ProgramResult::kFailed : ProgramResult::kPassed));
@@ -24,8 +27,12 @@ void CheckAgreement(int cases, const std::vector<std::string>& only, int64_t pay
 }
 
 TEST(EmittedC, AgreesOnAnyCase) { CheckAgreement(16, {}, 64); }
-TEST(EmittedC, AgreesOnValuesThatMustBeMade) { CheckAgreement(14, {"pack", "external32", "exotic", "vector", "resized"}, 200); }
-TEST(EmittedC, AgreesOnAbsoluteAddressesAndLongBuffers) { CheckAgreement(6, {"pack", "send", "bottom", "exotic"}, 5000); }
+TEST(EmittedC, AgreesOnValuesThatMustBeMade) {
+  CheckAgreement(14, {"pack", "external32", "exotic", "vector", "resized"}, 200);
+}
+TEST(EmittedC, AgreesOnAbsoluteAddressesAndLongBuffers) {
+  CheckAgreement(6, {"pack", "send", "bottom", "exotic"}, 5000);
+}
 
 }  // namespace
 }  // namespace mpifuzz

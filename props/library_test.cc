@@ -17,16 +17,22 @@ void CheckLibrary(int cases, int ranks, const std::vector<std::string>& only, in
   const LibraryFacts facts = runner.World(ranks).Facts();
   const std::string list = ExpectedFailuresPath(facts.name);
   const std::vector<Traits> expected_failures = ReadExpectedFailures(list);
-  const GeneratorOptions options{.features = SelectFeatures(only, {}), .capabilities = facts.capabilities, .mean_payload_bytes = payload_bytes};
+  const GeneratorOptions options{.features = SelectFeatures(only, {}),
+                                 .capabilities = facts.capabilities,
+                                 .mean_payload_bytes = payload_bytes};
   int64_t steps_run = 0;
   CheckProperty(cases, Cases(options, ranks), [&](Case c) {
     TraitFinder().Steer(c, expected_failures);
     if (!FirstMissing(c, facts.capabilities).empty()) return;
     steps_run += std::ssize(c.steps);
-    const std::optional<FailedCase> failed = runner.Run(c, kConfirmHangLimit, true);
+    if (!runner.Run(c, kConfirmHangLimit)) return;
+    // An earlier case may have damaged the ranks through a known bug.
+    runner.StopAll();
+    const std::optional<FailedCase> failed = runner.RunIsolated(c);
     if (!failed || failed->diagnosis.symptom.area == Area::kDisputedBounds) return;
     const Description description = Describe(*failed, failed->diagnosis.traits);
-    RC_FAIL(fmt::format("{}: {}. {}\nIf this bug is known, add this line to {}:\n{}", facts.name, description.title, description.observed, list,
+    RC_FAIL(fmt::format("{}: {}. {}\nIf this bug is known, add this line to {}:\n{}", facts.name,
+                        description.title, description.observed, list,
                         fmt::join(TraitNames(failed->diagnosis.traits), " ")));
   });
   EXPECT_GT(steps_run, 0) << "the expected failures leave nothing to test";

@@ -1,7 +1,6 @@
 // Fuzzes the library under test for a minute, and writes what it finds as that version's expected failures.
 #include <fmt/format.h>
 
-
 #include <algorithm>
 #include <fstream>
 
@@ -22,7 +21,9 @@ void List(const std::filesystem::path& checkout) {
   std::vector<Names> all;
   for (const Finding& finding : result.findings) std::ranges::copy(finding.patterns, std::back_inserter(all));
   const auto says_something = [&](const Names& names) {
-    return !names.empty() && std::ranges::none_of(all, [&](const Names& wider) { return !wider.empty() && wider != names && std::ranges::includes(names, wider); });
+    return !names.empty() && std::ranges::none_of(all, [&](const Names& wider) {
+      return !wider.empty() && wider != names && std::ranges::includes(names, wider);
+    });
   };
 
   const std::filesystem::path path = checkout / ExpectedFailuresPath(result.stats.library);

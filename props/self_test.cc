@@ -26,20 +26,24 @@ TEST(Self, GeneratedCasesAreValid) {
 TEST(Self, GeneratedCasesUseOnlyWhatTheLibraryHas) {
   Capabilities sparse;
   for (const TypeId leaf : {TypeId::kCHAR, TypeId::kINT, TypeId::kWCHAR}) sparse.leaves.set(Index(leaf));
-  CheckProperty(1000, Cases({.capabilities = sparse, .mean_payload_bytes = 64}), [&](const Case& c) { RC_ASSERT(FirstMissing(c, sparse).empty()); });
+  CheckProperty(1000, Cases({.capabilities = sparse, .mean_payload_bytes = 64}),
+                [&](const Case& c) { RC_ASSERT(FirstMissing(c, sparse).empty()); });
 }
 
 TEST(Self, ModelAgreesWithLiteralTypeMaps) {
-  CheckProperty(2500, Cases(kSmall), [](const Case& c) { RC_ASSERT(DifferenceFromLiteralMaps(c.types).empty()); });
+  CheckProperty(2500, Cases(kSmall),
+                [](const Case& c) { RC_ASSERT(DifferenceFromLiteralMaps(c.types).empty()); });
 }
 
 TEST(Self, TextRoundTrips) {
-  CheckProperty(1500, Cases(kSmall), [](const Case& c) { RC_ASSERT(ParseCase(PrintCase(c), "printed") == c); });
+  CheckProperty(1500, Cases(kSmall),
+                [](const Case& c) { RC_ASSERT(ParseCase(PrintCase(c), "printed") == c); });
 }
 
 TEST(Self, ReducedCasesAreValidAndRoundTrip) {
   CheckProperty(60, Cases(kSmall), [](const Case& c) {
-    // Accepts an arbitrary third of the candidates, so that every reducer gets its turn on every size of case.
+    // Accepts an arbitrary third of the candidates, so that every reducer gets its turn on every size of
+    // case.
     int candidates = 0;
     const auto accept_some = [&](const Case& candidate) {
       RC_ASSERT(BrokenRuleOf(candidate).empty());
@@ -77,7 +81,8 @@ TEST(Self, EachRanksPlanIsItsPartOfTheWhole) {
       RC_ASSERT(std::ssize(part.ops) == std::ranges::count_if(whole.ops, is_its));
       for (const Op& op : part.ops) {
         const Op& same = whole.ops[op.index];
-        RC_ASSERT(is_its(same) && same.kind == op.kind && same.call.function == op.call.function && same.step == op.step);
+        RC_ASSERT(is_its(same) && same.kind == op.kind && same.call.function == op.call.function &&
+                  same.step == op.step);
       }
     }
   });

@@ -22,7 +22,8 @@ Breadth::Breadth(GeneratorOptions options, int ranks) {
 }
 
 double Breadth::Of(const Traits& needed) const {
-  const auto covered = std::ranges::count_if(steps_, [&](const Traits& step) { return Includes(step, needed); });
+  const auto covered =
+      std::ranges::count_if(steps_, [&](const Traits& step) { return Includes(step, needed); });
   return static_cast<double>(covered) / static_cast<double>(std::max<size_t>(steps_.size(), 1));
 }
 

@@ -24,8 +24,8 @@ std::string FirstLines(const std::string& text, int lines) {
 
 void Confirm(Finding& finding, const Symptom& symptom, int attempts, const Runner& runner) {
   if (finding.verdict != Verdict::kUnconfirmed) return;
-  const ProgramResult result =
-      RunProgram(runner.target(), finding.program, finding.ranks, attempts, kConfirmHangLimit, runner.deadline());
+  const ProgramResult result = RunProgram(runner.target(), finding.program, finding.ranks, attempts,
+                                          kConfirmHangLimit, runner.deadline());
   if (!result.output.empty()) finding.output = FirstLines(result.output, 30);
   // Only the program's own words tell its failure from that of a launch.
   const bool spoke = result.output.find("expected ") != std::string::npos;
@@ -73,7 +73,8 @@ ProgramResult RunProgram(const Target& target, const std::string& program, int r
   return result;
 }
 
-Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target, const std::string& library, bool soil_stack) {
+Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target,
+                const std::string& library, bool soil_stack) {
   const Description description = Describe(failed, pattern.needed);
   const std::optional<Failure> focus = failed.failure.op >= 0 ? std::optional(failed.failure) : std::nullopt;
   Finding finding{
@@ -102,9 +103,12 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
   return finding;
 }
 
-Finding ConfirmedFinding(const Investigation& investigation, const Runner& runner, const std::string& library) {
+Finding ConfirmedFinding(const Investigation& investigation, const Runner& runner,
+                         const std::string& library) {
   const std::vector<FailedCase>& cases = investigation.trail.cases;
-  const auto write_up = [&](size_t i) { return WriteUp(cases[i], investigation.pattern, runner.target(), library); };
+  const auto write_up = [&](size_t i) {
+    return WriteUp(cases[i], investigation.pattern, runner.target(), library);
+  };
   const Symptom& symptom = investigation.pattern.symptom;
   Finding finding = write_up(cases.size() - 1);
   try {
@@ -113,7 +117,9 @@ Finding ConfirmedFinding(const Investigation& investigation, const Runner& runne
     Finding soiled = WriteUp(cases.back(), investigation.pattern, runner.target(), library, true);
     Confirm(soiled, symptom, 1, runner);
     if (soiled.verdict == Verdict::kViolation) {
-      soiled.remark = "The program fails only with junk on the stack, so the library probably reads a variable that it has not set.";
+      soiled.remark =
+          "The program fails only with junk on the stack, so the library probably reads a variable that it "
+          "has not set.";
       return soiled;
     }
     // Minimizing may have leaned on what our ranks' memory held. Bisects the trail for a case that does not.
@@ -123,7 +129,9 @@ Finding ConfirmedFinding(const Investigation& investigation, const Runner& runne
       Confirm(larger, symptom, 1, runner);
       if (larger.verdict == Verdict::kViolation) {
         finding = std::move(larger);
-        finding.remark = "Smaller cases failed in mpifuzz's ranks but not as programs of their own, so the failure probably depends on what memory held.";
+        finding.remark =
+            "Smaller cases failed in mpifuzz's ranks but not as programs of their own, so the failure "
+            "probably depends on what memory held.";
         low = middle + 1;
       } else {
         high = middle;

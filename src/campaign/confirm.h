@@ -18,9 +18,11 @@ ProgramResult RunProgram(const Target& target, const std::string& program, int r
                          Seconds limit, const Deadline& deadline = Deadline::Never());
 
 // Unconfirmed, unless the model disagrees with its second opinion.
-Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target, const std::string& library, bool soil_stack = false);
+Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target,
+                const std::string& library, bool soil_stack = false);
 
 // The smallest case of the trail whose program fails, or else the minimal one as unconfirmed.
-Finding ConfirmedFinding(const Investigation& investigation, const Runner& runner, const std::string& library);
+Finding ConfirmedFinding(const Investigation& investigation, const Runner& runner,
+                         const std::string& library);
 
 }  // namespace mpifuzz

@@ -82,14 +82,11 @@ std::string ObservedBytes(const Plan& plan, const Op& op, const Failure& failure
   if (failure.in_guard)
     return fmt::format("Byte {} of the {} buffer, which is outside it, was set to {:#04x}.", failure.offset,
                        kRoles[buffer.role], failure.got);
-  Images images;
-  images.Reset(plan);
-  const Bytes expected =
-      buffer.role == Buffer::kPacked ? images.External(buffer.movement) : images.Expected(buffer);
-  const uint8_t byte = expected[failure.offset];
+  const uint8_t byte = failure.wanted;
   return fmt::format("Byte {} of the {} buffer is {:#04x}{}, expected {:#04x}{}.", failure.offset,
-                     kRoles[buffer.role], failure.got, failure.got == kBufferPoison ? " (the filler of gaps)" : "",
-                     byte, byte == kBufferPoison ? " (the filler of gaps)" : "");
+                     kRoles[buffer.role], failure.got,
+                     failure.got == kBufferPoison ? " (the filler of gaps)" : "", byte,
+                     byte == kBufferPoison ? " (the filler of gaps)" : "");
 }
 
 std::string ObservedAnswer(const Plan& plan, const Op& op, const Failure& failure) {
@@ -156,7 +153,8 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
   // Packed bytes are opaque, so either call may be at fault.
   const bool round_trip = op.subject == Subject::kData && op.call.function == Function::kUnpack;
   return {of_bytes ? "wrong-data" : "wrong-answer",
-          fmt::format("{}{} {}{}", round_trip ? "MPI_Pack or " : "", who, failure.in_guard ? "writes outside a buffer" : wording.fault, where),
+          fmt::format("{}{} {}{}", round_trip ? "MPI_Pack or " : "", who,
+                      failure.in_guard ? "writes outside a buffer" : wording.fault, where),
           of_bytes ? ObservedBytes(plan, op, failure) : ObservedAnswer(plan, op, failure),
           std::string(wording.rule)};
 }

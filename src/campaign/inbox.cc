@@ -16,7 +16,9 @@ constexpr double kMaxSuspectBreadth = 0.1;
 }  // namespace
 
 void Inbox::Suspect(Queue& queue, const Traits& traits) const {
-  const auto mergeable = std::ranges::find_if(queue.suspects, [&](const Traits& suspect) { return breadth_.Of(suspect & traits) <= kMaxSuspectBreadth; });
+  const auto mergeable = std::ranges::find_if(queue.suspects, [&](const Traits& suspect) {
+    return breadth_.Of(suspect & traits) <= kMaxSuspectBreadth;
+  });
   if (mergeable != queue.suspects.end()) {
     *mergeable &= traits;
   } else if (breadth_.Of(traits) <= kMaxSuspectBreadth) {
@@ -40,7 +42,9 @@ std::optional<Sighting> Inbox::Take() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return closed_ || (waiting_ > 0 && !held_); });
   if (waiting_ == 0) return std::nullopt;
-  const auto turn = [](const auto& entry) { return std::pair(entry.second.waiting.empty(), entry.second.spent); };
+  const auto turn = [](const auto& entry) {
+    return std::pair(entry.second.waiting.empty(), entry.second.spent);
+  };
   working_on_ = &std::ranges::min_element(queues_, {}, turn)->second;
   least_spent_ = working_on_->spent;
   Sighting sighting = std::move(working_on_->waiting.front());
@@ -64,7 +68,8 @@ void Inbox::Done(Effort spent, std::optional<Sighting> unfinished) {
 std::vector<Traits> Inbox::Suspects() const {
   const std::scoped_lock lock(mutex_);
   std::vector<Traits> suspects;
-  for (const auto& [symptom, queue] : queues_) std::ranges::copy(queue.suspects, std::back_inserter(suspects));
+  for (const auto& [symptom, queue] : queues_)
+    std::ranges::copy(queue.suspects, std::back_inserter(suspects));
   return suspects;
 }
 

@@ -13,11 +13,12 @@ constexpr Effort kEffortToGeneralize = 2'000'000;
 
 constexpr size_t kMaxTrailCases = 32;
 
-// Bounds are computed by each constructor's own code, so a list of blocks and a stride that give the same wrong
-// answer may do so for different reasons.
+// Bounds are computed by each constructor's own code, so a list of blocks and a stride that give the same
+// wrong answer may do so for different reasons.
 bool ChangesConstructorFamily(const Traits& before, const Traits& after) {
   const int strided = Bit(Trait::kStrided), listed = Bit(Trait::kListed);
-  return (before[listed] && !before[strided] && after[strided]) || (before[strided] && !before[listed] && after[listed]);
+  return (before[listed] && !before[strided] && after[strided]) ||
+         (before[strided] && !before[listed] && after[listed]);
 }
 
 // Drops every second case, but never the first or the last.
@@ -42,7 +43,8 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
   // Without this, a rare bug would be "reduced" to a common one.
   TraitFinder finder;
   for (const Traits& step : finder.Of(candidate)) {
-    if (symptom.area == Area::kBounds && ChangesConstructorFamily(model.diagnosis.traits, step)) return std::nullopt;
+    if (symptom.area == Area::kBounds && ChangesConstructorFamily(model.diagnosis.traits, step))
+      return std::nullopt;
     const auto newly_covers = [&](const Pattern& known) {
       return known.symptom.area == symptom.area && known.Covers(step) &&
              !known.Covers(model.diagnosis.traits);
@@ -52,7 +54,9 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
   const Seconds hang_limit = symptom.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit;
   if (fresh_ranks_) runner_.Restart(candidate.ranks);
   std::optional<FailedCase> failed = runner_.Run(candidate, hang_limit, true);
-  return failed && failed->diagnosis.symptom == symptom && failed->failure.site == model.failure.site ? failed : std::nullopt;
+  return failed && failed->diagnosis.symptom == symptom && failed->failure.site == model.failure.site
+             ? failed
+             : std::nullopt;
 }
 
 void Investigator::Shrink(Trail& trail, Effort effort) {
@@ -96,7 +100,8 @@ bool Investigator::Repeats(const Trail& trail) {
   if (minimal.failure.fatal) return true;
   // In damaged ranks everything fails, so minimizing ends at something too ordinary to be a bug.
   const bool ordinary = (minimal.diagnosis.traits & (AwkwardTraits() | TraitsOfSort(Sort::kLeaf))).none();
-  fresh_ranks_ = ordinary || minimal.c.steps.size() > 1 || trail.cases.front().diagnosis.traits[Bit(Trait::kCrowd)];
+  fresh_ranks_ =
+      ordinary || minimal.c.steps.size() > 1 || trail.cases.front().diagnosis.traits[Bit(Trait::kCrowd)];
   const bool repeats = FailsLike(minimal.c, minimal).has_value();
   fresh_ranks_ = false;
   return repeats;
@@ -105,7 +110,8 @@ bool Investigator::Repeats(const Trail& trail) {
 // A trait is not needed if a case one edit away fails without it.
 Pattern Investigator::Generalize(const FailedCase& minimal) {
   effort_limit_ = runner_.effort() + kEffortToGeneralize;
-  Pattern pattern{minimal.diagnosis.symptom, minimal.diagnosis.traits, minimal.diagnosis.site, minimal.diagnosis.gave_up, minimal.failure.signal};
+  Pattern pattern{minimal.diagnosis.symptom, minimal.diagnosis.traits, minimal.diagnosis.site,
+                  minimal.diagnosis.gave_up, minimal.failure.signal};
   if (minimal.c.steps.empty()) return pattern;
   const Traits new_conditions = AwkwardTraits() & ~minimal.diagnosis.traits;
   ForEachNeighbor(minimal.c, [&](const Case& neighbor) {
@@ -141,10 +147,12 @@ Investigation Investigator::Conclude(Trail trail) {
   pattern.stateful = trail.stateful;
   // What must be avoided is the step that does the damage, not those that show it.
   if (trail.stateful && pattern.needed[Bit(Trait::kCrowd)]) pattern.needed = Traits().set(Bit(Trait::kCrowd));
-  // A type whose size or extent is wrong goes wrong in every use. The minimal case needs all that it holds, so
-  // this is the cause, and reporting it makes those uses one finding.
-  std::optional<FailedCase> cause = trail.complete && !trail.stateful ? WrongBoundsIn(minimal.c) : std::nullopt;
-  if (!cause || cause->c.steps[cause->diagnosis.step] == minimal.c.steps[0]) return {std::move(trail), pattern, std::nullopt};
+  // A type whose size or extent is wrong goes wrong in every use. The minimal case needs all that it holds,
+  // so this is the cause, and reporting it makes those uses one finding.
+  std::optional<FailedCase> cause =
+      trail.complete && !trail.stateful ? WrongBoundsIn(minimal.c) : std::nullopt;
+  if (!cause || cause->c.steps[cause->diagnosis.step] == minimal.c.steps[0])
+    return {std::move(trail), pattern, std::nullopt};
   Trail to_cause{.cases = {std::move(*cause)}};
   Shrink(to_cause, kEffortToGeneralize);
   const Pattern root = Generalize(to_cause.cases.back());

@@ -25,10 +25,12 @@ struct Investigation {
 
   const FailedCase& Minimal() const { return trail.cases.back(); }
 
-  // Whether the pattern can be trusted. A case that will not shrink usually depends on how memory is laid out.
+  // Whether the pattern can be trusted. A case that will not shrink usually depends on how memory is laid
+  // out.
   bool Solid() const {
     constexpr size_t kManyTypes = 5;
-    return trail.complete && (Minimal().c.types.nodes().size() < kManyTypes || pattern.needed[Bit(Trait::kDeep)]);
+    return trail.complete &&
+           (Minimal().c.types.nodes().size() < kManyTypes || pattern.needed[Bit(Trait::kDeep)]);
   }
 };
 
@@ -36,7 +38,8 @@ class Investigator {
  public:
   // Stays clear of `known` bugs that the case does not already show. Once `hurry` passes, makes do with the
   // smallest case so far.
-  Investigator(Runner& runner, std::vector<Pattern> known, const Deadline& hurry) : runner_(runner), known_(std::move(known)), hurry_(hurry) {}
+  Investigator(Runner& runner, std::vector<Pattern> known, const Deadline& hurry)
+      : runner_(runner), known_(std::move(known)), hurry_(hurry) {}
 
   // Nothing if the case does not fail again. `thorough` also tries fresh ranks.
   std::optional<FailedCase> Reproduce(const FailedCase& seen, bool thorough);

@@ -6,8 +6,8 @@
 namespace mpifuzz {
 namespace {
 
-// Shares of the search's effort. A pattern may spend a little on running into its failure, and more the more of
-// the search it would block: one that is too broad then fails too seldom to be avoided.
+// Shares of the search's effort. A pattern may spend a little on running into its failure, and more the more
+// of the search it would block: one that is too broad then fails too seldom to be avoided.
 constexpr double kLeastShare = 0.0005, kShareOfBreadth = 0.15, kLargestShare = 0.04;
 constexpr int kPercentForRechecks = 3;
 constexpr double kMaxDoubtfulBreadth = 0.05;
@@ -23,7 +23,8 @@ constexpr size_t kMaxVariants = 8;
 
 void Ledger::Earn(Effort effort) {
   const std::scoped_lock lock(mutex_);
-  for (Known& known : known_) known.credit = std::min<double>(known.credit + static_cast<double>(effort) * known.share, kMaxCredit);
+  for (Known& known : known_)
+    known.credit = std::min<double>(known.credit + static_cast<double>(effort) * known.share, kMaxCredit);
   recheck_credit_ = std::min(recheck_credit_ + effort * kPercentForRechecks / 100, kMaxCredit);
 }
 
@@ -65,7 +66,8 @@ bool Ledger::AttributeLoosely(const Diagnosis& diagnosis) {
   const std::scoped_lock lock(mutex_);
   const auto known = std::ranges::find_if(known_, [&](const Known& candidate) {
     const Area area = diagnosis.symptom.area;
-    return (area == candidate.pattern.symptom.area || area == Area::kBetweenCalls) && (candidate.pattern.stateful || candidate.pattern.Covers(diagnosis.traits));
+    return (area == candidate.pattern.symptom.area || area == Area::kBetweenCalls) &&
+           (candidate.pattern.stateful || candidate.pattern.Covers(diagnosis.traits));
   });
   if (known == known_.end()) return false;
   ++findings_[known->finding].hits;
@@ -164,13 +166,17 @@ bool Ledger::AddPattern(size_t finding, const Pattern& pattern, bool solid) {
   if (!solid && breadth > kMaxDoubtfulBreadth) return false;
   const std::scoped_lock lock(mutex_);
   const auto covers = [&](const Known& known) {
-    return known.pattern.symptom == pattern.symptom && known.pattern.site == pattern.site && known.pattern.Covers(pattern.needed) &&
-           known.finding == finding;
+    return known.pattern.symptom == pattern.symptom && known.pattern.site == pattern.site &&
+           known.pattern.Covers(pattern.needed) && known.finding == finding;
   };
   if (std::ranges::any_of(known_, covers)) return false;
   auto& names = findings_[finding].patterns;
-  if (std::ranges::find(names, TraitNames(pattern.needed)) == names.end()) names.push_back(TraitNames(pattern.needed));
-  known_.push_back({pattern, finding, std::clamp(breadth * kShareOfBreadth, kLeastShare, kLargestShare), pattern.symptom.kind == Failure::kMismatch && !pattern.stateful ? 0.0 : -static_cast<double>(kEffortOfLaunch)});
+  if (std::ranges::find(names, TraitNames(pattern.needed)) == names.end())
+    names.push_back(TraitNames(pattern.needed));
+  known_.push_back({pattern, finding, std::clamp(breadth * kShareOfBreadth, kLeastShare, kLargestShare),
+                    pattern.symptom.kind == Failure::kMismatch && !pattern.stateful
+                        ? 0.0
+                        : -static_cast<double>(kEffortOfLaunch)});
   return true;
 }
 

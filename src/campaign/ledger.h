@@ -52,7 +52,7 @@ class Ledger {
   void Replace(size_t index, Finding finding);  // Keeps the hits and the time first seen.
   void CountHits(size_t index, int64_t hits);
   bool AddVariant(size_t index, std::string case_text);  // False if the finding has enough.
-  
+
   // False if it adds nothing, or if it is not `solid` and would claim too much.
   bool AddPattern(size_t finding, const Pattern& pattern, bool solid);
 

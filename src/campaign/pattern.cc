@@ -11,17 +11,22 @@ Traits Range(const Traits& traits, int first, int end) {
 
 Traits Conditions(const Pattern& pattern) { return pattern.needed & TraitsOfSort(Sort::kCondition); }
 Traits Families(const Pattern& pattern) { return Range(pattern.needed, kFirstFamilyBit, kFirstLeafBit); }
-Traits Constructors(const Pattern& pattern) { return Range(pattern.needed, kFirstConstructorBit, kFirstFamilyBit); }
+Traits Constructors(const Pattern& pattern) {
+  return Range(pattern.needed, kFirstConstructorBit, kFirstFamilyBit);
+}
 
 // What a bug is about, apart from the calls, constructors and circumstances that happen to show it.
 // A constructor counts if no other can stand in for it: libraries have separate code for these.
 Traits Essence(const Pattern& pattern) {
-  return Conditions(pattern) | Families(pattern) | Range(pattern.needed, kFirstConstructorBit + static_cast<int>(Constructor::kDup), kFirstFamilyBit);
+  return Conditions(pattern) | Families(pattern) |
+         Range(pattern.needed, kFirstConstructorBit + static_cast<int>(Constructor::kDup), kFirstFamilyBit);
 }
 
 // Whether one needs a stride and the other a list of blocks.
 bool ShapesConflict(const Pattern& a, const Pattern& b) {
-  const auto only = [](const Pattern& p, Trait has, Trait lacks) { return p.needed[Bit(has)] && !p.needed[Bit(lacks)] && !p.needed[Bit(Trait::kNested)]; };
+  const auto only = [](const Pattern& p, Trait has, Trait lacks) {
+    return p.needed[Bit(has)] && !p.needed[Bit(lacks)] && !p.needed[Bit(Trait::kNested)];
+  };
   return (only(a, Trait::kStrided, Trait::kListed) && only(b, Trait::kListed, Trait::kStrided)) ||
          (only(b, Trait::kStrided, Trait::kListed) && only(a, Trait::kListed, Trait::kStrided));
 }
@@ -54,18 +59,26 @@ Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& mini
   const bool plain = Essence(known).none(), found_plain = Essence(found).none();
   // A pattern with nothing awkward in it covers far more than its bug, so it cannot claim an awkward one.
   const bool claims = !plain || (found_plain && (Circumstances(known).any() || Circumstances(found).none()));
-  if (known.symptom == found.symptom && known.site == found.site && claims && known.Covers(minimal)) return Kinship::kSame;
+  if (known.symptom == found.symptom && known.site == found.site && claims && known.Covers(minimal))
+    return Kinship::kSame;
   if (!SameCode(known, found)) return Kinship::kUnrelated;
   const bool same_conditions = Conditions(known).any() && Conditions(known) == Conditions(found) && same_kind;
-  if ((same_conditions || (!plain && Essence(known) == Essence(found))) && !ShapesConflict(known, found)) return Kinship::kSame;
+  if ((same_conditions || (!plain && Essence(known) == Essence(found))) && !ShapesConflict(known, found))
+    return Kinship::kSame;
   // Outside transfers an area is little code, and the same signal there seldom has three causes.
-  if (known.signal != 0 && known.signal == found.signal && known.symptom.area != Area::kTransfer) return Kinship::kRelated;
+  if (known.signal != 0 && known.signal == found.signal && known.symptom.area != Area::kTransfer)
+    return Kinship::kRelated;
   if (known.gave_up && known.gave_up == found.gave_up) return Kinship::kRelated;
-  const Traits shared = (Circumstances(known) & Circumstances(found)) | (Constructors(known) & Constructors(found));
+  const Traits shared =
+      (Circumstances(known) & Circumstances(found)) | (Constructors(known) & Constructors(found));
   if ((Essence(known) & Essence(found)).any()) return Kinship::kRelated;
-  if (!plain || !found_plain) return shared.any() || known.Covers(minimal) ? Kinship::kDistant : Kinship::kUnrelated;
-  if (same_kind && Circumstances(known) == Circumstances(found) && found.Covers(known.needed)) return Kinship::kSame;
-  return PlainPatternsRelated(known, found) ? Kinship::kRelated : shared.any() ? Kinship::kDistant : Kinship::kUnrelated;
+  if (!plain || !found_plain)
+    return shared.any() || known.Covers(minimal) ? Kinship::kDistant : Kinship::kUnrelated;
+  if (same_kind && Circumstances(known) == Circumstances(found) && found.Covers(known.needed))
+    return Kinship::kSame;
+  return PlainPatternsRelated(known, found) ? Kinship::kRelated
+         : shared.any()                     ? Kinship::kDistant
+                                            : Kinship::kUnrelated;
 }
 
 }  // namespace mpifuzz

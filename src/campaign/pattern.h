@@ -8,7 +8,7 @@ namespace mpifuzz {
 struct Pattern {
   Symptom symptom;
   Traits needed;
-  uint64_t site = 0;  // Of a crash; see Failure::site.
+  uint64_t site = 0;                // Of a crash; see Failure::site.
   std::optional<Function> gave_up;  // See Diagnosis.
   int signal = 0;
   bool stateful = false;  // Damages its process, so that later cases fail too.

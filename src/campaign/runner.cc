@@ -8,22 +8,21 @@ Case KnownGoodCase(int ranks) {
   return ParseCase(fmt::format("mpifuzz-case 1\n"
                                "ranks {}\n"
                                "column = vector count=4 blocklength=1 stride=4 type=MPI_INT\n"
-                               
-                               
+
                                "send from=4*MPI_INT into=column receiver={}\n"
                                "pack from=column into=4*MPI_INT\n"
-"extent type=column\n"
-"end\n",
+                               "extent type=column\n"
+                               "end\n",
                                ranks, ranks - 1),
                    "the known-good case");
 }
-
 
 std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool survive_faults) {
   deadline_.ThrowIfPassed();
   int64_t bytes = 0;
   for (const Step& step : c.steps) {
-    if (const auto* transfer = std::get_if<Transfer>(&step)) bytes = std::max(bytes, BytesOf(c.types, transfer->from));
+    if (const auto* transfer = std::get_if<Transfer>(&step))
+      bytes = std::max(bytes, BytesOf(c.types, transfer->from));
   }
   // A call on very many blocks or bytes may take long, and be right.
   const int64_t patience = 1 + LengthOf(c) / 20'000 + bytes / (4 << 20);

@@ -42,7 +42,8 @@ void Search::Run() {
     std::array<double, 2> spent_s{};  // On one rank, and on two.
     for (int64_t first = options_.first_case, batch = 0; first < end; ++batch) {
       // Two ranks that must share their cores are very slow, so their share is one of time where it may be.
-      const bool pair = sends && (options_.cases ? batch % 2 == 1 : spent_s[1] * kSingleToPairTime < spent_s[0]);
+      const bool pair =
+          sends && (options_.cases ? batch % 2 == 1 : spent_s[1] * kSingleToPairTime < spent_s[0]);
       const int ranks = options_.ranks != 0 ? options_.ranks : pair ? 2 : 1;
       // Short batches at first, so that a short run has both kinds and learns its patterns early.
       const bool is_short = batch < kEarlyBatches || (pair && options_.ranks == 0);

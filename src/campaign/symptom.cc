@@ -33,7 +33,11 @@ Diagnosis Diagnose(const Case& c, const Failure& failure) {
   if (failure.op < 0 || failure.op >= std::ssize(plan.ops))
     return {.symptom = {Area::kBetweenCalls, failure.kind}};
   const Op& op = plan.ops[failure.op];
-  return {{AreaOf(op, failure), failure.kind}, static_cast<size_t>(op.step), finder.Of(c)[op.step], failure.site, GaveUp(op, failure) ? std::optional(op.call.function) : std::nullopt};
+  return {{AreaOf(op, failure), failure.kind},
+          static_cast<size_t>(op.step),
+          finder.Of(c)[op.step],
+          failure.site,
+          GaveUp(op, failure) ? std::optional(op.call.function) : std::nullopt};
 }
 
 }  // namespace mpifuzz

@@ -32,7 +32,9 @@ void Triage::Run(Inbox& inbox) {
 
 bool Triage::Handle(Sighting& sighting) {
   const std::vector<FailedCase>& trail = sighting.trail.cases;
-  if (sighting.recheck ? hurry_.Passed() : ledger_.Attribute(trail.empty() ? sighting.diagnosis : trail.back().diagnosis, 0)) return true;
+  if (sighting.recheck ? hurry_.Passed()
+                       : ledger_.Attribute(trail.empty() ? sighting.diagnosis : trail.back().diagnosis, 0))
+    return true;
   if (const auto hurried = hurried_.find(sighting.diagnosis.symptom); hurried != hurried_.end()) {
     ledger_.CountHits(hurried->second, 1);
     return true;
@@ -40,7 +42,9 @@ bool Triage::Handle(Sighting& sighting) {
   try {
     return Examine(sighting);
   } catch (const TimeUp&) {
-    if (!sighting.recheck) KeepAsSeen(trail.empty() ? FailedCase(sighting.make_case(), sighting.failure) : trail.back(), sighting, false, 1);
+    if (!sighting.recheck)
+      KeepAsSeen(trail.empty() ? FailedCase(sighting.make_case(), sighting.failure) : trail.back(), sighting,
+                 false, 1);
     return true;
   }
 }
@@ -93,7 +97,8 @@ bool Triage::Examine(Sighting& sighting) {
   if (sighting.recheck && !trail.complete) return true;
   Record(investigator.Conclude(trail), sighting);
   // Ranks that went on after a fault may hold anything.
-  if (trail.stateful || (trail.cases.back().failure.kind == Failure::kCrash && !sighting.recheck)) runner_.StopAll();
+  if (trail.stateful || (trail.cases.back().failure.kind == Failure::kCrash && !sighting.recheck))
+    runner_.StopAll();
   return true;
 }
 
@@ -105,7 +110,8 @@ void Triage::Record(const Investigation& investigation, const Sighting& sighting
   if (known) return Fold(*known, investigation, sighting);
 
   Finding finding = ConfirmedFinding(investigation, runner_, library_);
-  const bool solid = finding.verdict == Verdict::kViolation && finding.case_text == PrintCase(investigation.Minimal().c);
+  const bool solid =
+      finding.verdict == Verdict::kViolation && finding.case_text == PrintCase(investigation.Minimal().c);
   if (!solid && finding.verdict != Verdict::kHarnessError) {
     runner_.StopAll();
     known = ledger_.FindDuplicate(pattern, minimal, false);
@@ -131,7 +137,9 @@ void Triage::Fold(size_t index, const Investigation& investigation, const Sighti
   }
   const bool solid = investigation.Solid();
   const std::string text = PrintCase(investigation.Minimal().c);
-  if (ledger_.AddPattern(index, investigation.pattern, solid) && solid && !changed && text != earlier.case_text) changed = ledger_.AddVariant(index, text);
+  if (ledger_.AddPattern(index, investigation.pattern, solid) && solid && !changed &&
+      text != earlier.case_text)
+    changed = ledger_.AddVariant(index, text);
   if (investigation.consequence) ledger_.AddPattern(index, *investigation.consequence, solid);
   if (changed) publish_(ledger_.FindingAt(index));
 }
@@ -146,8 +154,10 @@ void Triage::KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool e
   } else {
     Finding finding = WriteUp(seen, pattern, runner_.target(), library_);
     if (finding.verdict == Verdict::kUnconfirmed) {
-      finding.remark = examined ? "This failed once, but not again when run alone. An earlier case in the same process may have caused it."
-                                : "The run ended before this could be examined; `mpifuzz minimize input.case` does that.";
+      finding.remark =
+          examined ? "This failed once, but not again when run alone. An earlier case in the same process "
+                     "may have caused it."
+                   : "The run ended before this could be examined; `mpifuzz minimize input.case` does that.";
       if (pattern.symptom.area == Area::kDisputedBounds) finding.verdict = Verdict::kUnspecified;
     }
     finding.hits = hits;

@@ -16,7 +16,11 @@ class Triage {
 
   // After `hurry`, minimizing stops short. After the runner's deadline, failures are kept unexamined.
   Triage(Runner& runner, Ledger& ledger, std::string library, const Deadline& hurry, Publish publish)
-      : runner_(runner), ledger_(ledger), library_(std::move(library)), hurry_(hurry), publish_(std::move(publish)) {}
+      : runner_(runner),
+        ledger_(ledger),
+        library_(std::move(library)),
+        hurry_(hurry),
+        publish_(std::move(publish)) {}
 
   // Until the inbox is closed and empty.
   void Run(Inbox& inbox);
@@ -45,7 +49,7 @@ class Triage {
   const Deadline& hurry_;
   Publish publish_;
   std::map<Symptom, int> unreproduced_;
-  std::map<Symptom, Held> held_;  // Failures that did not repeat, and are not written up yet.
+  std::map<Symptom, Held> held_;         // Failures that did not repeat, and are not written up yet.
   std::map<size_t, int> confirmations_;  // Further tries, by unconfirmed finding.
   std::map<Symptom, size_t> hurried_;    // The one finding for each symptom that is made after `hurry`.
 };

@@ -38,7 +38,9 @@ constexpr auto NamesOf(Question /*tag*/) {
 }
 constexpr auto NamesOf(Action /*tag*/) { return NameList("commit", "release", "crowd"); }
 constexpr auto NamesOf(Route /*tag*/) { return NameList("pack", "send", "external32"); }
-constexpr auto NamesOf(Mode /*tag*/) { return NameList("plain", "isend", "irecv", "synchronous", "exchange"); }
+constexpr auto NamesOf(Mode /*tag*/) {
+  return NameList("plain", "isend", "irecv", "synchronous", "exchange");
+}
 constexpr auto NamesOf(Storage /*tag*/) { return NameList("heap", "stack", "static"); }
 constexpr auto NamesOf(Join /*tag*/) { return NameList("none", "hindexed", "struct", "hindexed_block"); }
 constexpr auto NamesOf(Reading /*tag*/) { return NameList("standard", "spans", "padded_spans"); }

@@ -20,7 +20,8 @@ Rule Check(const Case& c, const Query& query) {
   if (query.verb == Question::kSetElements) {
     if (shape.bytes == 0 || shape.has_pairs) return "elements are not well defined for empty or pair types";
     if (shape.bytes > kMaxTransferBytes) return "set_elements is limited to types of 64 MiB";
-    if (!IsLeaf(query.type) && query.elements > (1 << 22)) return "set_elements on a derived type is limited to 4194304 elements";
+    if (!IsLeaf(query.type) && query.elements > (1 << 22))
+      return "set_elements on a derived type is limited to 4194304 elements";
     if (!Within(query.elements, query.form == Form::kInt ? INT_MAX : int64_t{1} << 48)) {
       return "elements must be 0 or more, and fit an int (with form=x or form=c, 48 bits)";
     }

@@ -20,7 +20,8 @@ struct Progression {
 std::vector<Progression> Progressions(const std::vector<int64_t>& values) {
   std::vector<Progression> found;
   for (size_t first = 0, last = 0; first < values.size(); first = ++last) {
-    const int64_t step = first + 1 < values.size() ? std::max<int64_t>(values[first + 1] - values[first], 1) : 1;
+    const int64_t step =
+        first + 1 < values.size() ? std::max<int64_t>(values[first + 1] - values[first], 1) : 1;
     while (last + 1 < values.size() && values[last + 1] - values[last] == step) ++last;
     found.push_back({values[first], values[last], step});
   }
@@ -29,16 +30,19 @@ std::vector<Progression> Progressions(const std::vector<int64_t>& values) {
 
 Lines LoopsOver(const std::vector<int64_t>& offsets, const std::string& statement) {
   std::map<std::pair<int64_t, int64_t>, std::vector<int64_t>> starts;  // By length and step.
-  for (const Progression& inner : Progressions(offsets)) starts[{inner.last - inner.first, inner.step}].push_back(inner.first);
+  for (const Progression& inner : Progressions(offsets))
+    starts[{inner.last - inner.first, inner.step}].push_back(inner.first);
   Lines lines;
   for (const auto& [shape, firsts] : starts) {
     const auto [length, step] = shape;
     for (const Progression& outer : Progressions(firsts)) {
       if (outer.first == outer.last) {
-        lines.push_back(fmt::format("for (long i = {}; i <= {}; i += {}) {}", outer.first, outer.first + length, step, statement));
+        lines.push_back(fmt::format("for (long i = {}; i <= {}; i += {}) {}", outer.first,
+                                    outer.first + length, step, statement));
         continue;
       }
-      lines.push_back(fmt::format("for (long j = {}; j <= {}; j += {})", outer.first, outer.last, outer.step));
+      lines.push_back(
+          fmt::format("for (long j = {}; j <= {}; j += {})", outer.first, outer.last, outer.step));
       lines.push_back(fmt::format("  for (long i = j; i <= j + {}; i += {}) {}", length, step, statement));
     }
   }
@@ -49,7 +53,8 @@ Lines LoopsOver(const std::vector<int64_t>& offsets, const std::string& statemen
 void ForOffsets(std::vector<int64_t> offsets, int64_t period, const std::string& statement, Lines& lines) {
   std::ranges::sort(offsets);
   const Lines by_address = LoopsOver(offsets, statement);
-  std::ranges::sort(offsets, {}, [=](int64_t at) { return std::pair(at % std::max<int64_t>(std::abs(period), 1), at); });
+  std::ranges::sort(offsets, {},
+                    [=](int64_t at) { return std::pair(at % std::max<int64_t>(std::abs(period), 1), at); });
   const Lines by_place = LoopsOver(offsets, statement);
   Append(lines, by_place.size() < by_address.size() ? by_place : by_address);
 }
@@ -64,8 +69,8 @@ BufferCode::BufferCode(const Plan& plan, Names& names, std::optional<int32_t> gu
 void BufferCode::Allocate(int32_t index, int rank, const std::string& bytes, Lines& lines) {
   const Buffer& buffer = plan_.buffers[index];
   const std::string& name = names_.OfBuffer(index);
+  sizes_[index] = bytes;
   if (index == guarded_) {
-    guarded_bytes_ = bytes;
     lines.push_back(fmt::format("unsigned char *zone = malloc({} + {}), *{} = zone + {};", bytes,
                                 2 * kGuardBytes, name, kGuardBytes));
     lines.push_back(fmt::format("memset(zone, {:#x}, {} + {});", kBufferPoison, bytes, 2 * kGuardBytes));
@@ -119,6 +124,14 @@ void BufferCode::Prepare(const Op& op, Lines& lines) {
     lines.push_back(fmt::format("memset({}, {:#x}, {});", names_.OfBuffer(index), kBufferPoison, bytes));
 }
 
+void BufferCode::Remember(const Op& op, Lines& lines) {
+  const int32_t index = plan_.OperandsOf(op)[0].ref;
+  const std::string& name = names_.OfBuffer(index);
+  lines.push_back(
+      fmt::format("unsigned char *{0}_before = memcpy(malloc({1} + 1), {0}, {1});", name, sizes_[index]));
+  allocations_.emplace_back(op.rank, name + "_before");
+}
+
 void BufferCode::CompareBytes(int32_t index, Bytes expected, Bounds window, Lines& lines) {
   std::vector<std::string> values;
   for (int64_t at = window.lower; at < window.upper; ++at)
@@ -155,7 +168,8 @@ void BufferCode::CompareChecksum(int32_t index, Bytes expected, Lines& lines) {
     offsets.push_back(range.lower);
   }
   if (!free.empty())
-    ForOffsets(offsets, plan_.types->ShapeOf(buffer.piece.type).Extent(), fmt::format("memset({} + i, 0, {}); /* padding */", name, free[0].Extent()), lines);
+    ForOffsets(offsets, plan_.types->ShapeOf(buffer.piece.type).Extent(),
+               fmt::format("memset({} + i, 0, {}); /* padding */", name, free[0].Extent()), lines);
   uint64_t checksum = 0;
   for (const uint8_t byte : image) checksum = checksum * 1000003 + byte;
   const std::string sum = names_.Fresh("checksum");
@@ -175,12 +189,19 @@ void BufferCode::Verify(const Op& op, const Failure* failure, Lines& lines) {
   if (index == guarded_) {
     const std::string& name = names_.OfBuffer(index);
     lines.push_back(
-        fmt::format("for (long i = {}; i < {} + {}; i++)", -kGuardBytes, guarded_bytes_, kGuardBytes));
+        fmt::format("for (long i = {}; i < {} + {}; i++)", -kGuardBytes, sizes_[index], kGuardBytes));
     lines.push_back(
-        fmt::format("  if ((i < 0 || i >= {}) && {}[i] != {:#x})", guarded_bytes_, name, kBufferPoison));
+        fmt::format("  if ((i < 0 || i >= {}) && {}[i] != {:#x})", sizes_[index], name, kBufferPoison));
     lines.push_back(fmt::format(
         R"(    wrong = 1, fprintf(stderr, "{0}[%ld], outside the buffer, is %#x, expected {1:#x}\n", i, {0}[i]);)",
         name, kBufferPoison));
+    return;
+  }
+  if (buffer.role == Buffer::kPacked && op.subject == Subject::kSourceKept) {
+    const std::string& name = names_.OfBuffer(index);
+    lines.push_back(fmt::format("if (memcmp({0}, {0}_before, {1}) != 0)", name, sizes_[index]));
+    lines.push_back(fmt::format(
+        R"(  wrong = 1, fputs("{} has changed, expected it to stay as it was\n", stderr);)", name));
     return;
   }
   if (buffer.role == Buffer::kPacked && operands[1].value == 0) return;

@@ -1,6 +1,7 @@
 // The C statements that allocate, fill, check and free a plan's buffers.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +20,8 @@ class BufferCode {
 
   void Prepare(const Op& op, Lines& lines);
 
+  void Remember(const Op& op, Lines& lines);
+
   // With a failure, a long buffer is checked only around the wrong byte.
   void Verify(const Op& op, const Failure* failure, Lines& lines);
 
@@ -33,7 +36,7 @@ class BufferCode {
   const Plan& plan_;
   Names& names_;
   std::optional<int32_t> guarded_;
-  std::string guarded_bytes_;
+  std::map<int32_t, std::string> sizes_;  // By buffer, as C expressions.
   Images images_;
   std::vector<std::pair<int, std::string>> allocations_;  // Rank and pointer.
 };

@@ -14,7 +14,12 @@ namespace {
 
 class Emitter {
  public:
-  Emitter(const Plan& plan, const std::optional<Failure>& failure, bool soil_stack) : plan_(plan), failure_(failure), soil_stack_(soil_stack), names_(plan), buffers_(plan, names_, GuardedBuffer()) {}
+  Emitter(const Plan& plan, const std::optional<Failure>& failure, bool soil_stack)
+      : plan_(plan),
+        failure_(failure),
+        soil_stack_(soil_stack),
+        names_(plan),
+        buffers_(plan, names_, GuardedBuffer()) {}
 
   Lines Main() {
     Lines body = OfRank(Op::kEveryRank);
@@ -62,6 +67,9 @@ class Emitter {
       case Op::kExpectOneOf:
       case Op::kExpectRange:
         return false;
+      case Op::kRemember:
+        return failed.subject == Subject::kSourceKept &&
+               plan_.OperandsOf(failed)[0].ref == plan_.OperandsOf(op)[0].ref;
       case Op::kVerify:
         // A wild access that faulted among our buffers may only give wrong data among the program's.
         return failure_->kind == Failure::kCrash && op.step == failed.step && op.subject == Subject::kData &&
@@ -95,6 +103,7 @@ class Emitter {
     if (!Wanted(index)) return;
     const Op& op = plan_.ops[index];
     if (op.kind == Op::kPrepare) return buffers_.Prepare(op, lines);
+    if (op.kind == Op::kRemember) return buffers_.Remember(op, lines);
     const bool mismatched = Failed(index) && failure_->kind == Failure::kMismatch;
     if (op.kind == Op::kVerify) return buffers_.Verify(op, mismatched ? &*failure_ : nullptr, lines);
     std::vector<std::string> operands;
@@ -114,7 +123,8 @@ class Emitter {
 
   void AddCall(size_t index, const std::string& call, Lines& lines) {
     const std::string name = NameOf(plan_.ops[index].call);
-    if (soil_stack_ && plan_.ops[index].call.function != Function::kType_free) lines.emplace_back("soil_stack();");
+    if (soil_stack_ && plan_.ops[index].call.function != Function::kType_free)
+      lines.emplace_back("soil_stack();");
     if (Failed(index) && failure_->kind == Failure::kError) {
       lines.push_back(fmt::format("int error = {};", call));
       lines.push_back(fmt::format(
@@ -207,12 +217,14 @@ std::string EmitC(const Case& c, const ProgramNotes& notes, const std::optional<
   if (body.find("memset(") != std::string::npos || body.find("memcpy(") != std::string::npos)
     text += "#include <string.h>\n";
   if (notes.soil_stack) {
-    text += fmt::format("\n/* Leaves junk where the library's variables will be, as any larger program does. */\n"
-                        "static void soil_stack(void) {{\n"
-                        "  volatile char junk[{0}];\n"
-                        "  for (int i = 0; i < {0}; i++) junk[i] = {1:#x};\n"
-                        "  (void)junk[0];\n"
-                        "}}\n", kSoiledStackBytes, kVariablePoison);
+    text += fmt::format(
+        "\n/* Leaves junk where the library's variables will be, as any larger program does. */\n"
+        "static void soil_stack(void) {{\n"
+        "  volatile char junk[{0}];\n"
+        "  for (int i = 0; i < {0}; i++) junk[i] = {1:#x};\n"
+        "  (void)junk[0];\n"
+        "}}\n",
+        kSoiledStackBytes, kVariablePoison);
   }
   return fmt::format("{}\nint main(void) {{\n{}}}\n", text, body);
 }

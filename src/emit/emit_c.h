@@ -14,7 +14,7 @@ struct ProgramNotes {
   std::string title;
   std::string library;           // Where it was seen; may be empty.
   std::vector<std::string> env;  // NAME=VALUE.
-  bool soil_stack = false;  // For a failure that needs junk in a variable that the library does not set.
+  bool soil_stack = false;       // For a failure that needs junk in a variable that the library does not set.
 };
 
 // Given a failure, the program makes only the check that failed. Otherwise it makes all of them.

@@ -62,10 +62,12 @@ std::string Names::Spell(const Operand& operand) {
     case Operand::kList: {
       std::vector<std::string> items;
       for (const Operand& item : plan_.ItemsOf(operand)) items.push_back(Spell(item));
-      const bool constant = std::ranges::all_of(plan_.ItemsOf(operand), [](const Operand& item) { return item.kind <= Operand::kLeaf; });
+      const bool constant = std::ranges::all_of(
+          plan_.ItemsOf(operand), [](const Operand& item) { return item.kind <= Operand::kLeaf; });
       if (constant && items.size() > kMaxInlineItems) {
         std::string name = Fresh("list");
-        tables_.push_back(fmt::format("static const {} {}[] = {{{}}};", CName(operand.list_type), name, fmt::join(items, ", ")));
+        tables_.push_back(fmt::format("static const {} {}[] = {{{}}};", CName(operand.list_type), name,
+                                      fmt::join(items, ", ")));
         return name;
       }
       return fmt::format("({}[]){{{}}}", CName(operand.list_type), fmt::join(items, ", "));

@@ -8,8 +8,8 @@ namespace {
 
 FixedStorage static_storage;
 
-// Two sides, and a packed copy of each.
-constexpr size_t kHeapBytes = 2 * kMaxSpanBytes + 4 * kMaxTransferBytes;
+// Two sides, and two packed copies of each with room to spare.
+constexpr size_t kHeapBytes = 2 * kMaxSpanBytes + 8 * kMaxTransferBytes;
 
 std::optional<int64_t> FirstDifference(const uint8_t* actual, Bytes expected, int64_t from = 0) {
   if (std::memcmp(actual + from, expected.data() + from, expected.size() - from) == 0) return std::nullopt;
@@ -25,6 +25,7 @@ void Buffers::Reset(const Plan& plan) {
   plan_ = &plan;
   images_.Reset(plan);
   objects_.resize(plan.buffers.size());
+  remembered_.resize(plan.buffers.size());
   step_ = -1;
 }
 
@@ -37,6 +38,9 @@ bool Buffers::Prepare(int32_t index, int32_t step, int64_t packed_bytes) {
   const int64_t bytes = buffer.role == Buffer::kPacked ? packed_bytes : buffer.bytes;
   uint8_t* const start = bytes < 0 ? nullptr : arenas_[static_cast<int>(buffer.piece.storage)].Take(bytes);
   if (start == nullptr) return false;
+  // Room for Remember.
+  if (buffer.role == Buffer::kPacked && (remembered_[index] = arenas_[0].Take(bytes)) == nullptr)
+    return false;
   objects_[index] = {start, static_cast<size_t>(bytes)};
   if (buffer.role == Buffer::kSource) {
     std::ranges::copy(images_.Expected(buffer), start);
@@ -46,7 +50,9 @@ bool Buffers::Prepare(int32_t index, int32_t step, int64_t packed_bytes) {
   return true;
 }
 
-std::optional<WrongByte> Buffers::Verify(int32_t index, bool packed_bytes_known) {
+void Buffers::Remember(int32_t index) { std::ranges::copy(objects_[index], remembered_[index]); }
+
+std::optional<WrongByte> Buffers::Verify(int32_t index, Against against) {
   static constexpr auto kGuard = [] {
     std::array<uint8_t, kGuardBytes> guard{};
     guard.fill(kBufferPoison);
@@ -54,11 +60,15 @@ std::optional<WrongByte> Buffers::Verify(int32_t index, bool packed_bytes_known)
   }();
   const Buffer& buffer = plan_->buffers[index];
   const uint8_t* const start = objects_[index].data();
-  const auto wrong_at = [&](int64_t offset) {
-    return WrongByte{offset, start[offset], offset < 0 || offset >= std::ssize(objects_[index])};
+  const auto wrong_at = [&](int64_t offset, uint8_t wanted) {
+    return WrongByte{offset, start[offset], wanted, offset < 0 || offset >= std::ssize(objects_[index])};
   };
 
-  if (buffer.role != Buffer::kPacked || packed_bytes_known) {
+  if (against == Against::kMemory) {
+    const Bytes before(remembered_[index], objects_[index].size());
+    if (const auto difference = FirstDifference(start, before))
+      return wrong_at(*difference, before[*difference]);
+  } else if (against == Against::kModel) {
     Bytes expected =
         buffer.role == Buffer::kPacked ? images_.External(buffer.movement) : images_.Expected(buffer);
     expected = expected.first(std::min(expected.size(), objects_[index].size()));
@@ -72,11 +82,11 @@ std::optional<WrongByte> Buffers::Verify(int32_t index, bool packed_bytes_known)
           difference = FirstDifference(start, expected, std::min(range.upper, std::ssize(expected)));
       }
     }
-    if (difference) return wrong_at(*difference);
+    if (difference) return wrong_at(*difference, expected[*difference]);
   }
   for (const int64_t guard_start : {std::ssize(objects_[index]), -kGuardBytes}) {
     if (const auto difference = FirstDifference(start + guard_start, kGuard))
-      return wrong_at(guard_start + *difference);
+      return wrong_at(guard_start + *difference, kBufferPoison);
   }
   return std::nullopt;
 }

@@ -18,7 +18,7 @@ struct alignas(64) FixedStorage {
 
 struct WrongByte {
   int64_t offset;
-  uint8_t value;
+  uint8_t value, wanted;
   bool in_guard;
 };
 
@@ -31,14 +31,18 @@ class Buffers {
 
   // False if a packed buffer does not fit in memory.
   bool Prepare(int32_t index, int32_t step, int64_t packed_bytes);
-  std::optional<WrongByte> Verify(int32_t index, bool packed_bytes_known);
+  void Remember(int32_t index);
+
+  enum class Against : uint8_t { kModel, kMemory, kGuardsOnly };
+  std::optional<WrongByte> Verify(int32_t index, Against against);
   uint8_t* Origin(int32_t index) const { return objects_[index].data() + plan_->buffers[index].origin; }
 
  private:
   const Plan* plan_ = nullptr;
   std::array<Arena, 3> arenas_;  // By Storage.
   std::vector<std::span<uint8_t>> objects_;
-  int32_t step_ = -1;  // Whose buffers the arenas hold.
+  std::vector<uint8_t*> remembered_;  // By buffer.
+  int32_t step_ = -1;                 // Whose buffers the arenas hold.
   Images images_;
 };
 

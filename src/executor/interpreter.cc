@@ -74,7 +74,9 @@ bool Interpreter::Run(const Plan& plan, bool soil_stack) {
 }
 
 void Interpreter::LayOutVariables() {
-  const auto words_of = [this](const Variable& v) { return (static_cast<size_t>(std::max(v.length, 1)) * WidthOf(v.type) + 7) / 8; };
+  const auto words_of = [this](const Variable& v) {
+    return (static_cast<size_t>(std::max(v.length, 1)) * WidthOf(v.type) + 7) / 8;
+  };
   size_t words = 0;
   for (const Variable& variable : plan_->variables) words += words_of(variable);
   // The spare words take a small overrun of the last array, which its checks then show.
@@ -126,6 +128,9 @@ Interpreter::Next Interpreter::RunOps(int32_t first, int32_t end) {
       return Call(op);
     case Op::kVerify:
       return Verify(op);
+    case Op::kRemember:
+      buffers_.Remember(operands[0].ref);
+      return Next::kGoOn;
     case Op::kPrepare:
       if (buffers_.Prepare(operands[0].ref, op.step, operands.size() > 1 ? Evaluate(operands[1]) : 0))
         return Next::kGoOn;
@@ -182,10 +187,17 @@ Interpreter::Next Interpreter::Call(const Op& op) {
 Interpreter::Next Interpreter::Verify(const Op& op) {
   const std::span<const Operand> operands = plan_->OperandsOf(op);
   const int32_t index = operands[0].ref;
-  const std::optional<WrongByte> wrong =
-      buffers_.Verify(index, operands.size() > 1 && operands[1].value != 0);
-  if (wrong) return Mismatch(op, {.in_guard = wrong->in_guard, .got = wrong->value, .offset = wrong->offset});
   const Buffer& buffer = plan_->buffers[index];
+  using enum Buffers::Against;
+  const auto against = buffer.role != Buffer::kPacked       ? kModel
+                       : op.subject == Subject::kSourceKept ? kMemory
+                       : operands[1].value != 0             ? kModel
+                                                            : kGuardsOnly;
+  if (const std::optional<WrongByte> wrong = buffers_.Verify(index, against)) {
+    return Mismatch(
+        op,
+        {.in_guard = wrong->in_guard, .got = wrong->value, .wanted = wrong->wanted, .offset = wrong->offset});
+  }
   const Movement& movement = plan_->movements[buffer.movement];
   if (index == movement.last_destination) {
     ++state_.counters.transfers;

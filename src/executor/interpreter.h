@@ -14,8 +14,9 @@ class Interpreter {
  public:
   Interpreter(const mpifuzz_binding& binding, RankState& state, FixedStorage& on_stack);
 
-  // Takes a plan of this rank's ops alone. Adds the first failure, if any, to the rank's state. False if the rank cannot run another plan.
-  // `soil_stack` puts junk where the library's variables will be, so that reading an unset one fails every time.
+  // Takes a plan of this rank's ops alone. Adds the first failure, if any, to the rank's state. False if the
+  // rank cannot run another plan. `soil_stack` puts junk where the library's variables will be, so that
+  // reading an unset one fails every time.
   bool Run(const Plan& plan, bool soil_stack = false);
 
   // Adds a failure of the running op.
@@ -48,7 +49,7 @@ class Interpreter {
   Buffers buffers_;
 
   const Plan* plan_ = nullptr;
-  std::vector<Slot> slots_;  // By variable, into variables_.
+  std::vector<Slot> slots_;          // By variable, into variables_.
   std::vector<uint64_t> variables_;  // Words, for their alignment.
   std::vector<uint64_t> lists_;      // One word for each of Plan::lists.
   int64_t iteration_ = 0;

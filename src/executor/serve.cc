@@ -61,9 +61,9 @@ class Server {
     const Plan& plan = planner_.Lower(case_, binding_.rank);
     sigjmp_buf after_fault;
     if (sigsetjmp(after_fault, 0) != 0) {
-Resume(plan);
-return true;
-}
+      Resume(plan);
+      return true;
+    }
     if (control_.command.survive_faults && binding_.ranks == 1) ResumeAt(&after_fault);
     const bool alive = RunBelowCushion(plan);
     ResumeAt(nullptr);
@@ -81,11 +81,15 @@ return true;
 
   void Resume(const Plan& plan) {
     ResumeAt(nullptr);
-    interpreter_.Report({.kind = Failure::kCrash, .in_call = state_.in_call.exchange(false), .signal = state_.signal.exchange(0), .site = state_.fault_site.exchange(0)});
+    interpreter_.Report({.kind = Failure::kCrash,
+                         .in_call = state_.in_call.exchange(false),
+                         .signal = state_.signal.exchange(0),
+                         .site = state_.fault_site.exchange(0)});
     // A lone rank's plan has every op, so an op's number is its place.
     if (!Communicates(plan.ops[state_.op].call.function)) return;
     // Leaves the half-delivered message behind.
-    for (const Constant comm : {Constant::kCOMM_WORLD, Constant::kCOMM_SELF}) binding_.duplicate_comm(&binding_.constants[static_cast<int>(comm)]);
+    for (const Constant comm : {Constant::kCOMM_WORLD, Constant::kCOMM_SELF})
+      binding_.duplicate_comm(&binding_.constants[static_cast<int>(comm)]);
   }
 
   void Begin(int64_t index) {

@@ -32,7 +32,9 @@ uint64_t SiteOf(const ucontext_t& context) {
 #endif
   Dl_info found{};
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  if (dladdr(reinterpret_cast<void*>(address), &found) == 0 || std::strstr(found.dli_fname, "/libc.so") != nullptr) return 0;
+  if (dladdr(reinterpret_cast<void*>(address), &found) == 0 ||
+      std::strstr(found.dli_fname, "/libc.so") != nullptr)
+    return 0;
   return address - reinterpret_cast<uintptr_t>(found.dli_fbase);
 }
 
@@ -118,13 +120,15 @@ YieldWhenStuck::~YieldWhenStuck() {
 
 // Stands in for libc's. A library that is told to yield does so at every idle poll, and the system call then
 // takes longer than the message that it waits for. So each MPI call first spins briefly.
-extern "C" [[gnu::visibility("default")]] int sched_yield() noexcept {  // NOLINT(readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] int
+sched_yield() noexcept {  // NOLINT(readability-identifier-naming)
   constexpr int64_t kSpinNs = 2'000;
   thread_local uint64_t waiting_in;
   thread_local int64_t spin_until_ns;
   if (mpifuzz::rank_state != nullptr) {
     const int64_t now_ns = mpifuzz::NowNs();
-    if (const uint64_t call = mpifuzz::rank_state->progress; std::exchange(waiting_in, call) != call) spin_until_ns = now_ns + kSpinNs;
+    if (const uint64_t call = mpifuzz::rank_state->progress; std::exchange(waiting_in, call) != call)
+      spin_until_ns = now_ns + kSpinNs;
     if (now_ns < spin_until_ns) return 0;
   }
   return static_cast<int>(syscall(SYS_sched_yield));

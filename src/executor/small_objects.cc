@@ -1,6 +1,6 @@
-// Replaces operator new inside the executor's library alone. A case is a few hundred short-lived small vectors:
-// free lists serve them faster than malloc, and keep them out of a heap that the library may corrupt.
-// The executor has one thread.
+// Replaces operator new inside the executor's library alone. A case is a few hundred short-lived small
+// vectors: free lists serve them faster than malloc, and keep them out of a heap that the library may
+// corrupt. The executor has one thread.
 #include <array>
 #include <cstdint>
 #include <cstdlib>
@@ -31,7 +31,8 @@ void* operator new(size_t bytes) {
       pool.free = block->next;
       return block;
     }
-    if (const size_t start = pool.used_bytes, end = start + (size_class + 1) * kStepBytes; end <= kPoolBytes) {
+    if (const size_t start = pool.used_bytes, end = start + (size_class + 1) * kStepBytes;
+        end <= kPoolBytes) {
       pool.used_bytes = end;
       return &memory[size_class * kPoolBytes + start];
     }

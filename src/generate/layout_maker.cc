@@ -119,7 +119,8 @@ Copies LayoutMaker::Repeating(Slice slice, int depth) {
 TypeId LayoutMaker::Mixed(Slice slice, int depth) {
   std::vector<Copies> members;
   const auto inner_depth = [&] {
-    return depth > 0 && choices_.OneIn(3) ? static_cast<int>(choices_.Between(1, std::clamp(depth - 1, 1, 3))) : 0;
+    return depth > 0 && choices_.OneIn(3) ? static_cast<int>(choices_.Between(1, std::clamp(depth - 1, 1, 3)))
+                                          : 0;
   };
   if (slice.atoms > record_.atoms) {
     const int64_t rest = slice.atoms % record_.atoms, head = choices_.OneIn(3) ? rest : slice.atoms - rest;

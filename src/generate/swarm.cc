@@ -55,17 +55,19 @@ std::vector<TypeId> DrawLeaves(const LeafSet& available, bool exotic, Choices& c
   return leaves;
 }
 
-int64_t DrawPayload(Choices& choices) {
-  const int64_t share = choices.Below(1000);
+int64_t DrawPayload(Choices& choices, int ranks) {
+  // Between ranks, size chooses the protocol, so large messages matter more.
+  const int64_t share = ranks > 1 && choices.OneIn(3) ? choices.Between(900, 999) : choices.Below(1000);
   if (share < 800) return choices.Of({8, 24, 48, 96});
-  if (share < 960) return choices.Of({256, 512, 1024});
-  if (share < 996) return choices.Of({4 << 10, 8 << 10, 16 << 10, 32 << 10});
-  return share < 999 ? choices.Of({64 << 10, 128 << 10}) : choices.Of({256 << 10, 512 << 10});
+  if (share < 955) return choices.Of({256, 512, 1024, 2048});
+  if (share < 990) return choices.Of({4 << 10, 8 << 10, 16 << 10, 32 << 10});
+  return share < 998 ? choices.Of({64 << 10, 64 << 10, 128 << 10})
+                     : choices.Of({256 << 10, 512 << 10, 1 << 20});
 }
 
 }  // namespace
 
-Swarm DrawSwarm(const GeneratorOptions& options, Choices& choices) {
+Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices) {
   Swarm swarm;
   const FeatureSelection& selection = options.features;
   Features& features = swarm.features;
@@ -76,12 +78,16 @@ Swarm DrawSwarm(const GeneratorOptions& options, Choices& choices) {
     const bool drawn = choices.Percent(PercentOn(feature));
     features.Set(feature, selection.forced.Has(feature) || (drawn && selection.allowed.Has(feature)));
   }
+  // More ranks are there to exchange messages.
+  if (ranks > 1 && selection.allowed.Has(Feature::kSend)) features.Set(Feature::kSend);
   if (!options.capabilities.c_calls) features.Set(Feature::kLargeCount, false);
   if (!selection.allowed.Has(Constructor::kStruct)) features.Set(Feature::kMixed, false);
   for (int i = 0; i < kConstructorCount; ++i) {
     const auto constructor = static_cast<Constructor>(i);
     // Only a struct puts different subtrees side by side, which is where libraries merge them wrongly.
-    if (features.Has(constructor)) swarm.constructors.insert(swarm.constructors.end(), constructor == Constructor::kStruct ? 2 : 1, constructor);
+    if (features.Has(constructor))
+      swarm.constructors.insert(swarm.constructors.end(), constructor == Constructor::kStruct ? 2 : 1,
+                                constructor);
   }
   swarm.leaves = DrawLeaves(options.capabilities.leaves, features.Has(Feature::kExotic), choices);
   swarm.modes = {choices.Of({Mode::kPlain, Mode::kPlain, Mode::kIsend, Mode::kIrecv})};
@@ -92,8 +98,9 @@ Swarm DrawSwarm(const GeneratorOptions& options, Choices& choices) {
   swarm.max_depth =
       features.Has(Feature::kDeep) ? choices.Of({12, 20, 40, 70}) : choices.Of({1, 2, 3, 3, 3, 4, 5, 8});
   swarm.mean_payload_bytes =
-      options.mean_payload_bytes > 0 ? options.mean_payload_bytes : DrawPayload(choices);
-  swarm.at_thresholds = options.mean_payload_bytes == 0 && choices.OneIn(4);
+      options.mean_payload_bytes > 0 ? options.mean_payload_bytes : DrawPayload(choices, ranks);
+  swarm.at_thresholds =
+      options.mean_payload_bytes == 0 && choices.OneIn(swarm.mean_payload_bytes > 2048 ? 2 : 4);
   return swarm;
 }
 

@@ -32,6 +32,6 @@ struct Swarm {
   bool Has(Feature feature) const { return features.Has(feature); }
 };
 
-Swarm DrawSwarm(const GeneratorOptions& options, Choices& choices);
+Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices);
 
 }  // namespace mpifuzz

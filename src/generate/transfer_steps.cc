@@ -40,9 +40,8 @@ class TransferMaker {
     DrawLayouts(atoms);
     if (writable_.empty()) return;
     // Building types costs more than a small transfer, so small ones are many.
-    const bool large = swarm_.mean_payload_bytes > 2048;
-    const auto pairs = std::ssize(readable_) * std::ssize(writable_);
-    const int64_t transfers = large ? std::min<int64_t>(pairs, 12) : std::min<int64_t>(2 * pairs, 32);
+    const int64_t mean = swarm_.mean_payload_bytes, pairs = std::ssize(readable_) * std::ssize(writable_);
+    const int64_t transfers = std::min<int64_t>(2 * pairs, mean <= 2048 ? 32 : mean < (48 << 10) ? 12 : 4);
     case_.steps.reserve(transfers + 4);
     for (int64_t i = 0; i < transfers; ++i) AddTransfer();
   }
@@ -55,7 +54,7 @@ class TransferMaker {
     const int64_t mean = swarm_.mean_payload_bytes;
     if (swarm_.at_thresholds)
       return std::max<int64_t>(
-          1, (mean - choices_.Of({0, 0, 16, 64})) / record_.bytes + choices_.Between(-1, 1));
+          1, (mean - choices_.Of({0, 0, 16, 64})) / record_.bytes + choices_.Of({-1, 0, 0, 1}));
     // Short messages and empty ones pull the mean down by about a tenth.
     const int64_t records =
         (choices_.Between(1, mean * 11 / 5) + choices_.Below(record_.bytes)) / record_.bytes;
@@ -66,7 +65,7 @@ class TransferMaker {
   }
 
   void DrawLayouts(int64_t atoms) {
-    for (int64_t i = choices_.Between(2, 4); i > 0; --i) {
+    for (int64_t i = choices_.Between(2, swarm_.mean_payload_bytes < (48 << 10) ? 4 : 2); i > 0; --i) {
       const bool may_overlap = Awkward(Feature::kOverlap, 2);
       Keep(maker_.Make(atoms, DrawDepth(), may_overlap), atoms, readable_);
     }

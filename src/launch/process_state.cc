@@ -21,7 +21,9 @@ std::optional<ProcessState> StateOfProcess(pid_t pid) {
   ProcessState process{};
   long user_ticks = 0, system_ticks = 0, resident_pages = 0;
   if (!was_read || fields == nullptr ||
-      std::sscanf(fields, ") %c %d %*d %*d %*d %*d %*u %*u %*u %*u %*u %ld %ld %*d %*d %*d %*d %*d %*d %*u %*u %ld", &process.state, &process.parent, &user_ticks, &system_ticks, &resident_pages) != 5) {
+      std::sscanf(fields,
+                  ") %c %d %*d %*d %*d %*d %*u %*u %*u %*u %*u %ld %ld %*d %*d %*d %*d %*d %*d %*u %*u %ld",
+                  &process.state, &process.parent, &user_ticks, &system_ticks, &resident_pages) != 5) {
     return std::nullopt;
   }
   process.cpu = std::chrono::milliseconds((user_ticks + system_ticks) * 1000 / sysconf(_SC_CLK_TCK));

@@ -14,7 +14,7 @@
 namespace mpifuzz {
 namespace {
 
-constexpr std::chrono::seconds kStartLimit{60};
+constexpr std::chrono::seconds kStartLimit{60}, kLastWordsTime{1};
 
 // Libraries leak, and over millions of cases it adds up. Ranks that have grown by this much are replaced.
 constexpr long kMaxGrowthBytes = 96 << 20;
@@ -41,7 +41,8 @@ uint64_t SiteInWords(const std::string& words, bool signalled) {
   const size_t start = assertion == std::string::npos ? 0 : assertion;
   std::string line = words.substr(start, words.find('\n', start) - start);
   // Anywhere else, numbers are those of processes and ranks.
-  if (assertion == std::string::npos) std::erase_if(line, [](unsigned char c) { return std::isalpha(c) == 0; });
+  if (assertion == std::string::npos)
+    std::erase_if(line, [](unsigned char c) { return std::isalpha(c) == 0; });
   return line.empty() ? 0 : std::hash<std::string>()(line);
 }
 
@@ -86,7 +87,8 @@ bool Session::Launch() {
 
 long Session::ResidentBytes() const {
   long most = 0;
-  for (const RankState& state : States()) most = std::max(most, StateOfProcess(state.pid).value_or(ProcessState{}).resident_bytes);
+  for (const RankState& state : States())
+    most = std::max(most, StateOfProcess(state.pid).value_or(ProcessState{}).resident_bytes);
   return most;
 }
 
@@ -105,9 +107,9 @@ void Session::Start() {
       throw;
     }
     if (started) {
- starting_bytes_ = ResidentBytes();
- break;
-}
+      starting_bytes_ = ResidentBytes();
+      break;
+    }
     const bool ended = job_->Status().has_value();
     const std::string output = job_->Output() + (*control_)->harness_error.data();
     Stop();
@@ -177,7 +179,7 @@ Failure Session::FailureOfEnding(Ending ending) const {
           .rank = static_cast<int32_t>(culprit - states.begin()),
           .op = culprit->op,
           .signal = culprit->signal,
-.site = culprit->fault_site != 0 ? culprit->fault_site.load() : SiteInWords(last_words_, culprit->signal != 0 || ending == Ending::kHung),
+          .site = culprit->fault_site,
           .case_index = culprit->case_index};
 }
 
@@ -196,8 +198,15 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
   for (const RankState& state : States())
     failures.insert(failures.end(), state.failures.begin(), state.failures.begin() + state.failure_count);
   if (ending != Ending::kDone) {
+    if (std::ranges::none_of(failures, &Failure::fatal)) {
+      Failure& failure = failures.emplace_back(FailureOfEnding(ending));
+      if (failure.kind == Failure::kCrash && failure.site == 0) {
+        // The launcher may still be passing on what the library said.
+        job_->WaitFor(kLastWordsTime);
+        failure.site = SiteInWords(job_->Output(), failure.signal != 0);
+      }
+    }
     last_words_ = job_->Output();
-    if (std::ranges::none_of(failures, &Failure::fatal)) failures.push_back(FailureOfEnding(ending));
     const std::string harness_error = (*control_)->harness_error.data();
     Stop();
     if (!harness_error.empty()) throw SetupError("mpifuzz itself failed in a rank: " + harness_error);

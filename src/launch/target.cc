@@ -65,10 +65,15 @@ std::unique_ptr<Job> Target::Launch(int ranks, const Strings& program) const {
       Job::NewScratch(access("/dev/shm", W_OK) == 0 ? "/dev/shm" : std::filesystem::temp_directory_path());
   const std::string confine = Resources() / "libconfine.so";
   const char* const preloaded = std::getenv("LD_PRELOAD");
-  Strings command = {library_.launcher()}, env = TransportSettings();
-  env.push_back(fmt::format("LD_PRELOAD={} {}", preloaded != nullptr ? preloaded : "", confine));
+  // Not through the job's environment: the keeper would then die with mpifuzz, before it has cleaned up.
+  Strings command = {"/usr/bin/env",
+                     fmt::format("LD_PRELOAD={} {}", preloaded != nullptr ? preloaded : "", confine),
+                     library_.launcher()};
+  Strings env = TransportSettings();
   // UCX's memory hooks and hwloc's scan of devices take most of a start, and serve only network cards.
-  if (!native_) Append(env, {"UCX_MEM_EVENTS=no", "HWLOC_COMPONENTS=-pci,-linuxio,-linuxpci,-opencl,-cuda,-nvml,-rsmi,-levelzero,-gl"});
+  if (!native_)
+    Append(env, {"UCX_MEM_EVENTS=no",
+                 "HWLOC_COMPONENTS=-pci,-linuxio,-linuxpci,-opencl,-cuda,-nvml,-rsmi,-levelzero,-gl"});
   if (kind_ == LauncherKind::kHydra) {
     Append(command, {"-launcher", "fork", "-hosts", "127.0.0.1", "-iface", "lo"});
   } else if (kind_ == LauncherKind::kOpenMpi) {

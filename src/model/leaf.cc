@@ -10,8 +10,15 @@ namespace {
 template <class Scalar>
 constexpr Leaf Basic(std::string_view name, int scalars, Family family, Values values, int external_bytes) {
   const int bytes = scalars * static_cast<int>(sizeof(Scalar));
-  return {.name = name, .family = family, .values = values, .bytes = bytes, .extent_bytes = bytes, .alignment = alignof(Scalar), .scalar_bytes = sizeof(Scalar),
-          .external_scalar_bytes = external_bytes, .floating = std::is_same_v<Scalar, float> || std::is_same_v<Scalar, double>};
+  return {.name = name,
+          .family = family,
+          .values = values,
+          .bytes = bytes,
+          .extent_bytes = bytes,
+          .alignment = alignof(Scalar),
+          .scalar_bytes = sizeof(Scalar),
+          .external_scalar_bytes = external_bytes,
+          .floating = std::is_same_v<Scalar, float> || std::is_same_v<Scalar, double>};
 }
 
 template <class Scalar>

@@ -68,8 +68,11 @@ class ShapeBuilder {
     Shape shape = FinishEntries();
     const Bounds spans = spans_.value_or(Bounds{}), padded = Padded(spans, shape.alignment);
     const Bounds standard = shape.markers.value_or(Padded(shape.true_bounds, shape.alignment));
-    const bool padding_unknown = shape.possible_alignment > shape.alignment && (standard.Extent() | spans.Extent()) % shape.possible_alignment != 0;
-    if (shape.bytes == 0 || (padding_unknown && (is_struct || !shape.markers)) || (is_struct && spans.Extent() < 0)) shape.bounds_follow_a_reading = false;
+    const bool padding_unknown = shape.possible_alignment > shape.alignment &&
+                                 (standard.Extent() | spans.Extent()) % shape.possible_alignment != 0;
+    if (shape.bytes == 0 || (padding_unknown && (is_struct || !shape.markers)) ||
+        (is_struct && spans.Extent() < 0))
+      shape.bounds_follow_a_reading = false;
     if (!shape.bounds_follow_a_reading) {
       shape.bounds_agreed = false;
     } else if (shape.markers) {

@@ -23,10 +23,12 @@ std::span<const Run> RunsOfLeaf(TypeId id) {
   return std::span(kRuns[Index(id)]).first(LeafOf(id).IsPair() ? 2 : 1);
 }
 
-[[gnu::always_inline]] inline void AppendShifted(std::vector<Run>& runs, const Run& run, int64_t shift, int64_t bytes) {
+[[gnu::always_inline]] inline void AppendShifted(std::vector<Run>& runs, const Run& run, int64_t shift,
+                                                 int64_t bytes) {
   if (!runs.empty()) {
     Run& last = runs.back();
-    if (last.offset_bytes + last.bytes == run.offset_bytes + shift && last.basic == run.basic && last.listed == run.listed) {
+    if (last.offset_bytes + last.bytes == run.offset_bytes + shift && last.basic == run.basic &&
+        last.listed == run.listed) {
       last.bytes += static_cast<int32_t>(bytes);
       return;
     }

@@ -36,7 +36,7 @@ struct mpifuzz_binding {
   int rank, ranks;
   const char* version;
   mpifuzz_call calls[mpifuzz_function_count][3]; /* By function and form; null if the library lacks it. */
-  int64_t* constants;                      /* In the order of constants.def. */
+  int64_t* constants;                            /* In the order of constants.def. */
   const struct mpifuzz_leaf* leaves;             /* In the order of leaves.def. */
   int type_bytes, request_bytes, status_bytes;
   int source_offset, tag_offset;

@@ -83,9 +83,13 @@ class Builder {
     last_call_ = {function, form};
     Add(Op::kCall, arguments...);
   }
-  void Call(Function function, std::same_as<Operand> auto... arguments) { Call(function, Form::kInt, arguments...); }
+  void Call(Function function, std::same_as<Operand> auto... arguments) {
+    Call(function, Form::kInt, arguments...);
+  }
 
-  void Expect(Subject subject, Operand actual, Operand expected) { Check(Op::kExpectOneOf, subject, actual, expected); }
+  void Expect(Subject subject, Operand actual, Operand expected) {
+    Check(Op::kExpectOneOf, subject, actual, expected);
+  }
   void Add(Op::Kind kind, std::same_as<Operand> auto... operands) { Check(kind, {}, operands...); }
   [[gnu::always_inline]] void Check(Op::Kind kind, Subject subject, std::same_as<Operand> auto... operands) {
     if (Operand* slot = Append(kind, sizeof...(operands), subject)) ((*slot++ = operands), ...);
@@ -109,8 +113,14 @@ class Builder {
   [[gnu::always_inline]] Operand* Append(Op::Kind kind, size_t operands, Subject subject) {
     const int32_t index = next_index_++;
     if (!Kept()) return nullptr;
-    *plan_.ops.Extend(1) = {kind, last_call_, subject, static_cast<int16_t>(rank), static_cast<uint16_t>(operands), step,
-                            static_cast<int32_t>(plan_.operands.size()), index};
+    *plan_.ops.Extend(1) = {kind,
+                            last_call_,
+                            subject,
+                            static_cast<int16_t>(rank),
+                            static_cast<uint16_t>(operands),
+                            step,
+                            static_cast<int32_t>(plan_.operands.size()),
+                            index};
     return plan_.operands.Extend(operands);
   }
 

@@ -24,6 +24,7 @@ struct Failure {
   uint64_t site = 0;  // Equal for two faults at one instruction of the library; 0 if unknown.
   int64_t case_index = 0;
   int64_t got = 0;
+  uint8_t wanted = 0;  // What a wrong byte should be.
   int64_t offset = 0;  // Of the first wrong byte, from the start of its buffer.
   int64_t iteration = 0;
   std::array<char, 96> error_text{};

@@ -41,14 +41,16 @@ Flow::Flow(Builder& builder, Handles& handles, const Transfer& transfer, bool ba
       from_{.side = transfer.from},
       into_{.side = transfer.into} {
   Plan& plan = b_.plan();
-  const auto first = static_cast<int32_t>(plan.buffers.size()), sources = static_cast<int32_t>(t_.from.pieces.size());
+  const auto first = static_cast<int32_t>(plan.buffers.size()),
+             sources = static_cast<int32_t>(t_.from.pieces.size());
   *plan.movements.Extend(1) = {t_.verb, first, sources, BytesOf(b_.types(), t_.from), t_.position};
   b_.rank = sender;
   Open(from_, Buffer::kSource);
   if (t_.Packs(t_.from)) Pack();
   b_.rank = receiver;
   Open(into_, Buffer::kDestination);
-  if (!t_.into.pieces.empty()) plan.movements[movement_].last_destination = static_cast<int32_t>(plan.buffers.size() - 1);
+  if (!t_.into.pieces.empty())
+    plan.movements[movement_].last_destination = static_cast<int32_t>(plan.buffers.size() - 1);
   if (t_.verb != Route::kSend) return;
 
   const Operand as_packed = Named(Constant::kPACKED);
@@ -76,11 +78,14 @@ void Flow::Finish(Call sending, Call receiving) {
   if (unpacks) Unpack();
   VerifyAndClose(into_, unpacks ? b_.last_call() : receiving, Subject::kData);
   b_.rank = sender;
+  b_.Blame(sending);
+  if (t_.from.packed) b_.Check(Op::kVerify, Subject::kSourceKept, sent.buffer);
   VerifyAndClose(from_, t_.Packs(t_.from) ? packing_ : sending, Subject::kSourceKept);
 }
 
 int32_t Flow::AddBuffer(Buffer::Role role, const Piece& piece, int64_t stream_start, int64_t salt) {
-  const Bounds object = role == Buffer::kPacked ? Bounds{} : ObjectBounds(b_.types(), piece).value_or(Bounds{});
+  const Bounds object =
+      role == Buffer::kPacked ? Bounds{} : ObjectBounds(b_.types(), piece).value_or(Bounds{});
   *b_.plan().buffers.Extend(1) = {role, movement_, piece, object.Extent(), -object.lower, stream_start, salt};
   return static_cast<int32_t>(b_.plan().buffers.size() - 1);
 }
@@ -99,14 +104,18 @@ void Flow::Open(End& end, Buffer::Role role) {
 
 inline Data Flow::DataOfPiece(const End& end, size_t piece) {
   const Piece& of = end.side.pieces[piece];
-  return {BufferAt(end.first_buffer + static_cast<int32_t>(piece)), Number(of.count), handles_.Built(of.type), External() ? ExternalBytes(b_.types(), of) : 0};
+  return {BufferAt(end.first_buffer + static_cast<int32_t>(piece)), Number(of.count), handles_.Built(of.type),
+          External() ? ExternalBytes(b_.types(), of) : 0};
 }
 
-inline Data Flow::DataOf(const End& end, size_t call) { return end.side.join == Join::kNone ? DataOfPiece(end, call) : end.joined; }
+inline Data Flow::DataOf(const End& end, size_t call) {
+  return end.side.join == Join::kNone ? DataOfPiece(end, call) : end.joined;
+}
 
 void Flow::JoinByAddress(End& end) {
   const size_t pieces = end.side.pieces.size();
-  const Operand blocks = Number(std::ssize(end.side.pieces)), addresses = b_.DeclareArray("addresses", CType::kAint, blocks.value);
+  const Operand blocks = Number(std::ssize(end.side.pieces)),
+                addresses = b_.DeclareArray("addresses", CType::kAint, blocks.value);
   end.joined = {Named(Constant::kBOTTOM), Number(1), b_.Declare("absolute", CType::kDatatype, true)};
   for (size_t i = 0; i < pieces; ++i) {
     const Data piece = DataOfPiece(end, i);
@@ -115,9 +124,11 @@ void Flow::JoinByAddress(End& end) {
   }
   const Data first = DataOfPiece(end, 0);
   const Operand result = AddressOf(end.joined.type);
-  const Operand lengths = b_.List(CType::kInt, pieces, [&](size_t i) { return Number(end.side.pieces[i].count); });
+  const Operand lengths =
+      b_.List(CType::kInt, pieces, [&](size_t i) { return Number(end.side.pieces[i].count); });
   if (end.side.join == Join::kStruct) {
-    const Operand types = b_.List(CType::kDatatype, pieces, [&](size_t i) { return handles_.Built(end.side.pieces[i].type); });
+    const Operand types =
+        b_.List(CType::kDatatype, pieces, [&](size_t i) { return handles_.Built(end.side.pieces[i].type); });
     b_.Call(Function::kType_create_struct, blocks, lengths, addresses, types, result);
   } else if (end.side.join == Join::kHindexed) {
     b_.Call(Function::kType_create_hindexed, blocks, lengths, addresses, first.type, result);
@@ -129,7 +140,9 @@ void Flow::JoinByAddress(End& end) {
 
 // The standard does not say how a pair type looks in external32.
 bool Flow::KnowsExternalBytes() const {
-  return External() && std::ranges::none_of(t_.from.pieces, [&](const Piece& p) { return b_.types().ShapeOf(p.type).has_pairs; });
+  return External() && std::ranges::none_of(t_.from.pieces, [&](const Piece& p) {
+           return b_.types().ShapeOf(p.type).has_pairs;
+         });
 }
 
 // Asks how much room the data needs when packed, and allocates exactly that.
@@ -145,7 +158,8 @@ Operand Flow::AllocatePacked(End& end) {
     } else {
       b_.Call(Function::kPack_size, form, data.count, data.type, comm, AddressOf(size));
     }
-    b_.Check(Op::kExpectRange, Subject::kPackSize, size, Number(KnowsExternalBytes() ? data.external_bytes : 0), Number(INT64_MAX));
+    b_.Check(Op::kExpectRange, Subject::kPackSize, size,
+             Number(KnowsExternalBytes() ? data.external_bytes : 0), Number(INT64_MAX));
     if (sums) b_.Add(Op::kAdd, room, size);
   }
   end.packed = AddBuffer(Buffer::kPacked, {}, 0, 0);
@@ -161,15 +175,19 @@ void Flow::Pack() {
   for (size_t call = 0; call < CallsOf(from_); ++call) {
     const Data data = DataOf(from_, call);
     if (External()) {
-      b_.Call(Function::kPack_external, form, kExternal32, data.buffer, data.count, data.type, packed, room, AddressOf(position));
+      b_.Call(Function::kPack_external, form, kExternal32, data.buffer, data.count, data.type, packed, room,
+              AddressOf(position));
     } else {
-      b_.Call(Function::kPack, form, data.buffer, data.count, data.type, packed, room, AddressOf(position), comm);
+      b_.Call(Function::kPack, form, data.buffer, data.count, data.type, packed, room, AddressOf(position),
+              comm);
     }
-    if (KnowsExternalBytes()) b_.Expect(Subject::kPosition, position, Number(external_end += data.external_bytes));
+    if (KnowsExternalBytes())
+      b_.Expect(Subject::kPosition, position, Number(external_end += data.external_bytes));
     b_.Check(Op::kExpectRange, Subject::kPosition, position, Number(t_.position), room);
   }
   packing_ = b_.last_call();
   b_.Check(Op::kVerify, Subject::kData, packed, Number(KnowsExternalBytes()));
+  b_.Add(Op::kRemember, packed);
 }
 
 void Flow::Unpack() {
@@ -178,12 +196,15 @@ void Flow::Unpack() {
   for (size_t call = 0; call < CallsOf(into_); ++call) {
     const Data data = DataOf(into_, call);
     if (External()) {
-      b_.Call(Function::kUnpack_external, form, kExternal32, packed, into_.packed_bytes, AddressOf(position), data.buffer, data.count, data.type);
+      b_.Call(Function::kUnpack_external, form, kExternal32, packed, into_.packed_bytes, AddressOf(position),
+              data.buffer, data.count, data.type);
     } else {
-      b_.Call(Function::kUnpack, form, packed, into_.packed_bytes, AddressOf(position), data.buffer, data.count, data.type, comm);
+      b_.Call(Function::kUnpack, form, packed, into_.packed_bytes, AddressOf(position), data.buffer,
+              data.count, data.type, comm);
     }
   }
   b_.Expect(Subject::kPosition, position, into_.packed_bytes);
+  b_.Check(Op::kVerify, Subject::kSourceKept, packed);
 }
 
 void Flow::CheckReceipt() {
@@ -191,6 +212,7 @@ void Flow::CheckReceipt() {
   b_.Expect(Subject::kStatus, Retagged(status, Operand::kTag), tag);
   if (!t_.into.packed) return;
   b_.Check(Op::kVerify, Subject::kData, received.buffer, Number(0));
+  b_.Add(Op::kRemember, received.buffer);
   into_.packed_bytes = b_.Declare("received", CountType(form));
   b_.Call(Function::kGet_count, form, AddressOf(status), received.type, AddressOf(into_.packed_bytes));
   b_.Check(Op::kExpectRange, Subject::kPosition, into_.packed_bytes, Number(0), received.count);
@@ -198,7 +220,8 @@ void Flow::CheckReceipt() {
 
 void Flow::VerifyAndClose(const End& end, Call blamed, Subject subject) {
   b_.Blame(blamed);
-  for (int32_t i = 0; i < std::ssize(end.side.pieces); ++i) b_.Check(Op::kVerify, subject, BufferAt(end.first_buffer + i));
+  for (int32_t i = 0; i < std::ssize(end.side.pieces); ++i)
+    b_.Check(Op::kVerify, subject, BufferAt(end.first_buffer + i));
   if (&end == &into_) AskStatus(b_, t_, status, received.type);
   if (end.side.join != Join::kNone) handles_.Free(end.joined.type);
 }

@@ -20,7 +20,8 @@ void Handles::BringToLife(TypeId type) {
   }
   // One variable serves all ranks, and all lives of the type.
   if (state.variable < 0) {
-    const char* name = IsLeaf(type) ? LeafOf(type).name.data() : HandleName(builder_.types().NodeOf(type).constructor);
+    const char* name =
+        IsLeaf(type) ? LeafOf(type).name.data() : HandleName(builder_.types().NodeOf(type).constructor);
     const int32_t variable = builder_.Declare(name, CType::kDatatype, !IsLeaf(type)).ref;
     for (int rank = 0; rank < ranks; ++rank) StateOf(type, rank).variable = variable;
   }
@@ -80,8 +81,8 @@ void Handles::AddCrowd(TypeId type, int64_t count) {
   const Operand old = Built(type), array = builder_.DeclareArray("crowd", CType::kDatatype, count, true);
   const Operand member = ElementOf(array, kLoopIndex), size = builder_.Declare("size", CType::kInt);
   builder_.Loop(count, [&] {
-    builder_.Call(Function::kType_contiguous,
-                  Operand{.kind = Operand::kMultiple, .value = 1}, old, AddressOf(member));
+    builder_.Call(Function::kType_contiguous, Operand{.kind = Operand::kMultiple, .value = 1}, old,
+                  AddressOf(member));
     builder_.Call(Function::kType_commit, AddressOf(member));
   });
   // Each has another size, so two that share a slot show.

@@ -102,6 +102,7 @@ struct Op {
     kAdd,          // variable, value
     kLoop,         // times, number of ops in the body
     kPrepare,      // buffer, and for a packed one its size: fills it with data or poison
+    kRemember,     // packed buffer: keeps a copy, for a later kVerify of Subject::kSourceKept
     kVerify,  // buffer, and for a packed one whether its bytes are known: checks them and the guard zones
   };
   static constexpr int16_t kEveryRank = -1;

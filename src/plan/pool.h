@@ -6,8 +6,8 @@
 
 namespace mpifuzz {
 
-// A vector that hands out room without initializing it, and keeps it when cleared. Lowering writes millions of
-// small structs a second; building them in place is much faster than push_back.
+// A vector that hands out room without initializing it, and keeps it when cleared. Lowering writes millions
+// of small structs a second; building them in place is much faster than push_back.
 template <class T>
 class Pool {
  public:

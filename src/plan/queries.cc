@@ -50,7 +50,8 @@ void AskExtent(Builder& builder, const Query& query, Operand type) {
     const auto under = [&](Reading reading) {
       return Number(builder.types().BoundsUnder(query.type, reading).Extent());
     };
-    builder.Check(Op::kExpectOneOf, Subject::kDisputedExtent, extent, under(Reading::kStandard), under(Reading::kSpans), under(Reading::kPaddedSpans));
+    builder.Check(Op::kExpectOneOf, Subject::kDisputedExtent, extent, under(Reading::kStandard),
+                  under(Reading::kSpans), under(Reading::kPaddedSpans));
   }
 }
 

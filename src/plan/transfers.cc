@@ -8,21 +8,24 @@ namespace {
 
 Call SendAndReceive(Builder& b, const Flow& out, const Flow& in) {
   b.rank = out.sender;
-  b.Call(Function::kSendrecv, out.form, out.sent.buffer, out.sent.count, out.sent.type, out.target, out.tag, in.received.buffer,
-         in.received.count, in.received.type, in.source, in.tag, out.comm, AddressOf(in.status));
+  b.Call(Function::kSendrecv, out.form, out.sent.buffer, out.sent.count, out.sent.type, out.target, out.tag,
+         in.received.buffer, in.received.count, in.received.type, in.source, in.tag, out.comm,
+         AddressOf(in.status));
   return b.last_call();
 }
 
 // `last` is nothing, a request or a status.
 Call Send(Builder& b, const Flow& flow, Function function, auto... last) {
   b.rank = flow.sender;
-  b.Call(function, flow.form, flow.sent.buffer, flow.sent.count, flow.sent.type, flow.target, flow.tag, flow.comm, last...);
+  b.Call(function, flow.form, flow.sent.buffer, flow.sent.count, flow.sent.type, flow.target, flow.tag,
+         flow.comm, last...);
   return b.last_call();
 }
 
 Call Receive(Builder& b, const Flow& flow, Function function, Operand last) {
   b.rank = flow.receiver;
-  b.Call(function, flow.form, flow.received.buffer, flow.received.count, flow.received.type, flow.source, flow.tag, flow.comm, last);
+  b.Call(function, flow.form, flow.received.buffer, flow.received.count, flow.received.type, flow.source,
+         flow.tag, flow.comm, last);
   return b.last_call();
 }
 

@@ -21,7 +21,10 @@ void Rescale(Draft& draft, int64_t from_bytes, int64_t to_bytes) {
 
 Node Spelled(const Leaf& leaf) {
   if (!leaf.IsPair()) return {.count = leaf.bytes, .children = {TypeId::kCHAR}};
-  return {.constructor = Constructor::kStruct, .blocklengths = {1, 1}, .displacements = {0, leaf.second_offset}, .children = {leaf.first, leaf.second}};
+  return {.constructor = Constructor::kStruct,
+          .blocklengths = {1, 1},
+          .displacements = {0, leaf.second_offset},
+          .children = {leaf.first, leaf.second}};
 }
 
 // A leaf of another special family would be another bug, not the same one made simpler.
@@ -29,7 +32,8 @@ bool MayStandIn(TypeId other, TypeId leaf) {
   const Leaf& original = LeafOf(leaf);
   if (other == leaf) return false;
   if (other <= TypeId::kLONG_LONG || (original.IsPair() && other == original.first)) return true;
-  if (original.IsComplex() && (other == TypeId::kC_FLOAT_COMPLEX || other == TypeId::kC_DOUBLE_COMPLEX)) return true;
+  if (original.IsComplex() && (other == TypeId::kC_FLOAT_COMPLEX || other == TypeId::kC_DOUBLE_COMPLEX))
+    return true;
   return LeafOf(other).family == original.family &&
          (!original.IsPair() || LeafOf(other).values == Values::kAny);
 }
@@ -42,7 +46,8 @@ bool ChangeLeaves(const Case& c, const Offer& offer) {
     const TypeId leaf{i};
     // Libraries build these as derived types, and they may fail as any derived type does.
     const bool composite = LeafOf(leaf).f90 != F90Kind::kNone || LeafOf(leaf).IsPair();
-    if (used[i] && composite && offer([&](Draft& d) { d.Replace(leaf, d.Add(Spelled(LeafOf(leaf)))); })) return true;
+    if (used[i] && composite && offer([&](Draft& d) { d.Replace(leaf, d.Add(Spelled(LeafOf(leaf)))); }))
+      return true;
     for (int j = 0; used[i] && j < kLeafCount; ++j) {
       const TypeId other{j};
       if (!MayStandIn(other, leaf)) continue;

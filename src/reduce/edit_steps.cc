@@ -102,7 +102,10 @@ bool EditSide(const Case& c, size_t step, Side Transfer::* side, Side Transfer::
   });
   if (replaced) return true;
   const std::vector<Piece>& pieces = (transfer.*side).pieces;
-  if ((transfer.*side).join != Join::kNone && edit([&](Side& s, Draft& d) { s = {.pieces = {{.type = d.Add(InOneObject(c.types, pieces))}}, .packed = s.packed}; })) return true;
+  if ((transfer.*side).join != Join::kNone && edit([&](Side& s, Draft& d) {
+        s = {.pieces = {{.type = d.Add(InOneObject(c.types, pieces))}}, .packed = s.packed};
+      }))
+    return true;
   for (size_t i = 0; i < pieces.size(); ++i) {
     const Piece& piece = pieces[i];
     if (pieces.size() > 1 && edit([&](Side& s, Draft&) { s = {.pieces = {piece}, .packed = s.packed}; }))
@@ -124,11 +127,14 @@ bool EditSide(const Case& c, size_t step, Side Transfer::* side, Side Transfer::
 
 bool EditTransfer(const Case& c, size_t step, const Offer& offer) {
   const auto& t = std::get<Transfer>(c.steps[step]);
-  // The boldest edit first: where each success kills the ranks, few large steps are much faster than many small.
+  // The boldest edit first: where each success kills the ranks, few large steps are much faster than many
+  // small.
   const std::vector<bool> used = UsedTypes(c);
   for (int leaf = 0; leaf < kLeafCount; ++leaf) {
     const Side one{.pieces = {{.type = TypeId{leaf}}}};
-    if (used[leaf] && offer([&](Draft& d) { d.steps[step] = Transfer{.verb = t.verb, .from = one, .into = one}; })) return true;
+    if (used[leaf] &&
+        offer([&](Draft& d) { d.steps[step] = Transfer{.verb = t.verb, .from = one, .into = one}; }))
+      return true;
   }
   for (const Route route : {Route::kPack, Route::kSend, Route::kExternal32}) {
     const Transfer plain{

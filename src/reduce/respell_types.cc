@@ -97,7 +97,8 @@ bool LineUp(const TypeTable& types, TypeId id, const Node& node, const Offer& of
     for (size_t i = 0; i < node.displacements.size(); ++i) {
       const Shape& child = types.ShapeOf(ChildAt(node, i));
       const bool in_extents = CountsExtents(node.constructor);
-      const Bounds room = in_extents ? Bounds{0, BlocklengthAt(node, i)} : SpanOfCopies(child, BlocklengthAt(node, i));
+      const Bounds room =
+          in_extents ? Bounds{0, BlocklengthAt(node, i)} : SpanOfCopies(child, BlocklengthAt(node, i));
       const int64_t at = end - room.lower;
       displacements.push_back(in_extents ? at : at + (-at & (child.alignment - 1)));
       end = displacements.back() + room.upper + gap;

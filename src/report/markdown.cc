@@ -33,7 +33,8 @@ std::string MarkdownReport(const Finding& finding) {
           "\n" + Fenced(finding.program, "c");
   if (!finding.output.empty()) text += "\n## Output\n\n" + Fenced(finding.output);
   text += "\n## Case\n\n`mpifuzz replay input.case` runs this.\n\n" + Fenced(finding.case_text);
-  if (!finding.variants.empty()) text += "\n## Related cases\n\nThese also fail, probably for the same reason. They are not confirmed.\n";
+  if (!finding.variants.empty())
+    text += "\n## Related cases\n\nThese also fail, probably for the same reason. They are not confirmed.\n";
   for (const std::string& variant : finding.variants) text += "\n" + Fenced(variant);
   return text;
 }

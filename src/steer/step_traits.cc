@@ -159,7 +159,8 @@ Traits TraitFinder::Of(const TypeTable& types, const Transfer& t) const {
       Note(traits, kRepeated, piece.count > 1 && !IsLeaf(piece.type));
       Note(traits, kCrowded, CopiesMeet(types.ShapeOf(piece.type), piece.count));
       Note(traits, kMisaligned, piece.shift_bytes != 0);
-      Note(traits, kEmptyPiece, side->pieces.size() > 1 && piece.count * types.ShapeOf(piece.type).bytes == 0);
+      Note(traits, kEmptyPiece,
+           side->pieces.size() > 1 && piece.count * types.ShapeOf(piece.type).bytes == 0);
     }
     Note(traits, kBottom, side->join != Join::kNone);
     Note(traits, kPosition, t.position != 0 || (side->pieces.size() > 1 && side->join == Join::kNone));

@@ -29,9 +29,9 @@ constexpr int Bit(Trait trait) { return static_cast<int>(trait); }
 inline bool Includes(const Traits& traits, const Traits& needed) { return (traits & needed) == needed; }
 
 enum class Sort : uint8_t {
-  kOperation,  // Which calls are made.
-  kShape,      // Which constructors, and how they nest.
-  kCondition,  // An awkward value, which is likely to be what a bug is about.
+  kOperation,     // Which calls are made.
+  kShape,         // Which constructors, and how they nest.
+  kCondition,     // An awkward value, which is likely to be what a bug is about.
   kCircumstance,  // Awkward too, but often only the way to reach a bug or to make it show.
   kLeaf,
 };

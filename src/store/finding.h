@@ -28,15 +28,15 @@ struct Finding {
   std::string remark;    // Why the verdict is not a violation, or what else a reader should know.
   std::string library;
   int ranks = 1;
-  std::vector<std::string> env;  // NAME=VALUE.
+  std::vector<std::string> env;                    // NAME=VALUE.
   std::vector<std::vector<std::string>> patterns;  // Trait names; the first gives the ID.
   double first_seen_s = 0;
   int64_t hits = 1;
 
   std::string case_text, program;
   std::vector<std::string> variants;  // Other minimal cases that were taken for the same bug.
-  std::string commands;  // That compile and run the program.
-  std::string output;    // Of the program, or else of the library when it failed.
+  std::string commands;               // That compile and run the program.
+  std::string output;                 // Of the program, or else of the library when it failed.
 };
 
 }  // namespace mpifuzz

@@ -202,6 +202,7 @@ int MPI_Unpack(const void* packed, int size, int* position, void* into, int coun
   if (Planted("gap_write") && FirstGap(type) > 0) Spoil(into, FirstGap(type));
   if (Planted("overrun") && count == 1 && SizeOf(type) > 16 && CombinerOf(type) == MPI_COMBINER_CONTIGUOUS)
     Spoil(into, SpanOf(type).end);
+  if (Planted("packed_input") && CombinerOf(type) == MPI_COMBINER_VECTOR) Spoil(packed, start);
   return result;
 }
 

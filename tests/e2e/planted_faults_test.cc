@@ -19,8 +19,8 @@ constexpr size_t kMaxFindingsForOneCause = 2, kMaxProgramLines = 50;
 struct Fault {
   std::string name;      // In faulty_layer.c.
   std::string features;  // More constructors than the fault needs, so that there is something to minimize.
-  std::string kind;
-  std::string title;  // A regular expression.
+  std::string kind;      // A regular expression.
+  std::string title;     // A regular expression.
   int ranks = 1;
   int cases = 400;
   Strings options = {};
@@ -32,13 +32,15 @@ const std::vector<Fault> kFaults = {
     {"unpack_byte", "pack,vector,hindexed_block", "wrong-data", "MPI_Unpack .*hindexed_block"},
     {"gap_write", "pack,vector,indexed", "wrong-data", "MPI_Unpack .*vector"},
     {"overrun", "pack,contiguous,vector", "wrong-data", "MPI_Unpack writes outside a buffer"},
+    {"packed_input", "pack,vector,indexed", "wrong-data", "MPI_Unpack changes its input.*vector"},
     {"send_buffer", "send,vector,indexed", "wrong-data", "MPI_Send.* changes its input.*indexed"},
     {"extent", "query,vector,indexed_block", "wrong-answer", "MPI_Type_get_extent .*indexed_block"},
     {"contents", "decode,vector,hindexed", "wrong-answer", "MPI_Type_get_contents .*hindexed"},
     {"get_count", "send,status,vector", "wrong-answer", "MPI_Get_count"},
     {"status_tag", "send,vector", "wrong-answer", "wrong status"},
     {"large_message", "send,vector", "wrong-data", "wrong data.*two ranks", 2, 40, {"--payload", "4k"}},
-    {"pack_size", "pack,vector,hvector", "wrong-answer", "MPI_Pack_size .*hvector"},
+    // Packed bytes are opaque, so too little room shows only in what packing then does, and that differs.
+    {"pack_size", "pack,vector,hvector", "wrong-answer|wrong-data|error", "MPI_Pack.*hvector"},
     {"error_return", "pack,vector,subarray", "error", "MPI_Type_create_subarray returns an error"},
     {"segfault", "pack,vector,indexed,dup", "crash", "MPI_Type_dup crashes.*indexed"},
     {"abort", "pack,vector,indexed", "crash", "MPI_Pack aborts.*vector"},
@@ -73,7 +75,7 @@ std::vector<fs::path> PlantedFindings(const Fault& fault) {
 
 void CheckRecord(const Json& record, const Fault& fault) {
   EXPECT_EQ(record.at("verdict"), "violation");
-  EXPECT_EQ(record.at("kind"), fault.kind);
+  EXPECT_THAT(record.at("kind").get<std::string>(), testing::MatchesRegex(fault.kind));
   EXPECT_THAT(record.at("title").get<std::string>(), ContainsRegex(fault.title));
   EXPECT_EQ(record.at("ranks"), fault.ranks);
   EXPECT_EQ(record.at("env").at("FAULT"), fault.name);

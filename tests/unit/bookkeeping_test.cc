@@ -19,7 +19,9 @@ Traits Named(const std::string& names) {
   return traits;
 }
 
-Pattern Of(const std::string& names, Symptom symptom = kWrongData, uint64_t site = 0) { return {.symptom = symptom, .needed = Named(names), .site = site}; }
+Pattern Of(const std::string& names, Symptom symptom = kWrongData, uint64_t site = 0) {
+  return {.symptom = symptom, .needed = Named(names), .site = site};
+}
 Kinship Compare(const Pattern& known, const Pattern& found) { return KinshipOf(known, found, found.needed); }
 
 const Breadth& DefaultBreadth() {
@@ -28,7 +30,9 @@ const Breadth& DefaultBreadth() {
 }
 
 TEST(Folding, OneConditionUnderOtherConstructorsIsOneBug) {
-  EXPECT_EQ(Compare(Of("Moves NegativeExtent Nested contiguous"), Of("Moves NegativeExtent Nested vector Offset")), Kinship::kSame);
+  EXPECT_EQ(
+      Compare(Of("Moves NegativeExtent Nested contiguous"), Of("Moves NegativeExtent Nested vector Offset")),
+      Kinship::kSame);
 }
 
 TEST(Folding, CrashesAtOneInstructionAreOneBug) {
@@ -54,7 +58,8 @@ TEST(Folding, AThirdRelativeJoinsTheFirst) {
 
 // Users' scripts and baselines hold IDs.
 TEST(Folding, AnIdDependsOnlyOnTheSymptomAndThePattern) {
-  EXPECT_EQ(FindingId({Area::kBounds, Failure::kMismatch}, Named("Strided Offset NegativeStride Derived")), "bounds-wrong-bb1c666c");
+  EXPECT_EQ(FindingId({Area::kBounds, Failure::kMismatch}, Named("Strided Offset NegativeStride Derived")),
+            "bounds-wrong-bb1c666c");
 }
 
 // The share of 1,000 batches in which the pattern is avoided, if an open batch meets it `hits` times.
@@ -65,17 +70,21 @@ double ShareAvoided(const Pattern& pattern, int hits) {
   for (int batch = 0; batch < 1000; ++batch) {
     const bool closed = !ledger.Avoided().empty();
     avoided += closed ? 1 : 0;
-    for (int i = 0; i < hits && !closed; ++i) EXPECT_TRUE(ledger.Attribute({.symptom = pattern.symptom, .traits = pattern.needed}, kEffortOfFailure));
+    for (int i = 0; i < hits && !closed; ++i)
+      EXPECT_TRUE(ledger.Attribute({.symptom = pattern.symptom, .traits = pattern.needed}, kEffortOfFailure));
     ledger.Earn(10'000);
   }
   return avoided / 1000.0;
 }
 
 TEST(Steering, APatternThatOftenFailsIsAvoidedButNotAlways) {
-  EXPECT_THAT(ShareAvoided(Of("Moves External32 WideChar"), 10), testing::AllOf(testing::Gt(0.9), testing::Lt(1)));
+  EXPECT_THAT(ShareAvoided(Of("Moves External32 WideChar"), 10),
+              testing::AllOf(testing::Gt(0.9), testing::Lt(1)));
 }
 
-TEST(Steering, ABroadPatternThatSeldomFailsBlocksNothing) { EXPECT_LT(ShareAvoided(Of("Moves Derived"), 1), 0.01); }
+TEST(Steering, ABroadPatternThatSeldomFailsBlocksNothing) {
+  EXPECT_LT(ShareAvoided(Of("Moves Derived"), 1), 0.01);
+}
 
 TEST(Inbox, ACostlySymptomDoesNotHoldUpAnother) {
   Inbox inbox(DefaultBreadth());

@@ -18,15 +18,18 @@ constexpr const char* kEveryField =
     "ranks 2\n"
     "reading spans\n"
     "t0 = vector_c count=2 blocklength=1 stride=-3 type=MPI_INT\n"
-    "t1 = darray size=2 rank=1 gsizes=[4,2] distribs=[cyclic,none] dargs=[default,1] psizes=[2,1] order=fortran type=t0\n"
+    "t1 = darray size=2 rank=1 gsizes=[4,2] distribs=[cyclic,none] dargs=[default,1] psizes=[2,1] "
+    "order=fortran type=t0\n"
     "t2 = part index=0 type=t1\n"
     "t3 = struct blocklengths=[] displacements=[] types=[]\n"
     "contents type=t0 form=c spare=2\n"
     "set_elements type=f90_real_p7 form=x elements=3\n"
     "crowd type=t3 count=10 rank=1\n"
     "external32 from=[1*t2+3] into=[2*MPI_INT] large=yes position=5 salt=7\n"
-    "send from=[1*t0@stack,0*t3@static] from_join=struct from_packed=yes into=[3*MPI_INT] sender=1 mode=exchange get_count=c get_elements=x\n"
-    "send from=[1*MPI_2INT] into=[1*MPI_2INT] into_join=hindexed_block into_packed=yes mode=synchronous comm_self=yes\n"
+    "send from=[1*t0@stack,0*t3@static] from_join=struct from_packed=yes into=[3*MPI_INT] sender=1 "
+    "mode=exchange get_count=c get_elements=x\n"
+    "send from=[1*MPI_2INT] into=[1*MPI_2INT] into_join=hindexed_block into_packed=yes mode=synchronous "
+    "comm_self=yes\n"
     "end\n";
 
 std::string ErrorOf(const std::string& text) {
@@ -43,15 +46,20 @@ std::string ErrorOfBody(const std::string& body) { return ErrorOf("mpifuzz-case 
 TEST(CaseText, Version1OpensWhole) { EXPECT_EQ(PrintCase(ParseCase(kEveryField, "f")), kEveryField); }
 
 TEST(CaseText, HowAFileWasSavedOrTypedMakesNoDifference) {
-  const Case clean = ParseCase("mpifuzz-case 1\nt0 = indexed blocklengths=[1,2] displacements=[4,0] type=MPI_INT\npack from=[1*t0] into=[3*MPI_INT]\nend\n", "f");
-  EXPECT_EQ(clean, ParseCase("\xEF\xBB\xBF# note\r\n\r\n  MPIFUZZ-CASE\t1\r\nMine=INDEXED Type = mpi_int displacements=[ 4, 0 ]\tblocklengths=[1,2] # why\r"
+  const Case clean = ParseCase(
+      "mpifuzz-case 1\nt0 = indexed blocklengths=[1,2] displacements=[4,0] type=MPI_INT\npack from=[1*t0] "
+      "into=[3*MPI_INT]\nend\n",
+      "f");
+  EXPECT_EQ(clean, ParseCase("\xEF\xBB\xBF# note\r\n\r\n  MPIFUZZ-CASE\t1\r\nMine=INDEXED Type = mpi_int "
+                             "displacements=[ 4, 0 ]\tblocklengths=[1,2] # why\r"
                              "Pack into=3 * MPI_Int from=mine  \r\n\r\nEND",
                              "f"));
 }
 
 TEST(CaseText, EveryCutIsRefused) {
   const std::string whole = kEveryField;
-  for (size_t length = 0; length + 1 < whole.size(); ++length) EXPECT_THAT(ErrorOf(whole.substr(0, length)), StartsWith("f.case:")) << length;
+  for (size_t length = 0; length + 1 < whole.size(); ++length)
+    EXPECT_THAT(ErrorOf(whole.substr(0, length)), StartsWith("f.case:")) << length;
 }
 
 TEST(CaseText, ErrorsNameTheLineAndTheRule) {
@@ -67,7 +75,8 @@ TEST(CaseText, ErrorsNameTheLineAndTheRule) {
       {"t = dup type=t", "2", "nor defined on an earlier line"},
       {"t = indexed blocklengths=[1] displacements=[0,1] type=MPI_INT", "2", "the same length"},
       {"t = subarray sizes=[2] subsizes=[2] starts=[1] order=c type=MPI_INT", "2", "5.1.3"},
-      {"t = darray size=2 rank=0 gsizes=[5] distribs=[block] dargs=[2] psizes=[2] order=c type=MPI_INT", "2", "darg * psize"},
+      {"t = darray size=2 rank=0 gsizes=[5] distribs=[block] dargs=[2] psizes=[2] order=c type=MPI_INT", "2",
+       "darg * psize"},
       {"ranks 0", "2", "between 1 and 128"},
       {"\ncontents type=MPI_INT", "3", "a named type has no contents"},
       {"send from=MPI_INT into=MPI_INT receiver=1", "2", "no such rank"},
@@ -75,22 +84,26 @@ TEST(CaseText, ErrorsNameTheLineAndTheRule) {
       {"send from=2*MPI_INT into=MPI_INT", "2", "prefix"},
       {"pack from=MPI_INT into=2*MPI_INT", "2", "exactly the signature"},
       {"send from=[MPI_INT,MPI_INT] into=2*MPI_INT", "2", "joined or packed"},
-      {"t = vector count=2 blocklength=1 stride=0 type=MPI_INT\npack from=2*MPI_INT into=t", "3", "must not overlap (MPI 4.1, 5.1.11)"},
+      {"t = vector count=2 blocklength=1 stride=0 type=MPI_INT\npack from=2*MPI_INT into=t", "3",
+       "must not overlap (MPI 4.1, 5.1.11)"},
       {"t = vector count=2 blocklength=1 stride=0 type=MPI_C_BOOL\npack from=t", "3", "every bit pattern"},
       {"pack from=2000000000*MPI_DOUBLE", "2", "64 MiB"},
       {"end\nsize type=MPI_INT", "3", "follows the line 'end'"},
   };
-  for (const auto& [body, line, rule] : bad) EXPECT_THAT(ErrorOfBody(body), AllOf(StartsWith("f.case:" + line + ": "), HasSubstr(rule))) << body;
+  for (const auto& [body, line, rule] : bad)
+    EXPECT_THAT(ErrorOfBody(body), AllOf(StartsWith("f.case:" + line + ": "), HasSubstr(rule))) << body;
   EXPECT_THAT(ErrorOf("mpifuzz-case 2\nend"), HasSubstr("version 2 is unknown"));
   EXPECT_THAT(ErrorOf(std::string("\xFF\xFEm\0p\0", 6)), HasSubstr("UTF-8"));
 }
 
 TEST(CaseText, LimitsAreRefused) {
   std::string deep = "t0 = dup type=MPI_INT";
-  for (int i = 1; i < kMaxDepth; ++i) deep += "\nt" + std::to_string(i) + " = dup type=t" + std::to_string(i - 1);
+  for (int i = 1; i < kMaxDepth; ++i)
+    deep += "\nt" + std::to_string(i) + " = dup type=t" + std::to_string(i - 1);
   EXPECT_EQ(ErrorOfBody(deep), "accepted");
   EXPECT_THAT(ErrorOfBody(deep + "\nlast = dup type=t255"), HasSubstr("f.case:258: nesting is limited"));
-  EXPECT_THAT(ErrorOfBody(std::string(kMaxCaseBytes, ' ')), HasSubstr("f.case:2: a case is limited to 64 MiB"));
+  EXPECT_THAT(ErrorOfBody(std::string(kMaxCaseBytes, ' ')),
+              HasSubstr("f.case:2: a case is limited to 64 MiB"));
 }
 
 }  // namespace

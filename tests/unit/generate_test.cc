@@ -43,9 +43,11 @@ TEST(Generate, ACaseDependsOnlyOnItsSeedAndNumber) {
 }
 
 TEST(Generate, OnlyAndSkipKeepFeaturesOut) {
-  const Traits reached = Reached({.features = SelectFeatures({"pack", "SEND"}, {"darray", "bottom", "large-count"})}, 1000);
+  const Traits reached =
+      Reached({.features = SelectFeatures({"pack", "SEND"}, {"darray", "bottom", "large-count"})}, 1000);
   EXPECT_THAT(TraitNames(reached), testing::IsSupersetOf({"Pack", "Send", "subarray"}));
-  for (const char* absent : {"External32", "Size", "GetCount", "Contents", "darray", "Bottom", "LargeCall", "LargeConstructor"}) {
+  for (const char* absent :
+       {"External32", "Size", "GetCount", "Contents", "darray", "Bottom", "LargeCall", "LargeConstructor"}) {
     EXPECT_THAT(TraitNames(reached), testing::Not(testing::Contains(absent)));
   }
 }
@@ -53,20 +55,22 @@ TEST(Generate, OnlyAndSkipKeepFeaturesOut) {
 TEST(Generate, BadSelectionsAreRefused) {
   EXPECT_THROW(SelectFeatures({"pakc"}, {}), InputError);
   EXPECT_THROW(SelectFeatures({"pack"}, {"pack"}), InputError);
-  EXPECT_THROW(SelectFeatures({}, {"pack", "send", "external32", "query", "decode", "status", "huge"}), InputError);
+  EXPECT_THROW(SelectFeatures({}, {"pack", "send", "external32", "query", "decode", "status", "huge"}),
+               InputError);
 }
 
 TEST(Generate, PayloadSetsTheMean) {
   for (const int64_t wanted : {40, 700, 21000}) {
     double bytes = 0, transfers = 0;
-    ForCases({.features = SelectFeatures({"pack", "send"}, {}), .mean_payload_bytes = wanted}, 500, [&](const Case& c) {
-      for (const Step& step : c.steps) {
-        if (const auto* transfer = std::get_if<Transfer>(&step)) {
-          bytes += static_cast<double>(BytesOf(c.types, transfer->from));
-          ++transfers;
-        }
-      }
-    });
+    ForCases({.features = SelectFeatures({"pack", "send"}, {}), .mean_payload_bytes = wanted}, 500,
+             [&](const Case& c) {
+               for (const Step& step : c.steps) {
+                 if (const auto* transfer = std::get_if<Transfer>(&step)) {
+                   bytes += static_cast<double>(BytesOf(c.types, transfer->from));
+                   ++transfers;
+                 }
+               }
+             });
     EXPECT_NEAR(bytes / transfers / static_cast<double>(wanted), 1, 0.12) << wanted;
   }
 }

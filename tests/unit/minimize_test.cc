@@ -17,7 +17,9 @@ std::vector<Case> MinimalCasesWith(std::initializer_list<int> needed) {
   Traits pattern;
   for (const int bit : needed) pattern.set(bit);
   TraitFinder finder;
-  const auto fails = [&](const Case& c) { return std::ranges::any_of(finder.Of(c), [&](const Traits& step) { return Includes(step, pattern); }); };
+  const auto fails = [&](const Case& c) {
+    return std::ranges::any_of(finder.Of(c), [&](const Traits& step) { return Includes(step, pattern); });
+  };
   Generator generator({.mean_payload_bytes = 100});
   std::vector<Case> minimal;
   Case c;

@@ -14,7 +14,9 @@ using testing::Pair;
 // The last type that `definitions` makes.
 struct Defined {
   explicit Defined(const std::string& definitions)
-      : types(ParseCase("mpifuzz-case 1\n" + definitions + "\nend", "test").types), id(TypeId{types.end() - 1}), shape(types.ShapeOf(id)) {}
+      : types(ParseCase("mpifuzz-case 1\n" + definitions + "\nend", "test").types),
+        id(TypeId{types.end() - 1}),
+        shape(types.ShapeOf(id)) {}
 
   std::vector<std::pair<int64_t, int64_t>> Runs() const {
     std::vector<std::pair<int64_t, int64_t>> runs;
@@ -27,7 +29,8 @@ struct Defined {
   Shape shape;
 };
 
-constexpr const char* kDoubleAndChar = "s = struct blocklengths=[1,1] displacements=[0,8] types=[MPI_DOUBLE,MPI_CHAR]\n";
+constexpr const char* kDoubleAndChar =
+    "s = struct blocklengths=[1,1] displacements=[0,8] types=[MPI_DOUBLE,MPI_CHAR]\n";
 
 TEST(Model, AStructIsPaddedToItsStrictestMember) {
   const Defined t(kDoubleAndChar);
@@ -40,7 +43,8 @@ TEST(Model, AStructIsPaddedToItsStrictestMember) {
 TEST(Model, ANegativeStrideRunsDownwards) {
   const Defined t(std::string(kDoubleAndChar) + "v = vector count=3 blocklength=1 stride=-2 type=s");
   EXPECT_EQ(t.shape.bounds, (Bounds{-64, 16}));
-  EXPECT_THAT(t.Runs(), ElementsAre(Pair(0, 8), Pair(8, 1), Pair(-32, 8), Pair(-24, 1), Pair(-64, 8), Pair(-56, 1)));
+  EXPECT_THAT(t.Runs(),
+              ElementsAre(Pair(0, 8), Pair(8, 1), Pair(-32, 8), Pair(-24, 1), Pair(-64, 8), Pair(-56, 1)));
 }
 
 TEST(Model, MarkersOfANegativeExtentCross) {
@@ -63,7 +67,8 @@ TEST(Model, ASubarrayInFortranOrderVariesItsFirstIndexFastest) {
 }
 
 TEST(Model, ACyclicShareMayEndInAShortBlock) {
-  const Defined t("t = darray size=2 rank=1 gsizes=[7] distribs=[cyclic] dargs=[2] psizes=[2] order=c type=MPI_CHAR");
+  const Defined t(
+      "t = darray size=2 rank=1 gsizes=[7] distribs=[cyclic] dargs=[2] psizes=[2] order=c type=MPI_CHAR");
   EXPECT_THAT(t.Runs(), ElementsAre(Pair(2, 2), Pair(6, 1)));
 }
 
@@ -83,17 +88,27 @@ TEST(Model, AHugeTypeNeedsNoMemory) {
 TEST(Model, WhereLibrariesDifferEachReadingHasItsExtent) {
   const auto extents = [](const Defined& t) {
     EXPECT_FALSE(t.shape.bounds_agreed);
-    return std::array{t.types.BoundsUnder(t.id, Reading::kStandard).Extent(), t.types.BoundsUnder(t.id, Reading::kSpans).Extent(),
+    return std::array{t.types.BoundsUnder(t.id, Reading::kStandard).Extent(),
+                      t.types.BoundsUnder(t.id, Reading::kSpans).Extent(),
                       t.types.BoundsUnder(t.id, Reading::kPaddedSpans).Extent()};
   };
-  EXPECT_THAT(extents(Defined("t = hvector count=2 blocklength=1 stride=5 type=MPI_INT")), ElementsAre(12, 9, 12));
-  EXPECT_THAT(extents(Defined("r = resized lb=0 extent=4 type=MPI_INT\nt = struct blocklengths=[1,1] displacements=[0,16] types=[r,MPI_INT]")), ElementsAre(4, 20, 20));
-  EXPECT_THAT(extents(Defined("r = resized lb=0 extent=5 type=MPI_INT\nt = struct blocklengths=[1,1] displacements=[0,8] types=[r,r]")), ElementsAre(13, 13, 16));
-  EXPECT_THAT(extents(Defined("e = contiguous count=0 type=MPI_INT\nt = struct blocklengths=[1,1] displacements=[0,100] types=[MPI_INT,e]")), ElementsAre(4, 100, 100));
+  EXPECT_THAT(extents(Defined("t = hvector count=2 blocklength=1 stride=5 type=MPI_INT")),
+              ElementsAre(12, 9, 12));
+  EXPECT_THAT(extents(Defined("r = resized lb=0 extent=4 type=MPI_INT\nt = struct blocklengths=[1,1] "
+                              "displacements=[0,16] types=[r,MPI_INT]")),
+              ElementsAre(4, 20, 20));
+  EXPECT_THAT(extents(Defined("r = resized lb=0 extent=5 type=MPI_INT\nt = struct blocklengths=[1,1] "
+                              "displacements=[0,8] types=[r,r]")),
+              ElementsAre(13, 13, 16));
+  EXPECT_THAT(extents(Defined("e = contiguous count=0 type=MPI_INT\nt = struct blocklengths=[1,1] "
+                              "displacements=[0,100] types=[MPI_INT,e]")),
+              ElementsAre(4, 100, 100));
 }
 
 TEST(Model, ResizingPinsTheExtentButNotTheTrueBounds) {
-  const Defined t("e = contiguous count=0 type=MPI_INT\ns = struct blocklengths=[1,1] displacements=[0,100] types=[MPI_INT,e]\nr = resized lb=0 extent=4 type=s");
+  const Defined t(
+      "e = contiguous count=0 type=MPI_INT\ns = struct blocklengths=[1,1] displacements=[0,100] "
+      "types=[MPI_INT,e]\nr = resized lb=0 extent=4 type=s");
   EXPECT_TRUE(t.shape.bounds_agreed);
   EXPECT_FALSE(t.shape.true_bounds_agreed);
 }
@@ -115,7 +130,8 @@ TEST(Model, External32IsBigEndianWithFixedSizes) {
   EXPECT_THAT(External(TypeId::kLONG, -2L), ElementsAre(0xff, 0xff, 0xff, 0xfe));
   EXPECT_THAT(External(TypeId::kWCHAR, L'\x20ac'), ElementsAre(0x20, 0xac));
   EXPECT_THAT(External(TypeId::kFLOAT, 1.0F), ElementsAre(0x3f, 0x80, 0, 0));
-  EXPECT_THAT(External(TypeId::kLONG_DOUBLE, -2.5L), ElementsAre(0xc0, 0x00, 0x40, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
+  EXPECT_THAT(External(TypeId::kLONG_DOUBLE, -2.5L),
+              ElementsAre(0xc0, 0x00, 0x40, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
 }
 
 }  // namespace
