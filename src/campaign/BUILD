@@ -92,6 +92,7 @@ library(
         ":effort",
         ":symptom",
         "//src/launch:session",
+        "//src/reduce:draft",
     ],
 )
 

@@ -62,6 +62,7 @@ class Campaign {
     if (options_.time) search_end_.NoLaterThan(*options_.time - (Clock::now() - options_.start));
     std::future<void> triage = std::async(std::launch::async, [this] { RunTriage(); });
     std::vector<std::future<void>> searches;
+    searches.reserve(searches_.size());
     for (Search& search : searches_)
       searches.push_back(std::async(std::launch::async, [&search] { search.Run(); }));
     try {

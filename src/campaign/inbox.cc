@@ -28,7 +28,7 @@ void Inbox::Suspect(Queue& queue, const Traits& traits) const {
 
 void Inbox::Put(Sighting sighting) {
   const std::scoped_lock lock(mutex_);
-  Queue& queue = queues_[{sighting.diagnosis.symptom, sighting.diagnosis.site}];
+  Queue& queue = queues_[{sighting.diagnosis.symptom, sighting.failure.signal, sighting.diagnosis.site}];
   if (sighting.failure.fatal && !sighting.recheck) Suspect(queue, sighting.diagnosis.traits);
   if (queue.waiting.size() >= kMaxWaiting && !sighting.recheck) return;
   // Idle time earns no claim on the future.

@@ -58,7 +58,7 @@ class Inbox {
   const Breadth& breadth_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::map<std::pair<Symptom, uint64_t>, Queue> queues_;  // By symptom and site.
+  std::map<std::tuple<Symptom, int, uint64_t>, Queue> queues_;  // By symptom, signal and site.
   Queue* working_on_ = nullptr;
   int64_t waiting_ = 0;
   Effort least_spent_ = 0;  // Of the queues that had work at the last Take.

@@ -46,7 +46,9 @@ bool PlainPatternsRelated(const Pattern& a, const Pattern& b) {
 
 bool SameCode(const Pattern& known, const Pattern& found) {
   // An odd answer where libraries may differ can come from a known bug, but cannot explain a violation.
+  // A crash between calls can come from any.
   const bool same_area = known.symptom.area == found.symptom.area ||
+                         found.symptom.area == Area::kBetweenCalls ||
                          (known.symptom.area == Area::kBounds && found.symptom.area == Area::kDisputedBounds);
   return same_area && known.needed[Bit(Trait::kExternal32)] == found.needed[Bit(Trait::kExternal32)];
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "src/reduce/draft.h"
+
 namespace mpifuzz {
 
 Case KnownGoodCase(int ranks) {
@@ -19,11 +21,7 @@ Case KnownGoodCase(int ranks) {
 
 std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool survive_faults) {
   deadline_.ThrowIfPassed();
-  int64_t bytes = 0;
-  for (const Step& step : c.steps) {
-    if (const auto* transfer = std::get_if<Transfer>(&step))
-      bytes = std::max(bytes, BytesOf(c.types, transfer->from));
-  }
+  const int64_t bytes = LargestSide(c);
   // A call on very many blocks or bytes may take long, and be right.
   const int64_t patience = 1 + LengthOf(c) / 20'000 + bytes / (4 << 20);
   const std::optional<Failure> failure = World(c.ranks).Run(c, hang_limit * patience, survive_faults);

@@ -92,10 +92,9 @@ void Search::RunCases(int64_t first, int64_t end, int ranks) {
     const Counters before = session.counters();
     const BatchResult result = session.Run(batch, kSearchHangLimit);
     const Counters after = session.counters();
-    // How far a peer got before a crash is a matter of timing, which must not reach the budgets.
     const Effort moved = (after.transfers - before.transfers) * kEffortOfTransfer +
                          (after.payload_bytes - before.payload_bytes) / kBytesPerEffort;
-    ledger_.Earn((result.end_case - first) * kEffortOfCase + (session.running() ? moved : 0));
+    ledger_.Earn((result.end_case - first) * kEffortOfCase + moved);
     Publish(result.end_case - first);
     first = result.end_case;
 
@@ -117,9 +116,10 @@ void Search::Report(Sighting sighting) {
   const Failure& failure = sighting.failure;
   const Effort cost = kEffortOfFailure + (failure.fatal ? kEffortOfLaunch : 0) +
                       (failure.kind == Failure::kHang ? EffortOf(kSearchHangLimit) : 0);
-  if (ledger_.Attribute(sighting.diagnosis, cost) &&
-      !(sighting.recheck = ledger_.StartRecheck(sighting.diagnosis)))
-    return;
+  if (ledger_.Attribute(sighting.diagnosis, cost)) {
+    sighting.recheck = ledger_.StartRecheck(sighting.diagnosis);
+    if (!sighting.recheck) return;
+  }
   sighting.seen_s = Now();
   inbox_.Put(std::move(sighting));
 }

@@ -38,7 +38,7 @@ class Triage {
 
   bool StartTrail(Sighting& sighting, Investigator& investigator);
   void Record(const Investigation& investigation, const Sighting& sighting);
-  void Fold(size_t finding, const Investigation& investigation, const Sighting& sighting);
+  void Fold(size_t index, const Investigation& investigation, const Sighting& sighting);
   void KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool examined, int64_t hits);
   void NoteUnreproduced(Sighting& sighting);
   void ReleaseHeld(Seconds older_than);

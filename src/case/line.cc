@@ -42,13 +42,13 @@ bool Line::NextIsNumber() {
 int64_t Line::Number() {
   if (!NextIsNumber()) FailExpecting("a whole number");
   int64_t value = 0;
-  const char* const last = rest_.data() + rest_.size();
-  const auto [end, error] = std::from_chars(rest_.data(), last, value);
+  const char *const first = rest_.data(), *const last = first + rest_.size();
+  const auto [end, error] = std::from_chars(first, last, value);
   if (error == std::errc::result_out_of_range || value == INT64_MIN) Fail("a number does not fit 64 bits");
   if (error != std::errc() || (end != last && (IsWordCharacter(*end) || *end == '.'))) {
     FailExpecting("a whole number");
   }
-  rest_.remove_prefix(end - rest_.data());
+  rest_.remove_prefix(end - first);
   return value;
 }
 

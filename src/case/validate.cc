@@ -72,7 +72,8 @@ Rule CheckSide(const TypeTable& types, const Transfer& transfer, const Side& sid
     if (!Within(piece.count, INT_MAX)) return "a count must be 0 or more, and fit an int (MPI 4.1, 3.2.2)";
     if (!Within(piece.shift_bytes, 15)) return "a shift is between 0 and 15 bytes";
     const std::optional<Bounds> object = ObjectBounds(types, piece);
-    if (!object || (span_bytes += object->Extent()) > kMaxSpanBytes) {
+    span_bytes += object.value_or(Bounds{}).Extent();
+    if (!object || span_bytes > kMaxSpanBytes) {
       return "one side is limited to 64 MiB of data, spread over 256 MiB";
     }
     if (piece.storage != Storage::kHeap && object->Extent() > kMaxFixedStorageBytes) {

@@ -38,9 +38,10 @@ bool Buffers::Prepare(int32_t index, int32_t step, int64_t packed_bytes) {
   const int64_t bytes = buffer.role == Buffer::kPacked ? packed_bytes : buffer.bytes;
   uint8_t* const start = bytes < 0 ? nullptr : arenas_[static_cast<int>(buffer.piece.storage)].Take(bytes);
   if (start == nullptr) return false;
-  // Room for Remember.
-  if (buffer.role == Buffer::kPacked && (remembered_[index] = arenas_[0].Take(bytes)) == nullptr)
-    return false;
+  if (buffer.role == Buffer::kPacked) {
+    remembered_[index] = arenas_[static_cast<int>(Storage::kHeap)].Take(bytes);
+    if (remembered_[index] == nullptr) return false;
+  }
   objects_[index] = {start, static_cast<size_t>(bytes)};
   if (buffer.role == Buffer::kSource) {
     std::ranges::copy(images_.Expected(buffer), start);

@@ -84,7 +84,7 @@ class TransferMaker {
     return static_cast<int>(deep ? swarm_.max_depth : choices_.Between(1, std::min(swarm_.max_depth, 8)));
   }
 
-  void Keep(Copies copies, int64_t atoms, std::vector<Layout>& layouts) {
+  void Keep(Copies copies, int64_t atoms, std::vector<Layout>& layouts) const {
     const std::optional<Bounds> object =
         ObjectBounds(case_.types, {.count = copies.count, .type = copies.type});
     // A buffer that is nearly all gap costs time and shows nothing more.

@@ -37,7 +37,8 @@ fs::path CacheRoot() {
   fs::path root = xdg != nullptr && *xdg == '/'     ? fs::path(xdg)
                   : home != nullptr && *home == '/' ? fs::path(home) / ".cache"
                                                     : "";
-  if (!root.empty() && CanBePreloadedFrom(root /= "mpifuzz")) {
+  if (!root.empty() && CanBePreloadedFrom(root)) {
+    root /= "mpifuzz";
     std::error_code error;
     fs::create_directories(root, error);
     if (access(root.c_str(), W_OK) == 0) return root;

@@ -14,7 +14,8 @@
 namespace mpifuzz {
 namespace {
 
-constexpr std::chrono::seconds kStartLimit{60}, kLastWordsTime{1};
+constexpr std::chrono::seconds kStartLimit{60};
+constexpr std::chrono::milliseconds kLastWordsTime{150};
 
 // Libraries leak, and over millions of cases it adds up. Ranks that have grown by this much are replaced.
 constexpr long kMaxGrowthBytes = 96 << 20;
@@ -34,16 +35,14 @@ bool IsDead(pid_t pid) {
   return !process || process->state == 'Z';
 }
 
-// A library that ends the process itself says why, and a failed assertion names its place.
-uint64_t SiteInWords(const std::string& words, bool signalled) {
-  const size_t assertion = words.find("Assertion");
-  if (words.empty() || (assertion == std::string::npos && signalled)) return 0;
-  const size_t start = assertion == std::string::npos ? 0 : assertion;
-  std::string line = words.substr(start, words.find('\n', start) - start);
-  // Anywhere else, numbers are those of processes and ranks.
-  if (assertion == std::string::npos)
-    std::erase_if(line, [](unsigned char c) { return std::isalpha(c) == 0; });
-  return line.empty() ? 0 : std::hash<std::string>()(line);
+// A failed assertion names its own place. The launcher may still be passing it on.
+uint64_t SiteOfAssertion(Job& job) {
+  job.WaitFor(kLastWordsTime);
+  const std::string words = job.Output();
+  const size_t start = words.find("Assertion");
+  return start == std::string::npos
+             ? 0
+             : std::hash<std::string>()(words.substr(start, words.find('\n', start) - start));
 }
 
 LibraryFacts FactsFrom(std::string version, const Capabilities& capabilities) {
@@ -166,12 +165,13 @@ Session::Ending Session::Await(Seconds hang_limit) {
   return Ending::kDone;
 }
 
-// Blames the rank that got a signal, or else one that died, or else the one furthest behind.
+// Blames the rank that got a signal; or else, of those in a call, one that died or the one furthest behind.
 Failure Session::FailureOfEnding(Ending ending) const {
   const std::span<RankState> states = States();
   const auto culprit = std::ranges::min_element(states, {}, [&](const RankState& state) {
-    return std::tuple(state.signal == 0, !state.busy, ending == Ending::kDied && !IsDead(state.pid),
-                      state.case_index.load(), state.op.load());
+    return std::tuple(state.signal == 0, !state.busy, !state.in_call,
+                      ending == Ending::kDied && !IsDead(state.pid), state.case_index.load(),
+                      state.op.load());
   });
   return {.kind = ending == Ending::kHung ? Failure::kHang : Failure::kCrash,
           .fatal = true,
@@ -200,11 +200,7 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
   if (ending != Ending::kDone) {
     if (std::ranges::none_of(failures, &Failure::fatal)) {
       Failure& failure = failures.emplace_back(FailureOfEnding(ending));
-      if (failure.kind == Failure::kCrash && failure.site == 0) {
-        // The launcher may still be passing on what the library said.
-        job_->WaitFor(kLastWordsTime);
-        failure.site = SiteInWords(job_->Output(), failure.signal != 0);
-      }
+      if (failure.kind == Failure::kCrash && failure.site == 0) failure.site = SiteOfAssertion(*job_);
     }
     last_words_ = job_->Output();
     const std::string harness_error = (*control_)->harness_error.data();
@@ -220,6 +216,7 @@ BatchResult Session::Run(const Batch& batch, Seconds hang_limit) {
   Start();
   (*control_)->command.kind = Command::kBatch;
   (*control_)->command.batch = batch;
+  const Counters before = counters();
   BatchResult result{.end_case = batch.end_case};
   for (const Failure& failure : Execute(hang_limit)) {
     if (failure.case_index >= result.end_case) break;
@@ -229,6 +226,8 @@ BatchResult Session::Run(const Batch& batch, Seconds hang_limit) {
     // What failed first is the cause, and the restart is its cost.
     result.failures.back().fatal = true;
     result.end_case = failure.case_index + 1;
+    // How far the peers got is a matter of timing, which must not reach the statistics or the budgets.
+    if (ranks_ > 1) earlier_counters_ = before;
   }
   return result;
 }

@@ -90,7 +90,7 @@ std::unique_ptr<Job> Target::Launch(int ranks, const Strings& program) const {
   Append(command, {"-n", std::to_string(ranks)});
   if (!env_.empty()) command.emplace_back("/usr/bin/env");
   for (const std::string& setting : env_)
-    command.push_back(setting.starts_with("LD_PRELOAD=") ? setting + " " + confine : setting);
+    command.push_back(setting.starts_with("LD_PRELOAD=") ? fmt::format("{} {}", setting, confine) : setting);
   Append(command, program);
   return std::make_unique<Job>(scratch, command, env);
 }

@@ -48,7 +48,7 @@ struct Shape {
   int64_t Extent() const { return bounds.Extent(); }
 };
 
-Shape ShapeOfLeaf(TypeId leaf);
+Shape ShapeOfLeaf(TypeId id);
 
 // `shapes` is indexed by TypeId. The node must break no argument rule, and must not be a kPart.
 // Gives nothing if a size or an offset passes kMaxMagnitude.

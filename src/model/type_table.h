@@ -58,13 +58,23 @@ class TypeTable {
   }
 
  private:
+  // By node; may be longer than nodes_. A copy starts empty, since runs can take megabytes and cases are
+  // copied and kept by the hundred.
+  struct RunCache : std::vector<std::vector<Run>> {
+    RunCache() = default;
+    RunCache(const RunCache& other) : vector(other.size()) {}
+    RunCache(RunCache&&) = default;
+    RunCache& operator=(const RunCache& other) { return *this = RunCache(other); }
+    RunCache& operator=(RunCache&&) = default;
+  };
+
   void Flatten(const Node& node, std::vector<Run>& runs) const;
 
   Reading reading_;
   std::vector<Node> nodes_;
   std::vector<TypeId> originals_;  // By node.
   std::vector<Shape> shapes_;
-  mutable std::vector<std::vector<Run>> runs_;  // By node; may be longer than nodes_.
+  mutable RunCache runs_;
 };
 
 // Marks, by Index(), every type that a marked type is made from.

@@ -4,7 +4,7 @@ namespace mpifuzz {
 
 std::string NameOf(Call call) {
   static constexpr std::string_view kNames[] = {
-#define PLAIN(name, ...) "MPI_" #name,
+#define PLAIN(name, ...) std::string_view("MPI_" #name),
 #define WITH_C PLAIN
 #define WITH_X PLAIN
 #define WITH_X_C PLAIN
@@ -17,7 +17,7 @@ std::string NameOf(Call call) {
 
 std::string_view MpiNameOf(Constant constant) {
   static constexpr std::string_view kNames[] = {
-#define CONSTANT(name) "MPI_" #name,
+#define CONSTANT(name) std::string_view("MPI_" #name),
 #include "src/mpi/constants.def"
   };
   return kNames[static_cast<int>(constant)];

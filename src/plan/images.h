@@ -30,8 +30,8 @@ class Images {
   // A source's contents, or what a destination must hold.
   Bytes Expected(const Buffer& buffer);
 
-  // The packed bytes of an external32 transfer.
-  Bytes External(int32_t movement);
+  // The packed bytes of an external32 transfer, by the index of its movement.
+  Bytes External(int32_t index);
 
   // Calls visit(offset, basic type) for each scalar of a source that gets a value of its own.
   void ForEachMadeValue(const Buffer& source, const std::function<void(int64_t, const Leaf&)>& visit) const;
@@ -42,8 +42,8 @@ class Images {
 
  private:
   Bytes Source(const Buffer& buffer);
-  Bytes Stream(int32_t movement);
-  void ForEachExternalScalar(int32_t movement, const std::function<void(const Leaf&, const uint8_t*)>& visit);
+  Bytes Stream(int32_t index);
+  void ForEachExternalScalar(int32_t index, const std::function<void(const Leaf&, const uint8_t*)>& visit);
 
   const Plan* plan_ = nullptr;
   int32_t streamed_movement_ = -1;

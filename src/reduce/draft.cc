@@ -10,6 +10,9 @@
 namespace mpifuzz {
 namespace {
 
+// A struct of more is no simpler than whatever it would replace.
+constexpr size_t kMaxPlainMembers = 1024;
+
 // Numbers the types in the order of first use, so that equal programs have equal text.
 class Assembler {
  public:
@@ -39,9 +42,8 @@ class Assembler {
 };
 
 bool Movable(const TypeTable& types, const Side& side) {
-  return !side.pieces.empty() && std::ranges::all_of(side.pieces, [&](const Piece& piece) {
-    return piece.count >= 0 && ObjectBounds(types, piece);
-  });
+  return std::ranges::all_of(
+      side.pieces, [&](const Piece& piece) { return piece.count >= 0 && ObjectBounds(types, piece); });
 }
 
 int64_t ElementsOf(const TypeTable& types, const Side& side) {
@@ -75,6 +77,18 @@ constexpr std::array<Repair, 7> kRepairs = {
 
 }  // namespace
 
+int64_t LargestSide(const Case& c) {
+  int64_t largest = 0;
+  for (const Step& step : c.steps) {
+    const auto* transfer = std::get_if<Transfer>(&step);
+    if (transfer == nullptr) continue;
+    for (const Side* side : {&transfer->from, &transfer->into}) {
+      largest = std::max(largest, Movable(c.types, *side) ? BytesOf(c.types, *side) : kMaxMagnitude);
+    }
+  }
+  return largest;
+}
+
 TypeId Draft::Add(Node node) {
   nodes.push_back(std::move(node));
   return TypeId{kLeafCount + static_cast<int>(nodes.size()) - 1};
@@ -88,6 +102,7 @@ void Draft::Replace(TypeId from, TypeId to) {
 Side PlainSide(const TypeTable& types, const Side& like, int64_t max_elements, Draft& draft) {
   Signature signature;
   for (const Piece& piece : like.pieces) AppendSignature(types, piece.type, piece.count, signature);
+  if (signature.size() > kMaxPlainMembers) return like;
   Node row{.constructor = Constructor::kStruct};
   int64_t at = 0;
   for (const SignatureRun& run : signature) {
@@ -109,15 +124,14 @@ Side PlainSide(const TypeTable& types, const Side& like, int64_t max_elements, D
 std::vector<Case> Finish(const Draft& draft) {
   std::vector<Case> cases;
   std::optional<Case> c = Assembler(draft).Run();
-  if (!c) return cases;
+  if (!c || LargestSide(*c) > draft.max_bytes) return cases;
   const std::optional<BrokenRule> broken = Validate(*c);
   if (!broken) {
     cases.push_back(std::move(*c));
     return cases;
   }
   const auto* transfer = std::get_if<Transfer>(&c->steps[broken->step]);
-  if (transfer == nullptr || !Movable(c->types, transfer->from) || !Movable(c->types, transfer->into))
-    return cases;
+  if (transfer == nullptr || transfer->from.pieces.empty() || transfer->into.pieces.empty()) return cases;
   for (const Repair repair : kRepairs) {
     Draft repaired(*c);
     Transfer fitted = *transfer;

@@ -8,12 +8,16 @@
 
 namespace mpifuzz {
 
+// The most bytes of data that one side of a transfer holds; kMaxMagnitude if one cannot be moved at all.
+int64_t LargestSide(const Case& c);
+
 struct Draft {
   explicit Draft(const Case& c)
       : ranks(c.ranks),
         reading(c.types.reading()),
         nodes(c.types.nodes().begin(), c.types.nodes().end()),
-        steps(c.steps) {}
+        steps(c.steps),
+        max_bytes(2 * LargestSide(c) + (16 << 10)) {}
 
   Node& NodeOf(TypeId id) { return nodes[Index(id) - kLeafCount]; }
   Transfer& TransferAt(size_t step) { return std::get<Transfer>(steps[step]); }
@@ -26,6 +30,7 @@ struct Draft {
   Reading reading;
   std::vector<Node> nodes;  // In any order, but without cycles.
   std::vector<Step> steps;
+  int64_t max_bytes;  // Of one side. An edit of one count could otherwise make a case of gigabytes of runs.
 };
 
 // The valid cases that a draft stands for, without unused types: itself if it is valid, or else the ways

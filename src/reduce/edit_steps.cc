@@ -66,7 +66,7 @@ bool ReplaceBySimplerStep(const Case& c, size_t step, const Offer& offer) {
   if (taken || query == nullptr || query->verb != Question::kSetElements) return taken;
   const Side into{.pieces = {{.count = query->elements / c.types.ShapeOf(query->type).elements + 1,
                               .type = query->type}}};
-  return ObjectBounds(c.types, into.pieces[0]) && offer([&](Draft& d) {
+  return query->elements <= 4096 && ObjectBounds(c.types, into.pieces[0]) && offer([&](Draft& d) {
            const Side from = PlainSide(c.types, into, query->elements, d);
            d.steps[step] = Transfer{.verb = Route::kSend,
                                     .from = from,

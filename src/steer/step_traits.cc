@@ -62,16 +62,6 @@ void NoteArray(Traits& traits, const Node& node) {
   }
 }
 
-bool HasUnevenStride(const TypeTable& types, TypeId id, int64_t leaf_bytes) {
-  const Node& node = types.NodeOf(id);
-  if ((leaf_bytes & (leaf_bytes - 1)) != 0 || types.ShapeOf(id).bytes == 0) return false;
-  int64_t steps = node.stride * (node.constructor == Constructor::kHvector && node.count > 1) | node.extent;
-  for (size_t i = 1; i < node.displacements.size() && !CountsExtents(node.constructor); ++i) {
-    if (ChildAt(node, i) == ChildAt(node, 0)) steps |= node.displacements[i] - node.displacements[0];
-  }
-  return (steps & (leaf_bytes - 1)) != 0;
-}
-
 Traits OfNode(const TypeTable& types, TypeId id) {
   const Node& node = types.NodeOf(id);
   const Shape& shape = types.ShapeOf(id);
@@ -111,19 +101,37 @@ Traits OfNode(const TypeTable& types, TypeId id) {
 
 }  // namespace
 
+bool TraitFinder::HasUnevenStride(const TypeTable& types, TypeId id, int widest_bytes) const {
+  const Node& node = types.NodeOf(id);
+  if (types.ShapeOf(id).bytes == 0) return false;
+  int64_t steps =
+      (node.constructor == Constructor::kHvector && node.count > 1 ? node.stride : 0) | node.extent;
+  std::optional<int64_t> first;
+  for (size_t i = 0; i < node.displacements.size() && !CountsExtents(node.constructor); ++i) {
+    const TypeId child = ChildAt(node, i);
+    if (by_type_[Index(child)].widest_bytes != widest_bytes || BlocklengthAt(node, i) == 0) continue;
+    const int64_t start = node.displacements[i] + types.ShapeOf(child).true_bounds.lower;
+    if (!first) first = start;
+    steps |= start - *first;
+  }
+  return (steps & (widest_bytes - 1)) != 0;
+}
+
 void TraitFinder::Examine(const TypeTable& types) {
   for (int i = static_cast<int>(by_type_.size()); i < kLeafCount; ++i)
-    by_type_.push_back({OfLeaf(TypeId{i}), TypeId{i}});
+    by_type_.push_back(
+        {OfLeaf(TypeId{i}), TypeId{i}, LeafOf(TypeId{i}).IsPair() ? 1 : LeafOf(TypeId{i}).bytes});
   by_type_.resize(kLeafCount);
   for (int i = kLeafCount; i < types.end(); ++i) {
     OfType of_type{OfNode(types, TypeId{i})};
     const auto& children = types.NodeOf(TypeId{i}).children;
     if (!children.empty()) of_type.leaf = by_type_[Index(children[0])].leaf;
-    Note(of_type.traits, kUnevenStride, HasUnevenStride(types, TypeId{i}, LeafOf(of_type.leaf).bytes));
     for (const TypeId child : children) {
       of_type.traits |= by_type_[Index(child)].traits;
+      of_type.widest_bytes = std::max(of_type.widest_bytes, by_type_[Index(child)].widest_bytes);
       Note(of_type.traits, kMixed, by_type_[Index(child)].leaf != of_type.leaf);
     }
+    Note(of_type.traits, kUnevenStride, HasUnevenStride(types, TypeId{i}, of_type.widest_bytes));
     by_type_.push_back(of_type);
   }
 }
@@ -158,6 +166,8 @@ Traits TraitFinder::Of(const TypeTable& types, const Transfer& t) const {
       Note(traits, kMixed, of_type.leaf != by_type_[Index(side->pieces[0].type)].leaf);
       Note(traits, kRepeated, piece.count > 1 && !IsLeaf(piece.type));
       Note(traits, kCrowded, CopiesMeet(types.ShapeOf(piece.type), piece.count));
+      Note(traits, kUnevenStride,
+           piece.count > 1 && (types.ShapeOf(piece.type).Extent() & (of_type.widest_bytes - 1)) != 0);
       Note(traits, kMisaligned, piece.shift_bytes != 0);
       Note(traits, kEmptyPiece,
            side->pieces.size() > 1 && piece.count * types.ShapeOf(piece.type).bytes == 0);

@@ -19,10 +19,12 @@ class TraitFinder {
  private:
   struct OfType {
     Traits traits;
-    TypeId leaf{};  // One of those that it holds.
+    TypeId leaf{};         // One of those that it holds.
+    int widest_bytes = 1;  // Of its basic elements; a power of two.
   };
 
   void Examine(const TypeTable& types);
+  bool HasUnevenStride(const TypeTable& types, TypeId id, int widest_bytes) const;
   Traits Of(const TypeTable& types, const Query& query) const;
   Traits Of(const TypeTable& types, const Lifetime& step) const;
   Traits Of(const TypeTable& types, const Transfer& transfer) const;

@@ -39,8 +39,9 @@ TEST_F(Commands, ReplayGivesALineForEachCaseBelowAFolder) {
   EXPECT_TRUE(Exits(0, Execute(OnLibrary("replay", {"cases"}))));
   const Result planted = Execute(OnLibrary("replay", {"cases"}) + Planting("gap_write"));
   EXPECT_TRUE(Exits(1, planted));
-  EXPECT_THAT(Lines(planted.out),
-              ElementsAre("pass cases/dense.case", StartsWith("FAIL cases/more/gaps.case: MPI_Unpack")));
+  EXPECT_THAT(
+      Lines(planted.out),
+      ElementsAre("pass cases/dense.case", StartsWith("FAIL cases/more/gaps.case: MPI_Pack or MPI_Unpack")));
 }
 
 TEST_F(Commands, ReplayGivesAColumnForEachLibrary) {

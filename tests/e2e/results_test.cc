@@ -122,7 +122,7 @@ TEST_F(Results, AreLiveOnATerminalAndEndInATable) {
   const std::string text = OutputThrough(master, terminal);
   EXPECT_THAT(text, ContainsRegex("\r[^\r\n]*cases/s[^\r\n]*finding[^\r\n]*\r[^\n]"))
       << "drawn over in place";
-  EXPECT_THAT(text, ContainsRegex("VERDICT +HITS +FINDING\r\nviolation +[0-9]+ +MPI_Unpack"));
+  EXPECT_THAT(text, ContainsRegex("VERDICT +HITS +FINDING\r\nviolation +[0-9]+ +MPI_Pack or MPI_Unpack"));
   EXPECT_THAT(text, HasSubstr(FindingsIn("out").at(0).string()));
 }
 
@@ -131,7 +131,8 @@ TEST_F(Results, ArePlainLinesInAPipe) {
   ASSERT_EQ(pipe2(ends.data(), O_CLOEXEC), 0);
   const std::string text = OutputThrough(ends[0], ends[1]);
   EXPECT_THAT(text, Not(ContainsRegex("[^\t\n -~]")));
-  EXPECT_THAT(text, ContainsRegex("\nviolation\tMPI_Unpack[^\t\n]*\t" + FindingsIn("out").at(0).string()));
+  EXPECT_THAT(text, ContainsRegex("\nviolation\tMPI_Pack or MPI_Unpack[^\t\n]*\t" +
+                                  FindingsIn("out").at(0).string()));
 }
 
 }  // namespace
