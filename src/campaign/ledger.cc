@@ -10,6 +10,7 @@ namespace {
 // of the search it would block: one that is too broad then fails too seldom to be avoided.
 constexpr double kLeastShare = 0.0005, kShareOfBreadth = 0.15, kLargestShare = 0.04;
 constexpr int kPercentForRechecks = 3;
+constexpr Effort kEffortBeforeCostlyRechecks = 100'000'000;
 constexpr double kMaxDoubtfulBreadth = 0.05;
 
 // A pattern that has been quiet for long must not save up for a storm.
@@ -25,6 +26,7 @@ void Ledger::Earn(Effort effort) {
   const std::scoped_lock lock(mutex_);
   for (Known& known : known_)
     known.credit = std::min<double>(known.credit + static_cast<double>(effort) * known.share, kMaxCredit);
+  earned_ += effort;
   recheck_credit_ = std::min(recheck_credit_ + effort * kPercentForRechecks / 100, kMaxCredit);
 }
 
@@ -49,9 +51,26 @@ Ledger::Known* Ledger::Explaining(const Diagnosis& diagnosis) {
   return best;
 }
 
+// A crash at a known site is the known bug. Keeping what the two have in common is far cheaper than
+// minimizing.
+Ledger::Known* Ledger::WidenedBySite(const Diagnosis& diagnosis) {
+  for (Known& known : known_) {
+    if (diagnosis.site == 0 || known.pattern.site != diagnosis.site ||
+        known.pattern.symptom != diagnosis.symptom)
+      continue;
+    const Traits common = known.pattern.needed & diagnosis.traits;
+    if (breadth_.Of(common) > kMaxDoubtfulBreadth) continue;
+    known.pattern.needed = common;
+    findings_[known.finding].patterns.push_back(TraitNames(common));
+    return &known;
+  }
+  return nullptr;
+}
+
 bool Ledger::Attribute(const Diagnosis& diagnosis, Effort cost) {
   const std::scoped_lock lock(mutex_);
-  Known* const known = Explaining(diagnosis);
+  Known* known = Explaining(diagnosis);
+  if (known == nullptr) known = WidenedBySite(diagnosis);
   if (known == nullptr) return false;
   known->credit -= static_cast<double>(cost);
   if (known->pattern.stateful && cost > 0) {
@@ -79,6 +98,11 @@ bool Ledger::StartRecheck(const Diagnosis& diagnosis) {
   const std::scoped_lock lock(mutex_);
   Known* const known = Explaining(diagnosis);
   if (known == nullptr || rechecking_ || recheck_credit_ <= 0) return false;
+  // A crash at a known site is a known bug. Minimizing any other takes so many launches that a short run
+  // could never pay the effort back.
+  if (diagnosis.symptom.kind >= Failure::kCrash &&
+      (diagnosis.site != 0 || earned_ < kEffortBeforeCostlyRechecks))
+    return false;
   // The commonest failure must not take every turn: one that had a recent turn waits for credit to pile up.
   const bool had_recent_turn =
       known->last_recheck > 0 && rechecks_ - known->last_recheck < std::ssize(known_) / 2;

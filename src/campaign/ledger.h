@@ -66,13 +66,14 @@ class Ledger {
   };
 
   Known* Explaining(const Diagnosis& diagnosis);
+  Known* WidenedBySite(const Diagnosis& diagnosis);
 
   const Breadth& breadth_;
   std::atomic<int64_t> distrust_ = 0;
   mutable std::mutex mutex_;
   std::vector<Finding> findings_;
   std::vector<Known> known_;
-  Effort recheck_credit_ = 0;
+  Effort earned_ = 0, recheck_credit_ = 0;
   int64_t rechecks_ = 0;
   bool rechecking_ = false;
 };

@@ -24,7 +24,12 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
   const int64_t bytes = LargestSide(c);
   // A call on very many blocks or bytes may take long, and be right.
   const int64_t patience = 1 + LengthOf(c) / 20'000 + bytes / (4 << 20);
-  const std::optional<Failure> failure = World(c.ranks).Run(c, hang_limit * patience, survive_faults);
+  std::optional<Failure> failure = World(c.ranks).Run(c, hang_limit * patience, survive_faults);
+  if (failure && failure->op < 0) {
+    // It came before this case's first call, so an earlier case did the damage.
+    Restart(c.ranks);
+    failure = World(c.ranks).Run(c, hang_limit * patience, survive_faults);
+  }
   effort_ += kEffortOfSingleRun + LengthOf(c) + bytes / 100;
   if (!failure) return std::nullopt;
   if (failure->fatal)

@@ -21,6 +21,10 @@ library(
 )
 
 library(
+    name = "fault_site",
+)
+
+library(
     name = "interpreter",
     deps = [
         ":buffers",
@@ -40,7 +44,10 @@ library(
 
 library(
     name = "signals",
-    deps = ["//src/wire:control"],
+    deps = [
+        ":fault_site",
+        "//src/wire:control",
+    ],
 )
 
 # Exports one C function and hides its C++ runtime, so that any C compiler can link it to any library.

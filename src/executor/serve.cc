@@ -86,7 +86,7 @@ class Server {
                          .signal = state_.signal.exchange(0),
                          .site = state_.fault_site.exchange(0)});
     // A lone rank's plan has every op, so an op's number is its place.
-    if (!Communicates(plan.ops[state_.op].call.function)) return;
+    if (state_.op < 0 || !Communicates(plan.ops[state_.op].call.function)) return;
     // Leaves the half-delivered message behind.
     for (const Constant comm : {Constant::kCOMM_WORLD, Constant::kCOMM_SELF})
       binding_.duplicate_comm(&binding_.constants[static_cast<int>(comm)]);

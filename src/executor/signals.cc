@@ -1,15 +1,15 @@
 #include "src/executor/signals.h"
 
-#include <dlfcn.h>
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
-#include <cstring>
 #include <ctime>
 #include <utility>
+
+#include "src/executor/fault_site.h"
 
 namespace mpifuzz {
 namespace {
@@ -22,25 +22,10 @@ pid_t main_thread;
 timer_t yield_timer;
 volatile long period_ns;
 
-// The offset of the faulting instruction in its file. A fault in libc, as in memcpy or abort, could come from
-// anywhere, so it has none.
-uint64_t SiteOf(const ucontext_t& context) {
-#if defined(__x86_64__)
-  const auto address = static_cast<uintptr_t>(context.uc_mcontext.gregs[REG_RIP]);
-#else
-  const auto address = static_cast<uintptr_t>(context.uc_mcontext.pc);
-#endif
-  Dl_info found{};
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  if (dladdr(reinterpret_cast<void*>(address), &found) == 0 ||
-      std::strstr(found.dli_fname, "/libc.so") != nullptr)
-    return 0;
-  return address - reinterpret_cast<uintptr_t>(found.dli_fbase);
-}
-
-void OnFault(int signal, siginfo_t* /*info*/, void* context) {
-  rank_state->signal = signal;
-  rank_state->fault_site = SiteOf(*static_cast<ucontext_t*>(context));
+void OnFault(int signal) {
+  // Walking a smashed stack can fault too. The first signal is then reported, without a site.
+  int32_t none = 0;
+  if (rank_state->signal.compare_exchange_strong(none, signal)) rank_state->fault_site = FaultSite();
   if (resume_point != nullptr && gettid() == main_thread) {
     siglongjmp(*resume_point, 1);
   }
@@ -61,7 +46,7 @@ int64_t NowNs() {
 }
 
 // Each tick costs time too, so they come fast only while yielding lets someone else run.
-void OnTick(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
+void OnTick(int /*signal*/) {
   static uint64_t last_progress;
   static int quiet_ticks;
   const int saved_errno = errno;
@@ -80,10 +65,10 @@ void OnTick(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
   errno = saved_errno;
 }
 
-void Handle(int signal, void (*handler)(int, siginfo_t*, void*), int flags) {
+void Handle(int signal, void (*handler)(int), int flags) {
   struct sigaction action = {};
-  action.sa_sigaction = handler;
-  action.sa_flags = flags | SA_SIGINFO;
+  action.sa_handler = handler;
+  action.sa_flags = flags;
   sigaction(signal, &action, nullptr);
 }
 
@@ -92,7 +77,7 @@ void Handle(int signal, void (*handler)(int, siginfo_t*, void*), int flags) {
 void InstallSignalHandlers(RankState& state) {
   rank_state = &state;
   main_thread = gettid();
-  static std::array<char, 1 << 16> fault_stack;
+  static std::array<char, 1 << 17> fault_stack;
   const stack_t stack{.ss_sp = fault_stack.data(), .ss_size = fault_stack.size()};
   sigaltstack(&stack, nullptr);
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})

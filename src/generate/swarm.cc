@@ -93,7 +93,7 @@ Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices) {
   swarm.modes = {choices.Of({Mode::kPlain, Mode::kPlain, Mode::kIsend, Mode::kIrecv})};
   if (choices.OneIn(8)) swarm.modes = {Mode::kPlain, Mode::kIsend, Mode::kIrecv, Mode::kSynchronous};
   // Mostly, since both ranks then have equal work and neither spins for long.
-  swarm.exchanges = !choices.OneIn(5);
+  swarm.exchanges = !choices.OneIn(8);
   swarm.x_calls = options.capabilities.x_calls;
   swarm.max_depth =
       features.Has(Feature::kDeep) ? choices.Of({12, 20, 40, 70}) : choices.Of({1, 2, 3, 3, 3, 4, 5, 8});

@@ -1,0 +1,56 @@
+#include "src/executor/fault_site.h"
+
+#include <link.h>
+#include <unwind.h>
+
+#include <cstring>
+#include <span>
+
+namespace mpifuzz {
+namespace {
+
+constexpr int kMaxFrames = 16;
+
+struct Walk {
+  uintptr_t address = 0;
+  uint64_t site = 0;
+  int frames = 0;
+  bool left_handler = false, done = false;
+};
+
+// dladdr would also search the file's symbols, which takes longer than all the rest of a fault.
+int LookInFile(dl_phdr_info* file, size_t /*size*/, void* data) {
+  Walk& walk = *static_cast<Walk*>(data);
+  const uintptr_t offset = walk.address - file->dlpi_addr;
+  for (const auto& segment : std::span(file->dlpi_phdr, file->dlpi_phnum)) {
+    if (segment.p_type != PT_LOAD || offset - segment.p_vaddr >= segment.p_memsz) continue;
+    if (std::strstr(file->dlpi_name, "/libexecutor.so") != nullptr) {
+      walk.done = walk.left_handler;
+      return 1;
+    }
+    const bool in_libc = std::strstr(file->dlpi_name, "/libc.so") != nullptr ||
+                         std::strstr(file->dlpi_name, "vdso") != nullptr;
+    walk.left_handler = true;
+    walk.done = !in_libc;
+    walk.site = in_libc ? 0 : offset;
+    return 1;
+  }
+  return 0;
+}
+
+_Unwind_Reason_Code LookAtFrame(_Unwind_Context* frame, void* data) {
+  Walk& walk = *static_cast<Walk*>(data);
+  walk.address = _Unwind_GetIP(frame);
+  const bool mapped = dl_iterate_phdr(LookInFile, &walk) != 0;
+  return !mapped || walk.done || ++walk.frames == kMaxFrames ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+}  // namespace
+
+uint64_t FaultSite() {
+  Walk walk;
+  _Unwind_Backtrace(LookAtFrame, &walk);
+  return walk.site;
+}
+
+}  // namespace mpifuzz
