@@ -204,8 +204,13 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
     }
     last_words_ = job_->Output();
     const std::string harness_error = (*control_)->harness_error.data();
+    // Once the library has run, it may have overwritten the executor's memory: that is a crash like any
+    // other.
+    const bool library_ran = counters().calls != earlier_counters_.calls;
     Stop();
-    if (!harness_error.empty()) throw SetupError("mpifuzz itself failed in a rank: " + harness_error);
+    if (!harness_error.empty() && !library_ran)
+      throw SetupError("mpifuzz itself failed in a rank: " + harness_error);
+    last_words_ += harness_error;
   }
   std::ranges::sort(failures, {},
                     [](const Failure& f) { return std::tuple(f.case_index, f.fatal, f.op, f.rank); });
