@@ -14,6 +14,7 @@ namespace mpifuzz {
 namespace {
 
 constexpr int kAttempts = 3;
+constexpr int kStartPolls = 80;  // Of 50 ms.
 constexpr size_t kMaxFallbacks = 5;
 
 std::string FirstLines(const std::string& text, int lines) {
@@ -22,10 +23,12 @@ std::string FirstLines(const std::string& text, int lines) {
   return text.substr(0, end);
 }
 
-void Confirm(Finding& finding, const Symptom& symptom, int attempts, const Runner& runner) {
+void Confirm(Finding& finding, const Symptom& symptom, int attempts, Runner& runner) {
   if (finding.verdict != Verdict::kUnconfirmed) return;
   const ProgramResult result = RunProgram(runner.target(), finding.program, finding.ranks, attempts,
                                           kConfirmHangLimit, runner.deadline());
+  runner.Charge(2 * kEffortOfLaunch +
+                (result.kind == ProgramResult::kHung ? EffortOf(kConfirmHangLimit) : 0));
   if (!result.output.empty()) finding.output = FirstLines(result.output, 30);
   // Only the program's own words tell its failure from that of a launch.
   const bool spoke = result.output.find("expected ") != std::string::npos;
@@ -60,9 +63,9 @@ ProgramResult RunProgram(const Target& target, const std::string& program, int r
   ProgramResult result{ProgramResult::kPassed, ""};
   while (attempts-- > 0 && result.kind == ProgramResult::kPassed) {
     const std::unique_ptr<Job> job = target.Launch(ranks, {built});
-    // A slow start is no hang: the clock starts once the program has spoken.
+    // A slow start is no hang: the clock starts once the program has spoken, or after a few seconds.
     std::optional<int> status;
-    for (int i = 0; i < 600 && !status && job->Output().find("expected") == std::string::npos; ++i)
+    for (int i = 0; i < kStartPolls && !status && job->Output().find("expected") == std::string::npos; ++i)
       status = job->WaitFor(Seconds(0.05), deadline);
     status = job->WaitFor(limit, deadline);
     result = {!status        ? ProgramResult::kHung
@@ -103,8 +106,7 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
   return finding;
 }
 
-Finding ConfirmedFinding(const Investigation& investigation, const Runner& runner,
-                         const std::string& library) {
+Finding ConfirmedFinding(const Investigation& investigation, Runner& runner, const std::string& library) {
   const std::vector<FailedCase>& cases = investigation.trail.cases;
   const auto write_up = [&](size_t i) {
     return WriteUp(cases[i], investigation.pattern, runner.target(), library);

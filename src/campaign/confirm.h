@@ -22,7 +22,6 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
                 const std::string& library, bool soil_stack = false);
 
 // The smallest case of the trail whose program fails, or else the minimal one as unconfirmed.
-Finding ConfirmedFinding(const Investigation& investigation, const Runner& runner,
-                         const std::string& library);
+Finding ConfirmedFinding(const Investigation& investigation, Runner& runner, const std::string& library);
 
 }  // namespace mpifuzz

@@ -22,13 +22,13 @@ Traits Essence(const Pattern& pattern) {
          Range(pattern.needed, kFirstConstructorBit + static_cast<int>(Constructor::kDup), kFirstFamilyBit);
 }
 
-// Whether one needs a stride and the other a list of blocks.
+// Whether each needs a single constructor, and of another family: a stride, a list of blocks or an array.
 bool ShapesConflict(const Pattern& a, const Pattern& b) {
-  const auto only = [](const Pattern& p, Trait has, Trait lacks) {
-    return p.needed[Bit(has)] && !p.needed[Bit(lacks)] && !p.needed[Bit(Trait::kNested)];
-  };
-  return (only(a, Trait::kStrided, Trait::kListed) && only(b, Trait::kListed, Trait::kStrided)) ||
-         (only(b, Trait::kStrided, Trait::kListed) && only(a, Trait::kListed, Trait::kStrided));
+  Traits families = Traits().set(Bit(Trait::kStrided)).set(Bit(Trait::kListed));
+  for (const Constructor array : {Constructor::kSubarray, Constructor::kDarray})
+    families.set(kFirstConstructorBit + static_cast<int>(array));
+  const Traits of_a = a.needed & families, of_b = b.needed & families;
+  return !(a.needed | b.needed)[Bit(Trait::kNested)] && of_a.any() && of_b.any() && (of_a & of_b).none();
 }
 
 Traits Circumstances(const Pattern& pattern) { return pattern.needed & TraitsOfSort(Sort::kCircumstance); }
@@ -64,6 +64,8 @@ Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& mini
   if (known.symptom == found.symptom && known.site == found.site && claims && known.Covers(minimal))
     return Kinship::kSame;
   if (!SameCode(known, found)) return Kinship::kUnrelated;
+  // Each constructor computes its own bounds.
+  if (known.symptom.area == Area::kBounds && ShapesConflict(known, found)) return Kinship::kDistant;
   const bool same_conditions = Conditions(known).any() && Conditions(known) == Conditions(found) && same_kind;
   if ((same_conditions || (!plain && Essence(known) == Essence(found))) && !ShapesConflict(known, found))
     return Kinship::kSame;

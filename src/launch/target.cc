@@ -74,14 +74,16 @@ std::unique_ptr<Job> Target::Launch(int ranks, const Strings& program) const {
   if (!native_)
     Append(env, {"UCX_MEM_EVENTS=no",
                  "HWLOC_COMPONENTS=-pci,-linuxio,-linuxpci,-opencl,-cuda,-nvml,-rsmi,-levelzero,-gl"});
+  // Whatever the launcher, since Open MPI's ranks make these files even when another's starts them.
+  for (const char* btl : {"vader", "sm"})
+    env.push_back(fmt::format("OMPI_MCA_btl_{}_backing_directory={}", btl, scratch.string()));
   if (kind_ == LauncherKind::kHydra) {
     Append(command, {"-launcher", "fork", "-hosts", "127.0.0.1", "-iface", "lo"});
   } else if (kind_ == LauncherKind::kOpenMpi) {
     Append(command, {"--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--host",
                      fmt::format("localhost:{}", ranks)});
     Append(env, {"OMPI_MCA_plm_rsh_agent=false", "OMPI_MCA_btl_tcp_if_include=lo",
-                 "OMPI_MCA_mpi_yield_when_idle=1", "OMPI_MCA_btl_vader_backing_directory=" + scratch.string(),
-                 "OMPI_MCA_btl_sm_backing_directory=" + scratch.string(),
+                 "OMPI_MCA_mpi_yield_when_idle=1",
                  // Ranks die with the thread that forked them, so it must be one that stays.
                  "OMPI_MCA_odls_base_cutoff=1000000", "PRTE_MCA_odls_base_cutoff=1000000",
                  // Otherwise the launcher waits a second or two before it reports a crash.
