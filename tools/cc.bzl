@@ -11,6 +11,7 @@ def library(name, srcs = [], **kwargs):
         name = name,
         srcs = srcs + native.glob([name + ".cc"], allow_empty = True),
         hdrs = [name + ".h"],
+        linkstatic = True,
         **kwargs
     )
 
