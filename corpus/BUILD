@@ -1,5 +1,5 @@
 filegroup(
     name = "corpus",
-    srcs = glob(["*.case"]),
+    srcs = glob(["**/*.case"]),
     visibility = ["//:__subpackages__"],
 )

@@ -21,6 +21,11 @@ library(
 )
 
 library(
+    name = "rendezvous",
+    deps = ["//src/plan:planner"],
+)
+
+library(
     name = "mpi_under_test",
     deps = ["//src/launch:target"],
 )
@@ -39,6 +44,7 @@ gtest(
     size = "medium",
     deps = [
         ":cases",
+        ":rendezvous",
         "//src/case:parse",
         "//src/case:print",
         "//src/case:validate",

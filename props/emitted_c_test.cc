@@ -9,19 +9,19 @@
 namespace mpifuzz {
 namespace {
 
-void CheckAgreement(int cases, const std::vector<std::string>& only, int64_t payload_bytes) {
+void CheckAgreement(int cases, const std::vector<std::string>& only, int64_t payload_bytes, Theme theme = {}, int ranks = 0) {
   Runner runner(MpiUnderTest());
   const GeneratorOptions options{.features = SelectFeatures(only, {"deep"}),
                                  .capabilities = runner.World(1).Facts().capabilities,
-                                 .mean_payload_bytes = payload_bytes};
-  CheckProperty(cases, Cases(options), [&](const Case& c) {
+                                 .mean_payload_bytes = payload_bytes, .theme = theme};
+  CheckProperty(cases, Cases(options, ranks), [&](const Case& c) {
     runner.StopAll();
     const std::optional<FailedCase> failed = runner.Run(c, kConfirmHangLimit);
     RC_PRE(!failed || failed->failure.kind == Failure::kMismatch);
     const std::string program =
         EmitC(c, {.title = "A test"}, failed ? std::optional(failed->failure) : std::nullopt);
     const ProgramResult result = RunProgram(MpiUnderTest(), program, c.ranks, 1, std::chrono::seconds(30));
-    RC_LOG() << result.output;
+    RC_LOG() << program << result.output;
     RC_ASSERT(result.kind == (failed ? ProgramResult::kFailed : ProgramResult::kPassed));
   });
 }
@@ -33,6 +33,10 @@ TEST(EmittedC, AgreesOnValuesThatMustBeMade) {
 TEST(EmittedC, AgreesOnAbsoluteAddressesAndLongBuffers) {
   CheckAgreement(6, {"pack", "send", "bottom", "exotic"}, 5000);
 }
+
+TEST(EmittedC, AgreesOnProgramsOfOneRank) { CheckAgreement(8, {}, 40, Theme::kPrograms, 1); }
+TEST(EmittedC, AgreesOnProgramsOfThreeRanks) { CheckAgreement(5, {}, 40, Theme::kPrograms, 3); }
+TEST(EmittedC, AgreesOnThreads) { CheckAgreement(2, {"collective"}, 40, Theme::kThreads, 1); }
 
 }  // namespace
 }  // namespace mpifuzz

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "props/cases.h"
+#include "props/rendezvous.h"
 #include "src/case/parse.h"
 #include "src/case/print.h"
 #include "src/case/validate.h"
@@ -70,22 +71,51 @@ TEST(Self, SteeringLeavesAValidCaseWithoutThePattern) {
   });
 }
 
-// The driver reads a rank's failure in the plan for all ranks.
-TEST(Self, EachRanksPlanIsItsPartOfTheWhole) {
-  CheckProperty(300, Cases(kSmall, 3), [](const Case& c) {
-    Planner whole_planner, part_planner;
-    const Plan& whole = whole_planner.Lower(c);
-    for (int rank = 0; rank < c.ranks; ++rank) {
-      const Plan& part = part_planner.Lower(c, rank);
-      const auto is_its = [&](const Op& op) { return op.rank == rank || op.rank == Op::kEveryRank; };
-      RC_ASSERT(std::ssize(part.ops) == std::ranges::count_if(whole.ops, is_its));
-      for (const Op& op : part.ops) {
-        const Op& same = whole.ops[op.index];
-        RC_ASSERT(is_its(same) && same.kind == op.kind && same.call.function == op.call.function &&
-                  same.step == op.step);
-      }
-    }
+struct ProgramKind {
+  Theme theme;
+  int ranks, cases;
+};
+
+void CheckPrograms(int fraction, const std::function<void(const Case&)>& property) {
+  using enum Theme;
+  for (const auto [theme, ranks, cases] : {ProgramKind{kPrograms, 1, 600}, {kPrograms, 2, 600}, {kPrograms, 3, 400}, {kPrograms, 5, 400}, {kPrograms, 12, 100},
+                                           {kPrograms, 128, 10}, {kThreads, 2, 100}, {kLifecycle, 3, 60}, {kLeaks, 2, 100}, {kScale, 2, 100}, {kGiant, 2, 20}}) {
+    CheckProperty(std::max(cases / fraction, 1), Cases({.theme = theme, .memory_bytes = int64_t{5} << 30}, ranks), property);
+  }
+}
+
+TEST(Programs, AreValidAndRoundTrip) {
+  CheckPrograms(1, [](const Case& c) {
+    RC_ASSERT(BrokenRuleOf(c).empty());
+    RC_ASSERT(ParseCase(PrintCase(c), "printed") == c);
   });
+}
+
+TEST(Programs, StayValidWhenSteered) {
+  for (const char* option : {"pending", "by=waitall", "thread", "repeat", "Collective"}) {
+    const Traits pattern = Traits().set(TraitBit(option).value());
+    CheckPrograms(10, [&](Case c) {
+      TraitFinder().Steer(c, {&pattern, 1});
+      RC_ASSERT(BrokenRuleOf(c).empty());
+    });
+  }
+}
+
+TEST(Programs, ReduceToValidOnes) {
+  CheckPrograms(100, [](const Case& c) {
+    int candidates = 0;
+    Planner planner;
+    const auto accept_some = [&](const Case& candidate) {
+      RC_ASSERT(BrokenRuleOf(candidate).empty());
+      planner.Lower(candidate, candidate.ranks - 1);
+      return ++candidates % 7 == 0;
+    };
+    Minimize(c, accept_some, [&] { return candidates > 100; });
+  });
+}
+
+TEST(Programs, FinishWithNoBuffering) {
+  CheckPrograms(2, [](const Case& c) { RC_ASSERT(DeadlockIn(c).empty()); });
 }
 
 }  // namespace

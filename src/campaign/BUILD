@@ -8,6 +8,7 @@ package(default_visibility = [
 library(
     name = "breadth",
     deps = [
+        ":schedule",
         "//src/generate:generator",
         "//src/generate:swarm",
         "//src/steer:step_traits",
@@ -66,6 +67,7 @@ library(
     deps = [
         ":pattern",
         ":runner",
+        "//src/case:workload",
         "//src/reduce:minimize",
         "//src/steer:step_traits",
     ],
@@ -91,8 +93,18 @@ library(
     deps = [
         ":effort",
         ":symptom",
+        "//src/case:workload",
         "//src/launch:session",
-        "//src/reduce:draft",
+        "//src/plan",
+    ],
+)
+
+library(
+    name = "schedule",
+    deps = [
+        "//src/case:errors",
+        "//src/case:workload",
+        "//src/generate:swarm",
     ],
 )
 
@@ -102,6 +114,7 @@ library(
         ":inbox",
         ":ledger",
         ":runner",
+        ":schedule",
         "//src/generate:generator",
         "//src/steer:step_traits",
     ],

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/campaign/schedule.h"
 #include "src/generate/generator.h"
 #include "src/steer/step_traits.h"
 
@@ -9,14 +10,21 @@ namespace mpifuzz {
 
 Breadth::Breadth(GeneratorOptions options, int ranks) {
   // Far apart, so that each is of another swarm.
-  constexpr int64_t kCases = 200, kSpacing = 1000;
+  constexpr int64_t kCases = 300, kSpacing = 1000;
+  constexpr int kMostRanks = 9;
   // Larger payloads fall in the same classes, and would only take longer.
   options.mean_payload_bytes = std::min<int64_t>(options.mean_payload_bytes, 80 << 10);
-  Generator generator(options);
+  const Schedule schedule(options, ranks);
+  const auto has = [&](Theme theme) { return std::ranges::count(schedule.lanes(), theme, &Lane::theme) > 0; };
+  const bool only_datatypes = std::ranges::all_of(schedule.lanes(), [](const Lane& lane) { return lane.theme == Theme::kDatatypes; });
   TraitFinder finder;
   Case c;
   for (int64_t i = 0; i < kCases; ++i) {
-    generator.Generate(i * kSpacing, ranks != 0 ? ranks : i % 8 == 0 ? 2 : 1, c);
+    // A program has fewer steps, so there are more of them.
+    const bool program = !only_datatypes && (!has(Theme::kDatatypes) || i % 3 != 0);
+    options.theme = program ? Theme::kPrograms : Theme::kDatatypes;
+    const int usual_ranks = program ? static_cast<int>(1 + i % 5) : i % 8 == 0 ? 2 : 1;
+    Generator(options).Generate(i * kSpacing, ranks != 0 ? std::min(ranks, kMostRanks) : usual_ranks, c);
     std::ranges::copy(finder.Of(c), std::back_inserter(steps_));
   }
 }

@@ -10,7 +10,7 @@ namespace mpifuzz {
 // Estimates how much of the search a pattern covers, from a fixed sample of generated steps.
 class Breadth {
  public:
-  // `ranks` is 0 for a mix of one and two.
+  // `ranks` is 0 for a mix.
   Breadth(GeneratorOptions options, int ranks);
 
   // From 0 to 1.

@@ -53,6 +53,7 @@ class Campaign {
           inbox_, options_.start);
       search.first_case += kCasesPerJob;
       search.seeds.clear();
+      search.slow_seeds.clear();
     }
   }
 

@@ -57,7 +57,7 @@ ProgramResult RunProgram(const Target& target, const std::string& program, int r
                               built = scratch / "repro";
   const Job keeps_scratch(scratch, {});
   std::ofstream(source) << program;
-  const Finished compiled = target.library().Compile({"-std=c99", source, "-o", built}, deadline);
+  const Finished compiled = target.library().Compile({"-std=c99", "-pthread", source, "-o", built}, deadline);
   if (compiled.status != 0) return {ProgramResult::kNotCompiled, compiled.output};
 
   ProgramResult result{ProgramResult::kPassed, ""};
@@ -77,7 +77,7 @@ ProgramResult RunProgram(const Target& target, const std::string& program, int r
 }
 
 Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target,
-                const std::string& library, bool soil_stack) {
+                const std::string& library, bool with_context) {
   const Description description = Describe(failed, pattern.needed);
   const std::optional<Failure> focus = failed.failure.op >= 0 ? std::optional(failed.failure) : std::nullopt;
   Finding finding{
@@ -91,8 +91,9 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
       .env = target.env(),
       .patterns = {TraitNames(pattern.needed)},
       .case_text = PrintCase(failed.c),
-      .program = EmitC(failed.c, {description.title, library, target.env(), soil_stack}, focus),
-      .commands = "mpicc repro.c -o repro\n" + target.ShellLine(failed.c.ranks, "./repro"),
+      .program = EmitC(failed.c, {description.title, library, target.env(), with_context}, focus),
+      .commands = fmt::format("mpicc {}repro.c -o repro\n{}", HasMark(failed.c, Mark::kThread) ? "-pthread " : "", target.ShellLine(failed.c.ranks, "./repro")),
+.stacks = failed.stacks,
   };
   if (pattern.needed[Bit(Trait::kMisaligned)])
     finding.remark = "No reproducer with aligned entries was found.";
@@ -119,7 +120,7 @@ Finding ConfirmedFinding(const Investigation& investigation, Runner& runner, con
     Finding soiled = WriteUp(cases.back(), investigation.pattern, runner.target(), library, true);
     Confirm(soiled, symptom, 1, runner);
     if (soiled.verdict == Verdict::kViolation) {
-      soiled.remark =
+      soiled.remark = IsProgram(cases.back().c) ? "The program fails only with the calls of the checks that passed." :
           "The program fails only with junk on the stack, so the library probably reads a variable that it "
           "has not set.";
       return soiled;

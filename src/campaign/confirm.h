@@ -19,7 +19,7 @@ ProgramResult RunProgram(const Target& target, const std::string& program, int r
 
 // Unconfirmed, unless the model disagrees with its second opinion.
 Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target,
-                const std::string& library, bool soil_stack = false);
+                const std::string& library, bool with_context = false);
 
 // The smallest case of the trail whose program fails, or else the minimal one as unconfirmed.
 Finding ConfirmedFinding(const Investigation& investigation, Runner& runner, const std::string& library);

@@ -17,7 +17,7 @@ struct Wording {
   std::string_view fault, rule;
 };
 
-constexpr std::array<Wording, 14> kBySubject = {{
+constexpr std::array<Wording, static_cast<int>(Subject::kLeak) + 1> kBySubject = {{
     {"gives a wrong size", "The size of a type is the sum of the sizes of its entries (MPI 4.1, 5.1.5)."},
     {"gives wrong bounds",
      "The lower bound and the extent follow from the type map and its markers (MPI 4.1, 5.1.6 and 5.1.7)."},
@@ -30,13 +30,13 @@ constexpr std::array<Wording, 14> kBySubject = {{
      "The envelope names the constructor that was called and counts its arguments (MPI 4.1, 5.1.13)."},
     {"gives wrong contents",
      "The contents are the arguments that the constructor was given (MPI 4.1, 5.1.13)."},
-    {"leaves its handle set", "Freeing a type sets the handle to MPI_DATATYPE_NULL (MPI 4.1, 5.1.9)."},
+    {"leaves its handle set", "Freeing an object, or receiving a matched message, sets its handle to the null one (MPI 4.1, 2.5.1 and 3.8.3)."},
     {"gives a wrong count",
      "The count is the number of whole items received, or MPI_UNDEFINED if the last is partial (MPI 4.1, "
      "5.1.11)."},
     {"gives a wrong number of elements",
      "The answer is the number of basic elements received (MPI 4.1, 5.1.11)."},
-    {"gives a wrong status", "The status holds the source and the tag of the message (MPI 4.1, 3.2.5)."},
+    {"gives a wrong status", "The status holds the source, the tag and the length of the message (MPI 4.1, 3.2.5); from MPI_PROC_NULL these are MPI_PROC_NULL, MPI_ANY_TAG and 0 (3.10)."},
     {"gives a wrong position",
      "Packing advances the position by at most the pack size, and unpacking by as much as packing did (MPI "
      "4.1, 5.2); in external32, by the sizes of section 14.5.2."},
@@ -47,7 +47,27 @@ constexpr std::array<Wording, 14> kBySubject = {{
      "Entries move in type-map order, and no other byte changes (MPI 4.1, 5.1.11 and 5.2); external32 is "
      "big-endian IEEE with fixed sizes (14.5.2)."},
     {"changes its input", "A call leaves its input buffer unchanged (MPI 4.1, 2.3)."},
+    {"gives a status that is not empty", "A null or inactive request gives MPI_ANY_SOURCE, MPI_ANY_TAG and a count of 0 (MPI 4.1, 3.7.3)."},
+    {"is wrong about cancelling", "A receive that no send can match is cancelled, and a request that nobody cancelled is not (MPI 4.1, 3.7.3 and 3.8.4)."},
+    {"gives an index or a count out of range", "The call names active requests of the array that have completed (MPI 4.1, 3.7.5)."},
+    {"is wrong about which requests completed", "Each active request is reported once. With none active, the flag is true and the index or count MPI_UNDEFINED (MPI 4.1, 3.7.3, 3.7.5 and 4.2.2)."},
+    {"leaves a wrong handle", "Completion sets a request to MPI_REQUEST_NULL unless it is persistent, and nothing else changes it (MPI 4.1, 3.7.3 to 3.7.6); only MPI_PROC_NULL gives MPI_MESSAGE_NO_PROC (3.8.2)."},
+    {"reports completion too early", "A receive cannot complete before its send starts, a synchronous send before its receive does (MPI 4.1, 3.4), or a partition arrive before it is ready (4.2.2)."},
+    {"gives a wrong communicator", "The arguments decide the members of a new communicator and their order (MPI 4.1, 7.4.2, 7.6.2 and 8.5)."},
+    {"gives a wrong topology", "A grid is row-major, and a graph has the edges that it was given (MPI 4.1, 8.5.5 and 8.5.6)."},
+    {"gives back another buffer", "Detaching gives the address and the size that were attached (MPI 4.1, 3.6)."},
+    {"leaks memory", "Completing a request or freeing an object deallocates it (MPI 4.1, 2.5.1 and 3.7.3), so a loop that frees all that it makes can run for ever."},
 }};
+
+std::string_view RuleOfData(const Traits& step) {
+  if (step[Bit(Trait::kCollective)]) {
+    return "Each block goes where the counts, displacements and types say, a reduction combines the inputs in rank order, and no other byte changes (MPI 4.1, 6.4 to 6.11 and 8.6).";
+  }
+  if (step[Bit(Trait::kMessages)]) {
+    return "A receive gets what the send buffer held when the matching send started, messages do not overtake, and no other byte changes (MPI 4.1, 3.2.4, 3.5 and 3.9).";
+  }
+  return kBySubject[static_cast<int>(Subject::kData)].rule;
+}
 
 std::string TreeOf(const TypeTable& types, TypeId id, int levels) {
   if (IsLeaf(id)) return std::string(LeafOf(id).name);
@@ -62,7 +82,15 @@ std::string TreeOf(const TypeTable& types, TypeId id, int levels) {
   return fmt::format("{}({})", InfoOf(node.constructor).name, fmt::join(children, ", "));
 }
 
+// The options of a program, as its case spells them.
+std::vector<std::string> OptionsAmong(const Traits& needed) {
+  std::vector<std::string> options = TraitNames(needed & TraitsOfSort(Sort::kOption));
+  std::erase(options, "soak");
+  return options;
+}
+
 std::string Circumstances(const FailedCase& failed, const Traits& needed) {
+  constexpr size_t kMostOptions = 4;
   if (failed.c.steps.empty()) return "";
   const TypeTable& types = failed.c.types;
   std::optional<TypeId> deepest;
@@ -72,12 +100,15 @@ std::string Circumstances(const FailedCase& failed, const Traits& needed) {
   const Traits essential = needed & TraitsOfSort(Sort::kCondition);
   std::vector<std::string_view> conditions = ConditionPhrases(essential.any() ? essential : needed);
   conditions.resize(std::min<size_t>(conditions.size(), 2));
-  return fmt::format(" for {}{}{}", TreeOf(types, deepest.value_or(TypeId{}), 3),
-                     conditions.empty() ? "" : " with ", fmt::join(conditions, " and "));
+  std::vector<std::string> options = OptionsAmong(needed);
+  options.resize(std::min(options.size(), kMostOptions));
+  const bool names_type = deepest && (options.empty() || *deepest != TypeId::kCHAR);
+  return fmt::format("{}{}{}{}", names_type ? " for " + TreeOf(types, *deepest, 3) : "", conditions.empty() ? "" : " with ",
+                     fmt::join(conditions, " and "), options.empty() ? "" : fmt::format(" ({})", fmt::join(options, ", ")));
 }
 
 std::string ObservedBytes(const Plan& plan, const Op& op, const Failure& failure) {
-  static constexpr std::array kRoles = {"source", "destination", "packed"};
+  static constexpr std::array kRoles = {"source", "destination", "packed", "in-place", "attached"};
   const Buffer& buffer = plan.buffers[plan.OperandsOf(op)[0].ref];
   if (failure.in_guard)
     return fmt::format("Byte {} of the {} buffer, which is outside it, was set to {:#04x}.", failure.offset,
@@ -90,7 +121,9 @@ std::string ObservedBytes(const Plan& plan, const Op& op, const Failure& failure
 }
 
 std::string ObservedAnswer(const Plan& plan, const Op& op, const Failure& failure) {
-  Names names(plan);
+  if (op.kind == Op::kExpectSteady) return fmt::format("Each run of the loop takes {} more bytes of heap, expected none.", failure.got);
+  Declarations declarations;
+  Names names(plan, declarations);
   std::vector<std::string> spelled;
   for (const Operand& operand : plan.OperandsOf(op)) {
     spelled.push_back(operand.kind == Operand::kMultiple
@@ -103,7 +136,9 @@ std::string ObservedAnswer(const Plan& plan, const Op& op, const Failure& failur
   const std::string expected =
       open_ended ? "at least " + spelled[0]
                  : fmt::format("{}", fmt::join(spelled, op.kind == Op::kExpectRange ? " to " : " or "));
-  return fmt::format("{} is {}, expected {}.", name, failure.got, expected);
+  const CType type = plan.variables[plan.OperandsOf(op)[0].ref].type;
+  const std::string got = type <= CType::kCount || type == CType::kStatus ? std::to_string(failure.got) : "wrong";
+  return fmt::format("{} is {}, expected {}{}.", name, got, op.kind == Op::kExpectOther ? "anything but " : "", expected);
 }
 
 std::string_view SignalName(int signal) {
@@ -126,13 +161,14 @@ std::string_view SignalName(int signal) {
 Description Describe(const FailedCase& failed, const Traits& needed) {
   const Failure& failure = failed.failure;
   Planner planner;
-  const Plan& plan = planner.Lower(failed.c);
+  const Plan& plan = planner.Lower(failed.c, failure.rank);
   const bool in_call = failed.diagnosis.symptom.area != Area::kBetweenCalls;
   const std::string who = in_call ? NameOf(plan.ops[failure.op].call) : "The process",
                     where = Circumstances(failed, needed);
   const std::string valid = "The call is valid, so it must return MPI_SUCCESS (MPI 4.1, 2.8).";
   if (failure.kind == Failure::kHang)
-    return {"hang", who + " hangs" + where, who + " made no progress while it had the processor.", valid};
+    return {"hang", who + " hangs" + where, who + " made no progress while it had the processor.",
+ "Once both sides have started, an operation completes, whatever is buffered (MPI 4.1, 2.9, 3.5 and 3.7.4)."};
   if (failure.kind == Failure::kError) {
     std::string text = failure.error_text.data();
     std::ranges::replace_if(text, [](char c) { return c < ' ' || c > '~'; }, ' ');
@@ -149,19 +185,24 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
   }
   const Op& op = plan.ops[failure.op];
   const Wording& wording = kBySubject[static_cast<int>(op.subject)];
+  if (op.subject == Subject::kLeak) {
+    const bool of_messages = failed.diagnosis.traits[Bit(Trait::kMessages)];
+    return {"leak", fmt::format("A loop{} leaks memory{}", of_messages ? " of messages" : "", where), ObservedAnswer(plan, op, failure), std::string(wording.rule)};
+  }
   const bool of_bytes = op.kind == Op::kVerify;
+  const std::string on_rank = plan.is_program && plan.ranks > 1 ? fmt::format("Rank {}: ", failure.rank) : "";
   // Packed bytes are opaque, so either call may be at fault.
   const bool round_trip = op.subject == Subject::kData && op.call.function == Function::kUnpack;
   return {of_bytes ? "wrong-data" : "wrong-answer",
           fmt::format("{}{} {}{}", round_trip ? "MPI_Pack or " : "", who,
                       failure.in_guard ? "writes outside a buffer" : wording.fault, where),
-          of_bytes ? ObservedBytes(plan, op, failure) : ObservedAnswer(plan, op, failure),
-          std::string(wording.rule)};
+          on_rank + (of_bytes ? ObservedBytes(plan, op, failure) : ObservedAnswer(plan, op, failure)),
+ std::string(op.subject == Subject::kData ? RuleOfData(failed.diagnosis.traits) : wording.rule)};
 }
 
 std::string FindingId(const Symptom& symptom, const Traits& pattern) {
   static constexpr std::array kAreas = {"lifetime", "bounds", "disputed", "decode",
-                                        "count",    "status", "transfer", "process"};
+                                        "count",    "status", "transfer", "process", "request", "comm", "finalize", "memory"};
   static constexpr std::array kKinds = {"wrong", "error", "crash", "hang"};
   // FNV-1a: std::hash may differ between builds.
   uint32_t hash = 2166136261;

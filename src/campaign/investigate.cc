@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/case/workload.h"
 #include "src/reduce/minimize.h"
 #include "src/steer/step_traits.h"
 
@@ -30,15 +31,15 @@ void Thin(std::vector<FailedCase>& cases) {
 
 std::optional<FailedCase> Investigator::Reproduce(const FailedCase& seen, bool thorough) {
   for (int attempt = 0; attempt < (thorough ? 4 : 1); ++attempt) {
-    if (attempt == 1) runner_.World(seen.c.ranks).Stop();
-    if (std::optional<FailedCase> again = runner_.Run(seen.c, kConfirmHangLimit, true)) return again;
+    if (attempt == 1) runner_.WorldFor(seen.c).Stop();
+    if (std::optional<FailedCase> again = runner_.Run(seen.c, seen.failure.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit, true)) return again;
   }
   return std::nullopt;
 }
 
 std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const FailedCase& model) {
   const Symptom& symptom = model.diagnosis.symptom;
-  if (!FirstMissing(candidate, runner_.World(model.c.ranks).Facts().capabilities).empty())
+  if (!FirstMissing(candidate, runner_.CapabilitiesOf(model.c)).empty())
     return std::nullopt;
   // Without this, a rare bug would be "reduced" to a common one.
   TraitFinder finder;
@@ -52,7 +53,7 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
     if (std::ranges::any_of(known_, newly_covers)) return std::nullopt;
   }
   const Seconds hang_limit = symptom.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit;
-  if (fresh_ranks_) runner_.Restart(candidate.ranks);
+  if (fresh_ranks_) runner_.RestartFor(candidate);
   std::optional<FailedCase> failed = runner_.Run(candidate, hang_limit, true);
   return failed && failed->diagnosis.symptom == symptom && failed->failure.site == model.failure.site
              ? failed
@@ -76,8 +77,10 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
     alone.steps = {failed.c.steps[failed.diagnosis.step]};
     prepared.steps.resize(failed.diagnosis.step);
     std::erase_if(prepared.steps, [](const Step& step) { return !std::holds_alternative<Lifetime>(step); });
-    prepared.steps.push_back(alone.steps[0]);
-    if (!still_fails(alone) && prepared.steps.size() > 1) still_fails(prepared);
+    if (!HasMark(alone, Mark::kInit)) prepared.steps.push_back(alone.steps[0]);
+    CompletePending(alone.steps);
+    CompletePending(prepared.steps);
+    if (!still_fails(alone) && prepared != alone) still_fails(prepared);
   }
   Minimize(trail.cases.back().c, still_fails, [&] {
     // Making a candidate is work too, even if it is never run.
@@ -105,6 +108,22 @@ bool Investigator::Repeats(const Trail& trail) {
   const bool repeats = FailsLike(minimal.c, minimal).has_value();
   fresh_ranks_ = false;
   return repeats;
+}
+
+bool Investigator::Persists(Trail& trail) {
+  constexpr int64_t kLongWindow = 3000;
+  const FailedCase& minimal = trail.cases.back();
+  const bool leaks = minimal.diagnosis.symptom.area == Area::kMemory;
+  if (!leaks && minimal.failure.kind != Failure::kHang) return true;
+  Case longer = minimal.c;
+  if (leaks) longer.steps.back() = Marker{Mark::kSoak, {kLongWindow}};
+  if (trail.stateful) runner_.RestartFor(longer);
+  std::optional<FailedCase> again = runner_.Run(longer, kConfirmHangLimit);
+  if (!again || again->diagnosis.symptom != minimal.diagnosis.symptom) return false;
+  // The larger cases of a leak have short windows, and prove nothing.
+  if (leaks) trail.cases.resize(1, *again);
+  trail.cases.back() = std::move(*again);
+  return true;
 }
 
 // A trait is not needed if a case one edit away fails without it.

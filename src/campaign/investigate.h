@@ -48,6 +48,8 @@ class Investigator {
   void Shrink(Trail& trail, Effort effort);
 
   Investigation Conclude(Trail trail);
+  // False for a hang that ends when given longer, and for a heap that stops growing.
+  bool Persists(Trail& trail);
 
  private:
   bool Repeats(const Trail& trail);

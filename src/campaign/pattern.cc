@@ -1,5 +1,8 @@
 #include "src/campaign/pattern.h"
 
+#include <algorithm>
+#include <set>
+
 namespace mpifuzz {
 namespace {
 
@@ -53,10 +56,48 @@ bool SameCode(const Pattern& known, const Pattern& found) {
   return same_area && known.needed[Bit(Trait::kExternal32)] == found.needed[Bit(Trait::kExternal32)];
 }
 
+// What a program's failure is about. Which collective shows it, which end is persistent and which predefined
+// operation is used are left out: libraries share that code.
+std::set<std::string> CoreOf(const Pattern& pattern) {
+  std::set<std::string> core;
+  const auto verbs = NamesOf(Gathering{});
+  for (std::string name : TraitNames(pattern.needed & TraitsOfSort(Sort::kOption))) {
+    if (name.starts_with("op=") && !name.starts_with("op=user")) name = "op";
+    if (name.ends_with("=persistent")) name = "persistent";
+    if (std::ranges::find(verbs, name) == verbs.end()) core.insert(name);
+  }
+  return core;
+}
+
+bool IsOfProgram(const Pattern& pattern) {
+  return (pattern.needed & TraitsOfSort(Sort::kOption)).any() || pattern.needed[Bit(Trait::kMessages)] || pattern.needed[Bit(Trait::kCollective)];
+}
+
+Kinship KinshipOfPrograms(const Pattern& known, const Pattern& found) {
+  const std::set<std::string> of_known = CoreOf(known), of_found = CoreOf(found);
+  std::vector<std::string> shared;
+  std::ranges::set_intersection(of_known, of_found, std::back_inserter(shared));
+  const Traits options = TraitsOfSort(Sort::kOption);
+  const bool same_options = (known.needed & options) == (found.needed & options);
+  const bool same_data = Essence(known).any() && Essence(known) == Essence(found);
+  // A way of calling is too common to tell two collectives' bugs apart from one.
+  const bool telling = std::ranges::any_of(shared, [](const std::string& name) { return name != "persistent" && !name.ends_with("=nonblocking"); });
+  if (!telling && !same_data && !same_options) return Kinship::kUnrelated;
+  const int blocking = Bit(Trait::kBlockingCollective);
+  if (known.needed[blocking] != found.needed[blocking] && known.symptom.area == Area::kTransfer) return Kinship::kDistant;
+  if (of_known == of_found) return known.symptom == found.symptom && (telling || same_data) ? Kinship::kSame : Kinship::kRelated;
+  if (known.gave_up && known.gave_up == found.gave_up) return Kinship::kRelated;
+  const bool mostly_shared = 3 * shared.size() >= of_known.size() + of_found.size();
+  return known.symptom == found.symptom && mostly_shared ? Kinship::kRelated : Kinship::kDistant;
+}
+
 }  // namespace
 
 Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& minimal) {
   if (known.site != 0 && known.site == found.site) return Kinship::kSame;
+  if (IsOfProgram(known) && IsOfProgram(found)) {
+    return known.Explains({found.symptom, 0, minimal, found.site, {}}) ? Kinship::kSame : KinshipOfPrograms(known, found);
+  }
   const bool same_kind = known.symptom.kind == found.symptom.kind;
   const bool plain = Essence(known).none(), found_plain = Essence(found).none();
   // A pattern with nothing awkward in it covers far more than its bug, so it cannot claim an awkward one.

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "src/reduce/draft.h"
+#include "src/case/workload.h"
+#include "src/plan/plan.h"
 
 namespace mpifuzz {
 
@@ -19,23 +20,37 @@ Case KnownGoodCase(int ranks) {
                    "the known-good case");
 }
 
+Session& Runner::World(int ranks, bool threads) {
+  for (auto& [kind, session] : sessions_) {
+    if (ranks > kUsualRanks && kind.first > kUsualRanks && kind != std::pair(ranks, threads)) session.Stop();
+  }
+  return sessions_.try_emplace({ranks, threads}, target_, ranks, threads, deadline_).first->second;
+}
+
 std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool survive_faults) {
   deadline_.ThrowIfPassed();
-  const int64_t bytes = LargestSide(c);
-  // A call on very many blocks or bytes may take long, and be right.
-  const int64_t patience = 1 + LengthOf(c) / 20'000 + bytes / (4 << 20);
-  std::optional<Failure> failure = World(c.ranks).Run(c, hang_limit * patience, survive_faults);
+  Session& world = WorldFor(c);
+  // A call on very many blocks may take long, and be right. Ending waits for the launcher, which may be slow.
+  const bool ends = HasMark(c, Mark::kFinalize);
+  const Seconds limit = std::max(hang_limit * (1 + LengthOf(c) / 20'000), ends ? kConfirmHangLimit : Seconds::zero());
+  if (HasMark(c, Mark::kInit) && world.used()) RestartFor(c);
+  std::optional<Failure> failure = world.Run(c, limit, survive_faults);
   if (failure && failure->op < 0) {
     // It came before this case's first call, so an earlier case did the damage.
-    Restart(c.ranks);
-    failure = World(c.ranks).Run(c, hang_limit * patience, survive_faults);
+    RestartFor(c);
+    failure = world.Run(c, limit, survive_faults);
   }
-  effort_ += kEffortOfSingleRun + LengthOf(c) + bytes / 100;
+  const Workload load = WorkloadOf(c);
+  const int64_t runs = HasMark(c, Mark::kSoak) ? kSoakWindows * std::get<Marker>(c.steps.back()).times : 1;
+  effort_ += kEffortOfSingleRun * (IsProgram(c) ? c.ranks : 1) + LengthOf(c) +
+             runs * static_cast<Effort>(IsProgram(c) ? load.calls + load.moved_bytes / kBytesPerEffort : load.largest_buffer / 100);
+  if (ends) RestartFor(c);
   if (!failure) return std::nullopt;
-  if (failure->fatal)
-    effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(hang_limit) : 0);
+  if (failure->fatal) effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(limit) : 0);
   if (failure->kind == Failure::kCrash && !failure->fatal) CheckSurvivor();
-  return FailedCase(c, *failure);
+  FailedCase failed(c, *failure);
+  if (failure->kind == Failure::kHang) failed.stacks = world.stacks();
+  return failed;
 }
 
 // A fault may have left a lock held or a receive posted, which would fail every later case.
@@ -46,28 +61,28 @@ void Runner::CheckSurvivor() {
 
 std::optional<FailedCase> Runner::RunIsolated(const Case& c) {
   std::optional<FailedCase> failed = Run(c, kConfirmHangLimit);
-  if (failed) World(c.ranks).Stop();
+  if (failed) WorldFor(c).Stop();
   return failed;
 }
 
-void Runner::Restart(int ranks) {
-  World(ranks).Stop();
+void Runner::Restart(int ranks, bool threads) {
+  World(ranks, threads).Stop();
   effort_ += kEffortOfLaunch;
 }
 
 void Runner::StopAll() {
-  for (auto& [ranks, session] : sessions_) session.Stop();
+  for (auto& [kind, session] : sessions_) session.Stop();
 }
 
 Counters Runner::counters() const {
   Counters total;
-  for (const auto& [ranks, session] : sessions_) total += session.counters();
+  for (const auto& [kind, session] : sessions_) total += session.counters();
   return total;
 }
 
 int64_t Runner::restarts() const {
   int64_t total = 0;
-  for (const auto& [ranks, session] : sessions_) total += std::max<int64_t>(session.launches() - 1, 0);
+  for (const auto& [kind, session] : sessions_) total += std::max<int64_t>(session.launches() - 1, 0);
   return total;
 }
 

@@ -12,6 +12,9 @@ namespace mpifuzz {
 // So ordinary that every working library passes it.
 Case KnownGoodCase(int ranks);
 
+// Only one larger world runs at a time.
+constexpr int kUsualRanks = 5;
+
 // For one thread.
 class Runner {
  public:
@@ -20,15 +23,19 @@ class Runner {
 
   const Target& target() const { return target_; }
   const Deadline& deadline() const { return deadline_; }
-  Session& World(int ranks) { return sessions_.try_emplace(ranks, target_, ranks, deadline_).first->second; }
+  Session& World(int ranks, bool threads = false);
+  Session& WorldFor(const Case& c) { return World(c.ranks, HasMark(c, Mark::kThread)); }
 
   std::optional<FailedCase> Run(const Case& c, Seconds hang_limit, bool survive_faults = false);
 
   // Leaves no state of a failed library behind for the next case.
   std::optional<FailedCase> RunIsolated(const Case& c);
 
-  void Restart(int ranks);
+  void Restart(int ranks, bool threads = false);
+  void RestartFor(const Case& c) { Restart(c.ranks, HasMark(c, Mark::kThread)); }
   void StopAll();
+  // Without a launch, if the case's world has ever run.
+  const Capabilities& CapabilitiesOf(const Case& c) { return WorldFor(c).Facts().capabilities; }
   Counters counters() const;
   int64_t restarts() const;
   Effort effort() const { return effort_; }
@@ -39,7 +46,7 @@ class Runner {
 
   const Target& target_;
   const Deadline& deadline_;
-  std::map<int, Session> sessions_;
+  std::map<std::pair<int, bool>, Session> sessions_;
   Effort effort_ = 0;
 };
 

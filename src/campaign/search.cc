@@ -1,8 +1,6 @@
 #include "src/campaign/search.h"
 
 #include <algorithm>
-#include <array>
-#include <memory>
 
 #include "src/generate/generator.h"
 #include "src/steer/step_traits.h"
@@ -10,11 +8,14 @@
 namespace mpifuzz {
 namespace {
 
-constexpr int kSingleToPairTime = 4, kEarlyBatches = 6, kShortBatchCases = 32;
+// Short batches at first, so that a short run learns its patterns early.
+constexpr int kEarlyTurns = 6, kShortBatchCases = 32;
 constexpr int64_t kCasesBetweenRestarts = 4'000;
+// Of the time, for the seeds that are too slow to run at the start.
+constexpr double kShareOfSlowSeeds = 0.02, kSlowSeedWait = 60;
 
-// The case that the ranks derived.
-Case Rederive(const GeneratorOptions& options, const std::vector<Traits>& avoided, int64_t index, int ranks) {
+// The case that the ranks derive.
+Case Derive(const GeneratorOptions& options, const std::vector<Traits>& avoided, int64_t index, int ranks) {
   Case c;
   Generator(options).Generate(index, ranks, c);
   TraitFinder().Steer(c, avoided);
@@ -34,24 +35,26 @@ void Search::Publish(int64_t more_cases) {
   if (progress_.first_case_s == 0 && more_cases > 0) progress_.first_case_s = Now();
 }
 
+// A run of so many cases must not depend on a clock.
+double Search::TimeSpent() const { return options_.cases ? static_cast<double>(effort_ + runner_.effort()) / 1e6 : Now(); }
+
 void Search::Run() {
-  const bool sends = options_.generator.features.allowed.Has(Feature::kSend);
   const int64_t end = options_.cases.value_or(INT64_MAX);
   try {
-    RunSeeds();
-    std::array<double, 2> spent_s{};  // On one rank, and on two.
-    for (int64_t first = options_.first_case, batch = 0; first < end; ++batch) {
-      // Two ranks that must share their cores are very slow, so their share is one of time where it may be.
-      const bool pair =
-          sends && (options_.cases ? batch % 2 == 1 : spent_s[1] * kSingleToPairTime < spent_s[0]);
-      const int ranks = options_.ranks != 0 ? options_.ranks : pair ? 2 : 1;
-      // Short batches at first, so that a short run has both kinds and learns its patterns early.
-      const bool is_short = batch < kEarlyBatches || (pair && options_.ranks == 0);
-      const int64_t size = std::min<int64_t>(is_short ? kShortBatchCases : kMaxBatchCases, end - first);
-      const double started_s = Now();
-      RunCases(first, first + size, ranks);
-      spent_s[pair ? 1 : 0] += Now() - started_s;
-      first += size;
+    for (const Case& seed : options_.seeds) RunSeed(seed);
+    auto slow_seed = options_.slow_seeds.begin();
+    double slow_seed_due_s = kSlowSeedWait;
+    for (int64_t first = options_.first_case; first < end;) {
+      const double started_s = TimeSpent();
+      if (slow_seed != options_.slow_seeds.end() && started_s > slow_seed_due_s) {
+        RunSeed(*slow_seed++);
+        slow_seed_due_s += (TimeSpent() - started_s) / kShareOfSlowSeeds;
+        continue;
+      }
+      Lane& lane = schedule_.Next();
+      const int size = lane.turns <= kEarlyTurns && lane.keeps_ranks ? std::min(kShortBatchCases, lane.batch_cases) : lane.batch_cases;
+      first = TakeTurn(lane, first, first + std::min<int64_t>(size, end - first));
+      lane.spent_s += TimeSpent() - started_s;
     }
   } catch (const TimeUp&) {
     Publish(0);
@@ -59,16 +62,20 @@ void Search::Run() {
   runner_.StopAll();
 }
 
-void Search::RunSeeds() {
+void Search::RunSeed(const Case& seed) {
   if (options_.cases) inbox_.Hold();
-  for (const Case& seed : options_.seeds) {
-    if (!FirstMissing(seed, options_.generator.capabilities).empty()) continue;
-    if (const std::optional<FailedCase> failed = runner_.Run(seed, kSearchHangLimit)) {
-      Report(
-          {.make_case = [seed] { return seed; }, .failure = failed->failure, .diagnosis = failed->diagnosis});
-    }
-  }
+  RunAlone(seed);
+  if (seed.ranks > kUsualRanks) runner_.WorldFor(seed).Stop();
   if (options_.cases) inbox_.ReleaseAndWait();
+}
+
+void Search::RunAlone(const Case& c) {
+  if (c.steps.empty() || !FirstMissing(c, options_.generator.capabilities).empty()) return;
+  if (HasMark(c, Mark::kThread) && !runner_.CapabilitiesOf(c).threads) return;
+  if (const std::optional<FailedCase> failed = runner_.Run(c, kSearchHangLimit)) {
+    Report({.make_case = [c] { return c; }, .failure = failed->failure, .diagnosis = failed->diagnosis,
+            .last_words = failed->failure.fatal ? runner_.WorldFor(c).last_words() : ""});
+  }
 }
 
 void Search::RestartIfDistrusted(int64_t next_case) {
@@ -78,44 +85,54 @@ void Search::RestartIfDistrusted(int64_t next_case) {
   runner_.StopAll();
 }
 
-void Search::RunCases(int64_t first, int64_t end, int ranks) {
-  Session& session = runner_.World(ranks);
-  while (first < end) {
-    runner_.deadline().ThrowIfPassed();
-    RestartIfDistrusted(first);
-    const auto avoided = std::make_shared<std::vector<Traits>>(inbox_.Suspects());
-    std::ranges::copy(ledger_.Avoided(), std::back_inserter(*avoided));
-    avoided->resize(std::min<size_t>(avoided->size(), kMaxAvoided));
-    Batch batch{options_.generator, first, end, static_cast<int>(avoided->size()), {}};
-    std::ranges::copy(*avoided, batch.avoided.begin());
+// Gives the first case that did not run.
+int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end) {
+  runner_.deadline().ThrowIfPassed();
+  RestartIfDistrusted(first);
+  const int ranks = lane.ranks[(lane.turns - 1) % lane.ranks.size()];
+  GeneratorOptions generation = options_.generator;
+  generation.theme = lane.theme;
+  const auto avoided = std::make_shared<std::vector<Traits>>(inbox_.Suspects());
+  std::ranges::copy(ledger_.Avoided(), std::back_inserter(*avoided));
+  avoided->resize(std::min<size_t>(avoided->size(), kMaxAvoided));
 
-    const Counters before = session.counters();
-    const BatchResult result = session.Run(batch, kSearchHangLimit);
-    const Counters after = session.counters();
-    const Effort moved = (after.transfers - before.transfers) * kEffortOfTransfer +
-                         (after.payload_bytes - before.payload_bytes) / kBytesPerEffort;
-    ledger_.Earn((result.end_case - first) * kEffortOfCase + moved);
-    Publish(result.end_case - first);
-    first = result.end_case;
-
-    if (options_.cases) inbox_.Hold();
-    for (const Failure& failure : result.failures) {
-      const auto make_case = [options = &options_.generator, avoided, index = failure.case_index, ranks] {
-        return Rederive(*options, *avoided, index, ranks);
-      };
-      Report({.make_case = make_case,
-              .failure = failure,
-              .diagnosis = Diagnose(make_case(), failure),
-              .last_words = failure.fatal ? session.last_words() : ""});
-    }
-    if (options_.cases) inbox_.ReleaseAndWait();
+  const Counters before = runner_.counters();
+  if (options_.cases) inbox_.Hold();
+  // These need ranks that were started for them.
+  if (lane.theme == Theme::kThreads || lane.theme == Theme::kLifecycle) {
+    for (int64_t index = first; index < end; ++index) RunAlone(Derive(generation, *avoided, index, ranks));
+  } else {
+    end = RunBatch(generation, avoided, first, end, ranks);
   }
+  const Counters after = runner_.counters();
+  const Effort transfers = (after.transfers - before.transfers) * kEffortOfTransfer * (lane.theme == Theme::kDatatypes ? 1 : 2 * ranks);
+  const Effort effort = (end - first) * kEffortOfCase * (lane.theme == Theme::kDatatypes ? 1 : 4 * ranks) + transfers +
+                        (after.payload_bytes - before.payload_bytes) / kBytesPerEffort;
+  ledger_.Earn(effort);
+  effort_ += effort;
+  Publish(end - first);
+  if (!lane.keeps_ranks) runner_.Restart(ranks);
+  if (options_.cases) inbox_.ReleaseAndWait();
+  return end;
+}
+
+int64_t Search::RunBatch(const GeneratorOptions& generation, const std::shared_ptr<std::vector<Traits>>& avoided, int64_t first, int64_t end, int ranks) {
+  Session& session = runner_.World(ranks);
+  Batch batch{generation, first, end, static_cast<int>(avoided->size()), {}};
+  std::ranges::copy(*avoided, batch.avoided.begin());
+  const BatchResult result = session.Run(batch, kSearchHangLimit);
+  for (const Failure& failure : result.failures) {
+    const auto make_case = [generation, avoided, index = failure.case_index, ranks] { return Derive(generation, *avoided, index, ranks); };
+    if (failure.fatal) effort_ += kEffortOfLaunch;
+    Report({.make_case = make_case, .failure = failure, .diagnosis = Diagnose(make_case(), failure),
+            .last_words = failure.fatal ? session.last_words() : ""});
+  }
+  return result.end_case;
 }
 
 void Search::Report(Sighting sighting) {
   const Failure& failure = sighting.failure;
-  const Effort cost = kEffortOfFailure + (failure.fatal ? kEffortOfLaunch : 0) +
-                      (failure.kind == Failure::kHang ? EffortOf(kSearchHangLimit) : 0);
+  const Effort cost = kEffortOfFailure + (failure.fatal ? kEffortOfLaunch : 0) + (failure.kind == Failure::kHang ? EffortOf(kSearchHangLimit) : 0);
   if (ledger_.Attribute(sighting.diagnosis, cost)) {
     sighting.recheck = ledger_.StartRecheck(sighting.diagnosis);
     if (!sighting.recheck) return;

@@ -6,6 +6,7 @@
 #include "src/campaign/inbox.h"
 #include "src/campaign/ledger.h"
 #include "src/campaign/runner.h"
+#include "src/campaign/schedule.h"
 
 namespace mpifuzz {
 
@@ -14,6 +15,7 @@ struct SearchOptions {
   int ranks = 0;                 // 0 varies it.
   std::optional<int64_t> cases;  // If set, each batch waits for triage, so that the run repeats exactly.
   std::vector<Case> seeds;       // Run first.
+  std::vector<Case> slow_seeds;  // Run one by one, once the search is under way.
   int64_t first_case = 0;
 };
 
@@ -26,7 +28,7 @@ struct SearchProgress {
 class Search {
  public:
   Search(SearchOptions options, Runner& runner, Ledger& ledger, Inbox& inbox, Clock::time_point start)
-      : options_(std::move(options)), runner_(runner), ledger_(ledger), inbox_(inbox), start_(start) {}
+      : options_(std::move(options)), schedule_(options_.generator, options_.ranks), runner_(runner), ledger_(ledger), inbox_(inbox), start_(start) {}
 
   // Until the cases are done or the runner's deadline passes.
   void Run();
@@ -35,18 +37,23 @@ class Search {
   SearchProgress progress() const;
 
  private:
-  void RunSeeds();
-  void RunCases(int64_t first, int64_t end, int ranks);
+  void RunSeed(const Case& seed);
+  void RunAlone(const Case& c);
+  int64_t TakeTurn(const Lane& lane, int64_t first, int64_t end);
+  int64_t RunBatch(const GeneratorOptions& generation, const std::shared_ptr<std::vector<Traits>>& avoided, int64_t first, int64_t end, int ranks);
+  double TimeSpent() const;
   void RestartIfDistrusted(int64_t next_case);
   void Report(Sighting sighting);
   void Publish(int64_t more_cases);
   double Now() const { return Seconds(Clock::now() - start_).count(); }
 
   const SearchOptions options_;
+  Schedule schedule_;
   Runner& runner_;
   Ledger& ledger_;
   Inbox& inbox_;
   const Clock::time_point start_;
+  Effort effort_ = 0;  // Of the batches.
   int64_t distrust_ = 0, next_restart_case_ = 0;
   mutable std::mutex mutex_;
   SearchProgress progress_;

@@ -6,18 +6,25 @@
 namespace mpifuzz {
 namespace {
 
-Area AreaOf(Function function) {
-  if (function < Function::kType_size) return Area::kLifetime;
-  if (function < Function::kType_get_envelope) return Area::kBounds;
-  if (function < Function::kStatus_set_elements) return Area::kDecoding;
-  return function < Function::kPack_size ? Area::kCounting : Area::kTransfer;
-}
-
 Area AreaOf(const Op& op, const Failure& failure) {
+  static constexpr std::array kByChapter = {Area::kLifetime, Area::kBounds, Area::kDecoding, Area::kCounting,
+                                            Area::kTransfer, Area::kTransfer, Area::kCommunicators, Area::kEnding};
   if (!failure.in_call) return Area::kBetweenCalls;
-  if (op.subject == Subject::kDisputedExtent) return Area::kDisputedBounds;
-  if (op.subject == Subject::kPosition) return Area::kTransfer;
-  return op.subject == Subject::kStatus ? Area::kStatus : AreaOf(op.call.function);
+  switch (op.subject) {
+    case Subject::kDisputedExtent: return Area::kDisputedBounds;
+    case Subject::kPosition:
+    case Subject::kData:
+    case Subject::kSourceKept: return Area::kTransfer;
+    case Subject::kStatus: return Area::kStatus;
+    case Subject::kEmptyStatus:
+    case Subject::kCancelled:
+    case Subject::kIndex:
+    case Subject::kCompletion:
+    case Subject::kRequest:
+    case Subject::kTooEarly: return Area::kRequests;
+    case Subject::kLeak: return Area::kMemory;
+    default: return kByChapter[static_cast<int>(ChapterOf(op.call.function))];
+  }
 }
 
 bool GaveUp(const Op& op, const Failure& failure) {
@@ -29,7 +36,7 @@ bool GaveUp(const Op& op, const Failure& failure) {
 Diagnosis Diagnose(const Case& c, const Failure& failure) {
   thread_local Planner planner;
   thread_local TraitFinder finder;
-  const Plan& plan = planner.Lower(c);
+  const Plan& plan = planner.Lower(c, failure.rank);
   if (failure.op < 0 || failure.op >= std::ssize(plan.ops))
     return {.symptom = {Area::kBetweenCalls, failure.kind}};
   const Op& op = plan.ops[failure.op];

@@ -20,6 +20,10 @@ enum class Area : uint8_t {
   kStatus,
   kTransfer,
   kBetweenCalls,
+  kRequests,
+  kCommunicators,
+  kEnding,
+  kMemory,
 };
 
 struct Symptom {
@@ -47,6 +51,7 @@ struct FailedCase {
   Case c;
   Failure failure;
   Diagnosis diagnosis;
+  std::string stacks;  // Of a hang.
 };
 
 }  // namespace mpifuzz

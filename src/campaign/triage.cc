@@ -16,6 +16,9 @@ constexpr Effort kEffortOfTurn = 1'500'000, kEffortToShrink = 15'000'000;
 // A failure that does not repeat often comes from a bug that is about to be pinned down.
 constexpr Seconds kHoldTime{60};
 
+// Until a longer run shows it again, a hang is only slowness and a leak only a cache.
+bool NeedsLongerRun(const Symptom& symptom) { return symptom.kind == Failure::kHang || symptom.area == Area::kMemory; }
+
 }  // namespace
 
 void Triage::Run(Inbox& inbox) {
@@ -42,8 +45,7 @@ bool Triage::Handle(Sighting& sighting) {
   try {
     return Examine(sighting);
   } catch (const TimeUp&) {
-    if (!sighting.recheck)
-      KeepAsSeen(trail.empty() ? FailedCase(sighting.make_case(), sighting.failure) : trail.back(), sighting,
+    if (!sighting.recheck && !NeedsLongerRun(sighting.diagnosis.symptom)) KeepAsSeen(trail.empty() ? FailedCase(sighting.make_case(), sighting.failure) : trail.back(), sighting,
                  false, 1);
     return true;
   }
@@ -64,8 +66,7 @@ bool Triage::StartTrail(Sighting& sighting, Investigator& investigator) {
 }
 
 void Triage::NoteUnreproduced(Sighting& sighting) {
-  // A hang that passes when given longer was only slow.
-  if (sighting.recheck || sighting.failure.kind == Failure::kHang) return;
+  if (sighting.recheck || NeedsLongerRun(sighting.diagnosis.symptom)) return;
   if (!sighting.failure.fatal) ledger_.DistrustRanks();
   const Symptom symptom = sighting.diagnosis.symptom;
   ++unreproduced_[symptom];
@@ -95,20 +96,21 @@ bool Triage::Examine(Sighting& sighting) {
   }
   // A case that was cut short in minimizing only looks different from the known one.
   if (sighting.recheck && !trail.complete) return true;
-  Record(investigator.Conclude(trail), sighting);
+  Record(investigator, investigator.Conclude(trail), sighting);
   // Ranks that went on after a fault may hold anything.
   if (trail.stateful || (trail.cases.back().failure.kind == Failure::kCrash && !sighting.recheck))
     runner_.StopAll();
   return true;
 }
 
-void Triage::Record(const Investigation& investigation, const Sighting& sighting) {
+void Triage::Record(Investigator& investigator, Investigation investigation, const Sighting& sighting) {
   const Pattern& pattern = investigation.pattern;
-  const Traits& minimal = investigation.Minimal().diagnosis.traits;
+  const Traits minimal = investigation.Minimal().diagnosis.traits;
   std::optional<size_t> known = ledger_.FindDuplicate(pattern, minimal, investigation.Solid());
   if (!known) known = ledger_.FindById(FindingId(pattern.symptom, pattern.needed));
   if (known) return Fold(*known, investigation, sighting);
 
+  if (!investigator.Persists(investigation.trail)) return;
   Finding finding = ConfirmedFinding(investigation, runner_, library_);
   const bool solid =
       finding.verdict == Verdict::kViolation && finding.case_text == PrintCase(investigation.Minimal().c);

@@ -37,7 +37,7 @@ class Triage {
   bool Examine(Sighting& sighting);
 
   bool StartTrail(Sighting& sighting, Investigator& investigator);
-  void Record(const Investigation& investigation, const Sighting& sighting);
+  void Record(Investigator& investigator, Investigation investigation, const Sighting& sighting);
   void Fold(size_t index, const Investigation& investigation, const Sighting& sighting);
   void KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool examined, int64_t hits);
   void NoteUnreproduced(Sighting& sighting);

@@ -22,7 +22,24 @@ library(
 
 library(
     name = "case",
-    deps = ["//src/model:type_table"],
+    deps = [
+        ":datatype_steps",
+        ":program_steps",
+        "//src/model:type_table",
+    ],
+)
+
+library(
+    name = "collectives",
+    deps = [":groups"],
+)
+
+library(
+    name = "datatype_steps",
+    deps = [
+        ":fields",
+        "//src/model:shape",
+    ],
 )
 
 library(
@@ -35,8 +52,27 @@ library(
 )
 
 library(
+    name = "fields",
+    deps = ["//src/model:leaf"],
+)
+
+library(
+    name = "groups",
+    deps = [":program_steps"],
+)
+
+library(
     name = "line",
     deps = [":errors"],
+)
+
+library(
+    name = "operation_rules",
+    deps = [
+        ":collectives",
+        ":groups",
+        ":traffic",
+    ],
 )
 
 library(
@@ -44,6 +80,7 @@ library(
     deps = [
         ":case",
         ":errors",
+        ":groups",
         ":line",
         ":spelling",
         ":validate",
@@ -59,14 +96,51 @@ library(
 )
 
 library(
+    name = "program_rules",
+    deps = [
+        ":case",
+        ":collectives",
+        ":operation_rules",
+        ":workload",
+        "//src/model:entries",
+    ],
+)
+
+library(
+    name = "program_steps",
+    deps = [
+        ":fields",
+        "//src/model:node",
+        "//src/model:reduction",
+    ],
+)
+
+library(
     name = "spelling",
     deps = ["//src/model:node"],
+)
+
+library(
+    name = "traffic",
+    deps = [":groups"],
 )
 
 library(
     name = "validate",
     deps = [
         ":case",
+        ":program_rules",
+        ":workload",
         "//src/model:entries",
+    ],
+)
+
+library(
+    name = "workload",
+    deps = [
+        ":case",
+        ":collectives",
+        ":groups",
+        ":traffic",
     ],
 )

@@ -29,6 +29,15 @@ Capabilities NeedsOf(const Case& c) {
       note(query->form);
       needs.x_calls |= query->verb == Question::kSetElements && query->form == Form::kC;
     }
+    if (const Operation* operation = OperationOf(step)) needs.c_calls |= operation->large;
+    if (const auto* messages = std::get_if<Messages>(&step)) {
+      needs.isendrecv |= messages->send == Sending::kIsendrecv || messages->send == Sending::kIreplace;
+      needs.partitioned |= messages->Partitioned();
+    }
+    if (const auto* collective = std::get_if<Collective>(&step)) {
+      needs.persistent_collectives |= collective->style == Style::kPersistent;
+    }
+    needs.threads |= IsMark(step, Mark::kThread);
     if (const auto* transfer = std::get_if<Transfer>(&step)) {
       needs.c_calls |= transfer->large;
       for (const Asked asked : {transfer->get_count, transfer->get_elements}) {
@@ -43,6 +52,10 @@ std::string FirstMissing(const Case& c, const Capabilities& available) {
   const Capabilities needs = NeedsOf(c);
   if (needs.c_calls && !available.c_calls) return "the large-count (_c) calls";
   if (needs.x_calls && !available.x_calls) return "the _x calls";
+  if (needs.isendrecv && !available.isendrecv) return "MPI_Isendrecv";
+  if (needs.partitioned && !available.partitioned) return "partitioned communication";
+  if (needs.persistent_collectives && !available.persistent_collectives) return "persistent collectives";
+  if (needs.threads && !available.threads) return "MPI_THREAD_MULTIPLE";
   for (int i = 0; i < kLeafCount; ++i) {
     if (needs.leaves[i] && !available.leaves[i]) return std::string(LeafOf(TypeId{i}).name);
   }

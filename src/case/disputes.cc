@@ -26,11 +26,7 @@ std::vector<AssumedExtent> AssumedExtents(const Case& c) {
     if (repeats) repeated[Index(type)] = std::min(repeated[Index(type)], step);
   };
   for (int step = 0; step < never; ++step) {
-    const auto* transfer = std::get_if<Transfer>(&c.steps[step]);
-    if (transfer == nullptr) continue;
-    for (const Side* side : {&transfer->from, &transfer->into}) {
-      for (const Piece& piece : side->pieces) note(piece.type, step, piece.count > 1);
-    }
+    ForEachPiece(c.steps[step], [&](const Piece& piece) { note(piece.type, step, piece.count > 1); });
   }
   std::vector<AssumedExtent> assumed;
   for (int i = types.end() - 1; i >= first; --i) {

@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "src/case/errors.h"
+#include "src/case/groups.h"
 #include "src/case/line.h"
 #include "src/case/spelling.h"
 #include "src/case/validate.h"
@@ -57,13 +58,12 @@ class Parser {
     if (!started_) {
       ReadHeader(line);
     } else if (const std::string word = line.Word(); line.Accept('=')) {
-      ReadType(line, word);
+      ReadDefinition(line, word);
     } else if (word == "end") {
       ended_ = true;
     } else if (word == "ranks" || word == "reading") {
       ReadSetting(line, word);
-    } else if (!ReadStep<Query>(line, word) && !ReadStep<Lifetime>(line, word) &&
-               !ReadStep<Transfer>(line, word)) {
+    } else if (!ReadAnyStep(line, word, Step{})) {
       line.Fail(fmt::format("'{}' is not a step; a type is defined as NAME = CONSTRUCTOR ...", word));
     }
     if (!line.AtEnd()) line.Fail("unexpected text at the end of the line");
@@ -95,6 +95,7 @@ class Parser {
   void ReadSetting(Line& line, const std::string& word) {
     if (!settings_.insert(word).second) line.Fail(fmt::format("'{}' is given twice", word));
     if (word == "ranks") {
+      if (comms_.size() > 1) line.Fail("'ranks' must come before the communicators");
       const int64_t ranks = line.Number();
       if (ranks < 1 || ranks > kMaxRanks) line.Fail(fmt::format("ranks must be between 1 and {}", kMaxRanks));
       case_.ranks = static_cast<int>(ranks);
@@ -106,20 +107,36 @@ class Parser {
     case_.types.Reset(reading);
   }
 
-  static Node StartNode(Line& line) {
-    const std::string word = line.Word();
+  static Node StartNode(const Line& line, const std::string& word) {
     for (int i = 0; i < kConstructorCount; ++i) {
       const auto constructor = static_cast<Constructor>(i);
       const std::string name(InfoOf(constructor).name);
       if (word == name || word == name + "_c") return {.constructor = constructor, .large = word != name};
     }
-    line.Fail(fmt::format("'{}' is not a datatype constructor", word));
+    line.Fail(fmt::format("'{}' is not a constructor of datatypes or communicators", word));
   }
 
-  void ReadType(Line& line, const std::string& name) {
+  void ReadDefinition(Line& line, const std::string& name) {
+    const std::string word = line.Word();
+    const std::optional<Making> making = Find<Making>(word);
+    if (!making) return ReadType(line, name, word);
+    if (comms_.contains(name)) line.Fail(fmt::format("communicator '{}' is already defined", name));
+    if (comms_.size() == kMaxTypes) line.Fail("a case is limited to 100000 communicators");
+    Comm comm;
+    CommLevel level{.verb = *making};
+    ReadFields(line, [&](const std::string& key) {
+      if (key == "parent") Read(line, comm);
+      return key == "parent" || ReadField(line, key, level);
+    });
+    comm.push_back(std::move(level));
+    if (const std::string_view rule = GroupsOf(comm, case_.ranks).broken_rule; !rule.empty()) line.Fail(rule);
+    comms_[name] = std::move(comm);
+  }
+
+  void ReadType(Line& line, const std::string& name, const std::string& constructor) {
     if (names_.contains(name) || FindLeaf(name)) line.Fail(fmt::format("type '{}' is already defined", name));
     if (names_.size() == kMaxTypes) line.Fail("a case is limited to 100000 types");
-    Node node = StartNode(line);
+    Node node = StartNode(line, constructor);
     std::vector<Parameter> parameters;
     std::ranges::copy_if(InfoOf(node.constructor).parameters, std::back_inserter(parameters),
                          [](const Parameter& p) { return p.meaning != Meaning::kLength; });
@@ -143,22 +160,36 @@ class Parser {
     names_[name] = added.id;
   }
 
+  template <class... Kinds>
+  bool ReadAnyStep(Line& line, std::string_view word, const std::variant<Kinds...>& /*tag*/) {
+    return (ReadStep<Kinds>(line, word) || ...);
+  }
+
+  bool ReadField(Line& line, std::string_view key, auto& owner) const {
+    bool known = false;
+    owner.Fields(owner, [&](std::string_view name, auto& field) {
+      if (name != key) return;
+      Read(line, field);
+      known = true;
+    });
+    return known;
+  }
+
   template <class Kind>
   bool ReadStep(Line& line, std::string_view word) {
     const auto verb = Find<decltype(Kind::verb)>(word);
     if (!verb) return false;
     if (case_.steps.size() == kMaxSteps) line.Fail("a case is limited to 100000 steps");
-    Kind step{.verb = *verb};
-    const std::set<std::string> seen = ReadFields(line, [&](const std::string& key) {
-      bool known = false;
-      Kind::Fields(step, [&](std::string_view name, auto& field) {
-        if (name != key) return;
-        Read(line, field);
-        known = true;
-      });
-      return known;
-    });
-    Require(line, seen, std::is_same_v<Kind, Transfer> ? "from" : "type");
+    Kind step;
+    step.verb = *verb;
+    const std::set<std::string> seen = ReadFields(line, [&](const std::string& key) { return ReadField(line, key, step); });
+    if constexpr (std::is_base_of_v<Operation, Kind>) {
+      if (!seen.contains("into")) step.into = step.from;
+    } else if constexpr (std::is_same_v<Kind, Transfer>) {
+      Require(line, seen, "from");
+    } else if constexpr (requires { step.type; }) {
+      Require(line, seen, "type");
+    }
     case_.steps.emplace_back(std::move(step));
     step_lines_.push_back(line.number());
     return true;
@@ -169,6 +200,15 @@ class Parser {
   }
 
   static void Read(Line& line, int64_t& number) { number = line.Number(); }
+  static void Read(Line& line, Times& times) { times.value = line.Number(); }
+  static void Read(Line& line, Numbers& numbers) { line.List([&] { numbers.push_back(line.Number()); }); }
+
+  void Read(Line& line, Comm& comm) const {
+    const std::string word = line.Word();
+    const auto found = comms_.find(word);
+    if (found == comms_.end()) line.Fail(fmt::format("communicator '{}' is not defined on an earlier line", word));
+    comm = found->second;
+  }
 
   template <class Enum>
   static void Read(Line& line, Enum& value) {
@@ -201,6 +241,7 @@ class Parser {
 
   Case case_;
   std::unordered_map<std::string, TypeId> names_;
+  std::unordered_map<std::string, Comm> comms_ = {{"world", {}}};
   std::set<std::string> settings_;
   std::vector<int64_t> step_lines_;
   bool started_ = false, ended_ = false;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "src/case/spelling.h"
 
 namespace mpifuzz {
@@ -20,12 +22,8 @@ std::string Spell(const Piece& piece) {
   return text;
 }
 
-template <class Enum>
-std::string Spell(Enum value)
-  requires requires { NamesOf(value); } && (!std::is_same_v<Enum, int64_t>)
-{
-  return std::string(NameOf(value));
-}
+std::string Spell(Times times) { return Spell(times.value); }
+std::string Spell(Option auto value) { return std::string(NameOf(value)); }
 
 std::string CommaList(const auto& items, auto spell) {
   std::string text;
@@ -58,6 +56,49 @@ std::string SpellNode(const Node& node) {
                      is_struct ? Spell(node.children) : Spell(node.children[0]));
 }
 
+// Names the communicators, and prints each before the first step that needs it.
+class StepPrinter {
+ public:
+  explicit StepPrinter(std::string& text) : text_(text) {}
+
+  void Print(const auto& step) {
+    const std::string line = LineOf(step);
+    text_ += line + "\n";
+  }
+
+ private:
+  template <class Kind>
+  std::string LineOf(const Kind& step) {
+    std::string line(NameOf(step.verb));
+    Kind::Fields(step, [&]<class Field>(std::string_view name, const Field& field) {
+      if constexpr (std::is_base_of_v<Operation, Kind>) {
+        if (name == "into" && step.into == step.from) return;
+      }
+      if (!std::is_same_v<Field, TypeId> && field == Field{}) return;
+      if constexpr (std::is_same_v<Field, Comm>) {
+        line += fmt::format(" {}={}", name, NameOfComm(field));
+      } else {
+        line += fmt::format(" {}={}", name, Spell(field));
+      }
+    });
+    return line;
+  }
+
+  std::string NameOfComm(const Comm& comm) {
+    std::string name;
+    for (const CommLevel& level : comm) {
+      const std::string definition = LineOf(level) + (name.empty() ? "" : " parent=" + name);
+      const auto [entry, is_new] = names_.emplace(definition, fmt::format("c{}", names_.size()));
+      name = entry->second;
+      if (is_new) text_ += fmt::format("{} = {}\n", name, definition);
+    }
+    return name;
+  }
+
+  std::string& text_;
+  std::map<std::string, std::string> names_;  // By definition.
+};
+
 }  // namespace
 
 std::string PrintCase(const Case& c) {
@@ -67,14 +108,8 @@ std::string PrintCase(const Case& c) {
   for (int i = kLeafCount; i < c.types.end(); ++i) {
     text += fmt::format("{} = {}\n", Spell(TypeId{i}), SpellNode(c.types.NodeOf(TypeId{i})));
   }
-  for (const Step& step : c.steps) {
-    text += std::visit([](const auto& kind) { return NameOf(kind.verb); }, step);
-    ForEachField(step, [&]<class Field>(std::string_view name, const Field& field) {
-      if (std::is_same_v<Field, TypeId> || field != Field{})
-        text += fmt::format(" {}={}", name, Spell(field));
-    });
-    text += '\n';
-  }
+  StepPrinter printer(text);
+  for (const Step& step : c.steps) std::visit([&](const auto& kind) { printer.Print(kind); }, step);
   return text + "end\n";
 }
 

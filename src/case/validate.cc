@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <climits>
 
+#include "src/case/workload.h"
 #include "src/model/entries.h"
 
 namespace mpifuzz {
 namespace {
 
 using Rule = std::string_view;
+constexpr int64_t kMaxEntries = 8'000'000;
 
 bool Within(int64_t value, int64_t limit) { return value >= 0 && value <= limit; }
 
@@ -54,7 +56,7 @@ Rule CheckJoin(const Side& side) {
   const auto& pieces = side.pieces;
   if (side.join == Join::kNone) return "";
   if (pieces.empty()) return "a join needs a piece";
-  if (side.join == Join::kStruct) return "";
+  if (side.join == Join::kStruct || side.join == Join::kEntries) return "";
   if (std::ranges::any_of(pieces, [&](const Piece& p) { return p.type != pieces[0].type; })) {
     return "only a struct joins pieces of different types";
   }
@@ -67,7 +69,7 @@ Rule CheckSide(const TypeTable& types, const Transfer& transfer, const Side& sid
   if (side.pieces.size() > 1 && side.join == Join::kNone && !transfer.Packs(side)) {
     return "a message of several pieces must be joined or packed (MPI 4.1, 5.1.12)";
   }
-  int64_t span_bytes = 0;
+  int64_t span_bytes = 0, members = 0;
   for (const Piece& piece : side.pieces) {
     if (!Within(piece.count, INT_MAX)) return "a count must be 0 or more, and fit an int (MPI 4.1, 3.2.2)";
     if (!Within(piece.shift_bytes, 15)) return "a shift is between 0 and 15 bytes";
@@ -78,6 +80,13 @@ Rule CheckSide(const TypeTable& types, const Transfer& transfer, const Side& sid
     }
     if (piece.storage != Storage::kHeap && object->Extent() > kMaxFixedStorageBytes) {
       return "a stack or static object is limited to 32 KiB";
+    }
+    if (side.join == Join::kEntries) {
+      const Shape& shape = types.ShapeOf(piece.type);
+      members += piece.count * shape.elements;
+      if (shape.has_pairs || shape.elements > kMaxEntriesOfType || members > kMaxEntries) {
+        return "a join of entries is limited to 8 million, from types of 64 elements that hold no pair type";
+      }
     }
     const bool must_be_disjoint = written || NeedsMadeValues(types.ShapeOf(piece.type), transfer.verb);
     if (must_be_disjoint && Overlaps(types, piece.type, piece.count)) {
@@ -136,18 +145,19 @@ std::optional<Bounds> ObjectBounds(const TypeTable& types, const Piece& piece) {
   const __int128 count = piece.count;
   if (count * shape.bytes > kMaxTransferBytes) return std::nullopt;
   if (shape.bytes > 0 && (count - 1) * std::abs(shape.Extent()) > kMaxSpanBytes) return std::nullopt;
-  const Bounds span = SpanOfCopies(shape, piece.count);
-  const int64_t aligned_lower = std::min<int64_t>(span.lower, 0) & -int64_t{shape.alignment};
-  const Bounds object{aligned_lower - piece.shift_bytes, std::max<int64_t>(span.upper, 0)};
+  const Bounds object = BoundsOfObject(types, piece);
   return object.Extent() > kMaxSpanBytes ? std::nullopt : std::optional(object);
 }
 
 std::optional<BrokenRule> Validate(const Case& c) {
   for (size_t i = 0; i < c.steps.size(); ++i) {
-    const Rule rule = std::visit([&](const auto& step) { return Check(c, step); }, c.steps[i]);
+    const Rule rule = std::visit([&](const auto& step) -> Rule {
+      if constexpr (requires { Check(c, step); }) return Check(c, step);
+      return "";
+    }, c.steps[i]);
     if (!rule.empty()) return BrokenRule{i, std::string(rule)};
   }
-  return std::nullopt;
+  return BrokenProgramRule(c);
 }
 
 }  // namespace mpifuzz

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "src/case/case.h"
+#include "src/case/program_rules.h"
 
 namespace mpifuzz {
 
@@ -13,12 +14,10 @@ constexpr int64_t kMaxTransferBytes = int64_t{64} << 20;
 constexpr int64_t kMaxSpanBytes = int64_t{256} << 20;  // All buffers of one side together.
 constexpr int64_t kMaxFixedStorageBytes = 32 << 10;    // One stack or static object.
 constexpr int kMaxPieces = 16;
+constexpr int64_t kMaxEntriesOfType = 64;  // In a join of entries.
 constexpr int64_t kMaxCrowd = 100'000;
 
-struct BrokenRule {
-  size_t step;
-  std::string rule;
-};
+
 
 std::optional<BrokenRule> Validate(const Case& c);
 

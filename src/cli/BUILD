@@ -41,6 +41,7 @@ cc_library(
         "//src/case:validate",
         "//src/emit:emit_c",
         "//src/generate:features",
+        "//src/launch:memory",
         "//src/launch:resources",
         "//src/report:markdown",
         "//src/store:out_dir",

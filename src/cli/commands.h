@@ -13,7 +13,7 @@ enum ExitStatus : uint8_t { kNothingFound = 0, kFound = 1, kBadInput = 2, kCould
 // What the command line gave; each subcommand accepts a part of it.
 struct Arguments {
   std::vector<std::string> libraries, env, only, skip, cases;
-  std::string time, out, payload, transport, fail_on = "unconfirmed";
+  std::string time, out, payload, memory, transport, fail_on = "unconfirmed";
   std::optional<std::string> corpus;
   std::optional<int64_t> case_count;
   std::optional<uint64_t> seed;

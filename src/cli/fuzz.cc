@@ -10,6 +10,7 @@
 #include "src/cli/commands.h"
 #include "src/cli/display.h"
 #include "src/cli/quantities.h"
+#include "src/launch/memory.h"
 #include "src/launch/resources.h"
 
 namespace mpifuzz {
@@ -33,16 +34,24 @@ int RanksOf(const Arguments& a) {
   return a.ranks != 0 ? a.ranks : a.transport == "self" ? 1 : a.transport == "shm" ? 2 : 0;
 }
 
-std::vector<Case> SeedsOf(const Arguments& a) {
+void AddSeeds(const Arguments& a, SearchOptions& search) {
   if (a.corpus && !std::filesystem::exists(*a.corpus))
     throw InputError(fmt::format("--corpus {}: no such folder", *a.corpus));
   // The shipped seeds use every feature, so they would undo a narrowed search.
   const bool narrowed = !a.only.empty() || !a.skip.empty() || !a.payload.empty() || RanksOf(a) != 0;
-  std::vector<Case> seeds;
-  if (!a.corpus && narrowed) return seeds;
+  if (!a.corpus && narrowed) return;
   for (const auto& file : CaseFilesAt(a.corpus ? std::filesystem::path(*a.corpus) : Resources() / "corpus"))
-    seeds.push_back(ReadCase(file));
-  return seeds;
+    {
+    Case seed = ReadCase(file);
+    const bool slow = !a.corpus && file.parent_path().filename() == "scenarios";
+    if (!slow || MemoryOf(seed) <= search.generator.memory_bytes) (slow ? search.slow_seeds : search.seeds).push_back(std::move(seed));
+  }
+}
+
+// Triage needs as much again while it examines a large case.
+int64_t MemoryBudget(const Arguments& a) {
+  constexpr int64_t kMostByDefault = int64_t{5} << 30;
+  return (a.memory.empty() ? std::min(kMostByDefault, MemoryLimitBytes() / 4) : ParseMemory(a.memory)) / a.jobs;
 }
 
 CampaignOptions OptionsOf(const Arguments& a) {
@@ -50,10 +59,11 @@ CampaignOptions OptionsOf(const Arguments& a) {
   if (!a.case_count) options.time = ParseTime(a.time.empty() ? "60s" : a.time);
   options.search = {.generator = {.seed = a.seed ? *a.seed : std::random_device()(),
                                   .features = SelectFeatures(a.only, a.skip),
-                                  .mean_payload_bytes = a.payload.empty() ? 0 : ParsePayload(a.payload)},
+                                  .mean_payload_bytes = a.payload.empty() ? 0 : ParsePayload(a.payload),
+.memory_bytes = MemoryBudget(a)},
                     .ranks = RanksOf(a),
-                    .cases = a.case_count,
-                    .seeds = SeedsOf(a)};
+                    .cases = a.case_count};
+  AddSeeds(a, options.search);
   return options;
 }
 

@@ -68,7 +68,7 @@ void AddFuzzOptions(CLI::App& fuzz, Arguments& a) {
   fuzz.add_option("--seed", a.seed, "Seed of the cases (default: random)")
       ->type_name("N")
       ->transform(decimal);
-  fuzz.add_option("--ranks", a.ranks, "Ranks in every case (default: 1 and 2)")
+  fuzz.add_option("--ranks", a.ranks, "Ranks in every case (default: mostly 1 to 5, at times up to 128)")
       ->type_name("N")
       ->transform(decimal)
       ->check(CLI::Range(1, kMaxRanks).description(""));
@@ -82,6 +82,7 @@ void AddFuzzOptions(CLI::App& fuzz, Arguments& a) {
       ->allow_extra_args(false);
   fuzz.add_option("--payload", a.payload, "Mean bytes in a transfer: 40, 21k, 1M (default: varied)")
       ->type_name("BYTES");
+  fuzz.add_option("--memory", a.memory, "For the largest cases: 512M, 8G (default: a quarter of what there is, at most 5G)")->type_name("BYTES");
   fuzz.add_option("--corpus", a.corpus, "Start with this folder's cases in place of the shipped ones")
       ->type_name("DIR");
   fuzz.add_option("--fail-on", a.fail_on,

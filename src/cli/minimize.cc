@@ -14,7 +14,7 @@ ExitStatus MinimizeCommand(const Arguments& arguments) {
   const Case c = ReadCase(file);
   const Target target(arguments.Library(), arguments.env, arguments.Native());
   Runner runner(target);
-  const LibraryFacts facts = runner.World(c.ranks).Facts();
+  const LibraryFacts facts = runner.WorldFor(c).Facts();
   std::optional<OutDir> out;
   if (!arguments.out.empty()) out.emplace(arguments.out, facts.name);
   if (const std::string missing = FirstMissing(c, facts.capabilities); !missing.empty()) {
@@ -30,7 +30,10 @@ ExitStatus MinimizeCommand(const Arguments& arguments) {
   Investigator investigator(runner, {}, Deadline::Never());
   Trail trail{.cases = {*failed}};
   while (!trail.complete && trail.spent < kPatience) investigator.Shrink(trail, kPatience);
-  const Finding finding = ConfirmedFinding(investigator.Conclude(std::move(trail)), runner, facts.name);
+  Investigation investigation = investigator.Conclude(std::move(trail));
+  // Minimizing waits only briefly for a hang, and may have ended at a case that is merely slow.
+  if (!investigator.Persists(investigation.trail)) investigation.trail = {.cases = {*failed}};
+  const Finding finding = ConfirmedFinding(investigation, runner, facts.name);
   fmt::print("{}", finding.case_text);
   fmt::print(stderr, "{}: {}. {}\n", NameOf(finding.verdict), finding.title, finding.observed);
   if (out) {

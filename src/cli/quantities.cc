@@ -33,6 +33,12 @@ std::optional<double> Sum(std::string text, const std::map<std::string, double>&
   return sum > 0 ? std::optional(sum) : std::nullopt;
 }
 
+constexpr double kKi = 1024, kMi = kKi * kKi, kGi = kKi * kMi;
+
+std::optional<double> Bytes(const std::string& text) {
+  return Sum(text, {{"", 1}, {"b", 1}, {"k", kKi}, {"kb", kKi}, {"kib", kKi}, {"m", kMi}, {"mb", kMi}, {"mib", kMi}, {"g", kGi}, {"gb", kGi}, {"gib", kGi}});
+}
+
 }  // namespace
 
 std::chrono::duration<double> ParseTime(const std::string& text) {
@@ -45,12 +51,15 @@ std::chrono::duration<double> ParseTime(const std::string& text) {
 }
 
 int64_t ParsePayload(const std::string& text) {
-  constexpr double kKi = 1024, kMi = kKi * kKi;
-  const std::optional<double> bytes =
-      Sum(text,
-          {{"", 1}, {"b", 1}, {"k", kKi}, {"kb", kKi}, {"kib", kKi}, {"m", kMi}, {"mb", kMi}, {"mib", kMi}});
+  const std::optional<double> bytes = Bytes(text);
   if (!bytes || *bytes < 1 || *bytes > 4 * kMi)
     throw InputError(fmt::format("--payload {:?} is not a size between 1 and 4M, such as 700 or 21k", text));
+  return static_cast<int64_t>(*bytes);
+}
+
+int64_t ParseMemory(const std::string& text) {
+  const std::optional<double> bytes = Bytes(text);
+  if (!bytes || *bytes < 64 * kMi || *bytes > kMi * kGi) throw InputError(fmt::format("--memory {:?} is not a size of at least 64M, such as 512M or 8G", text));
   return static_cast<int64_t>(*bytes);
 }
 

@@ -12,5 +12,6 @@ std::chrono::duration<double> ParseTime(const std::string& text);
 
 // "700", "21k", "21KiB", "1M". A k is 1024.
 int64_t ParsePayload(const std::string& text);
+int64_t ParseMemory(const std::string& text);
 
 }  // namespace mpifuzz

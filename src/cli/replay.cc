@@ -20,19 +20,19 @@ struct Outcome {
 };
 
 Outcome Replay(const Case& c, Runner& runner) {
-  const std::string missing = FirstMissing(c, runner.World(c.ranks).Facts().capabilities);
+  const std::string missing = FirstMissing(c, runner.CapabilitiesOf(c));
   if (!missing.empty()) return {Outcome::kSkipped, "the library lacks " + missing};
   const int64_t inapplicable = runner.counters().inapplicable;
   const std::optional<FailedCase> failed = runner.RunIsolated(c);
   if (!failed) {
     if (runner.counters().inapplicable == inapplicable) return {Outcome::kPass, ""};
-    return {Outcome::kPass, "nothing to check: the library reads a disputed extent in another accepted way"};
+    return {Outcome::kPass, "nothing to check: the library reads a disputed extent, or shares memory, in another accepted way"};
   }
   const Description description = Describe(*failed, {});
   const bool disputed = failed->diagnosis.symptom.area == Area::kDisputedBounds;
   return {
       disputed ? Outcome::kUnspecified : Outcome::kFail,
-      fmt::format("{} (step {}). {}", description.title, failed->diagnosis.step + 1, description.observed)};
+      fmt::format("{} (step {}). {}{}{}", description.title, failed->diagnosis.step + 1, description.observed, failed->stacks.empty() ? "" : "\n", failed->stacks)};
 }
 
 struct Column {
@@ -71,7 +71,7 @@ ExitStatus ReplayCommand(const Arguments& arguments) {
   bool failed = false, tested = false;
   for (const Target& target : targets) {
     Runner runner(target);
-    Column& column = columns.emplace_back(Column{runner.World(cases[0].ranks).Facts().name, {}});
+    Column& column = columns.emplace_back(Column{runner.WorldFor(cases[0]).Facts().name, {}});
     for (size_t i = 0; i < cases.size(); ++i) {
       const Outcome& outcome = column.outcomes.emplace_back(Replay(cases[i], runner));
       failed |= outcome.kind == Outcome::kFail;

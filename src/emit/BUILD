@@ -9,8 +9,8 @@ package(default_visibility = [
 library(
     name = "buffer_code",
     deps = [
-        ":layout",
         ":names",
+        ":offset_loops",
         "//src/model:scalar_values",
         "//src/plan:failure",
         "//src/plan:images",
@@ -18,10 +18,18 @@ library(
 )
 
 library(
+    name = "declarations",
+    deps = [
+        ":layout",
+        "//src/plan",
+    ],
+)
+
+library(
     name = "emit_c",
     deps = [
-        ":buffer_code",
-        ":layout",
+        ":fold",
+        ":statements",
         "//src/case",
         "//src/plan:failure",
         "//src/plan:planner",
@@ -29,10 +37,38 @@ library(
 )
 
 library(
+    name = "fold",
+    deps = [
+        ":declarations",
+        ":formula",
+    ],
+)
+
+library(
+    name = "formula",
+    deps = [":declarations"],
+)
+
+library(
     name = "layout",
+    deps = ["//src/model:append"],
 )
 
 library(
     name = "names",
-    deps = ["//src/plan"],
+    deps = [":declarations"],
+)
+
+library(
+    name = "offset_loops",
+    deps = [":layout"],
+)
+
+library(
+    name = "statements",
+    deps = [
+        ":buffer_code",
+        ":declarations",
+        "//src/plan:failure",
+    ],
 )

@@ -1,12 +1,8 @@
-// The C statements that allocate, fill, check and free a plan's buffers.
+// The C statements that allocate, fill, check and free the buffers of one rank's plan.
 #pragma once
 
-#include <map>
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "src/emit/layout.h"
 #include "src/emit/names.h"
 #include "src/plan/failure.h"
 #include "src/plan/images.h"
@@ -18,27 +14,31 @@ class BufferCode {
   // Buffers have their exact size, for the sake of sanitizers. Only `guarded` gets guard zones.
   BufferCode(const Plan& plan, Names& names, std::optional<int32_t> guarded);
 
-  void Prepare(const Op& op, Lines& lines);
-
-  void Remember(const Op& op, Lines& lines);
-
+  void Prepare(const Op& op, Lines& statements);
+  void Remember(const Op& op, Lines& statements);
   // With a failure, a long buffer is checked only around the wrong byte.
-  void Verify(const Op& op, const Failure* failure, Lines& lines);
-
-  void Free(int rank, Lines& lines) const;
+  void Verify(const Op& op, const Failure* failure, Lines& statements);
+  void SortBySource(const Op& op, Lines& statements);
+  // Frees what the last epoch allocated, or everything.
+  void Free(bool lasting_too, Lines& statements);
 
  private:
-  void Allocate(int32_t index, int rank, const std::string& bytes, Lines& lines);
-  void FillSource(int32_t index, Lines& lines);
-  void CompareBytes(int32_t index, Bytes expected, Bounds window, Lines& lines);
-  void CompareChecksum(int32_t index, Bytes expected, Lines& lines);
+  int32_t Owner(int32_t index) const { return plan_.buffers[index].reuses == Buffer::kNone ? index : plan_.buffers[index].reuses; }
+  bool Guarded(int32_t index) const { return guarded_ && Owner(*guarded_) == Owner(index); }
+  void Allocate(int32_t index, const std::string& bytes, Lines& statements);
+  void FillSource(int32_t index, Lines& statements);
+  void CompareBytes(int32_t index, Bounds window, Lines& statements);
+  void CompareChecksum(int32_t index, Lines& statements);
 
   const Plan& plan_;
   Names& names_;
   std::optional<int32_t> guarded_;
-  std::map<int32_t, std::string> sizes_;  // By buffer, as C expressions.
+  std::map<int32_t, std::string> sizes_, copies_;  // By buffer, as C expressions.
   Images images_;
-  std::vector<std::pair<int, std::string>> allocations_;  // Rank and pointer.
+  Lines allocated_, lasting_;
+  int32_t epoch_ = 0;
+  // A program's allocations go before its first round, so that the rounds look alike.
+  std::optional<size_t> allocation_place_;
 };
 
 }  // namespace mpifuzz

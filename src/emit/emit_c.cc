@@ -2,231 +2,121 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <utility>
-
-#include "src/emit/buffer_code.h"
-#include "src/emit/layout.h"
+#include "src/emit/fold.h"
+#include "src/emit/statements.h"
 #include "src/plan/planner.h"
 
 namespace mpifuzz {
 namespace {
 
-class Emitter {
- public:
-  Emitter(const Plan& plan, const std::optional<Failure>& failure, bool soil_stack)
-      : plan_(plan),
-        failure_(failure),
-        soil_stack_(soil_stack),
-        names_(plan),
-        buffers_(plan, names_, GuardedBuffer()) {}
+constexpr const char* kExpect = R"(#define EXPECT(got, relation, wanted) \
+  if (!((got) relation (wanted))) \
+    wrong = 1, fprintf(stderr, "line %d: %s is %lld, expected %s %lld\n", __LINE__, #got, \
+                       (long long)(got), #relation, (long long)(wanted))
+)";
 
-  Lines Main() {
-    Lines body = OfRank(Op::kEveryRank);
-    if (plan_.ranks == 1) {
-      Append(body, OfRank(0));
-    } else {
-      bool first = true;
-      for (int rank = 0; rank < plan_.ranks; ++rank) {
-        const Lines part = OfRank(rank);
-        if (part.empty()) continue;
-        body.push_back(
-            fmt::format("{}if (rank == {}) {{", std::exchange(first, false) ? "" : "} else ", rank));
-        Append(body, Indented(part));
-      }
-      if (!first) body.emplace_back("}");
-    }
-    Lines lines = {"MPI_Init(NULL, NULL);"};
-    Append(lines, Declarations());
-    if (plan_.ranks > 1) lines.emplace_back("MPI_Comm_rank(MPI_COMM_WORLD, &rank);");
-    if (failure_ && failure_->kind == Failure::kError) {
-      lines.emplace_back("MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);");
-      lines.emplace_back("MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);");
-    }
-    Append(lines, body);
-    Append(lines, {"MPI_Finalize();", "return wrong;"});
-    return lines;
+constexpr const char* kHeapBytes = R"(static long heap_bytes(void) {
+#if __GLIBC_PREREQ(2, 33)
+  struct mallinfo2 heap = mallinfo2();
+#else
+  struct mallinfo heap = mallinfo();
+#endif
+  return heap.uordblks + heap.hblkhd;
+}
+)";
+
+std::string SoilStack() {
+  return fmt::format(
+      "/* Leaves junk where the library's variables will be, as any larger program does. */\n"
+      "static void soil_stack(void) {{\n"
+      "  volatile char junk[{0}];\n"
+      "  for (int i = 0; i < {0}; i++) junk[i] = {1:#x};\n"
+      "  (void)junk[0];\n"
+      "}}\n",
+      kSoiledStackBytes, kVariablePoison);
+}
+
+Lines InSoak(const Lines& body, int64_t runs) {
+  Lines window = {"long before = heap_bytes();"};
+  Append(window, Block(fmt::format("for (int run = 0; run < {}; run++)", runs), body));
+  window.push_back(fmt::format("long growth = (heap_bytes() - before) / {};", runs));
+  window.emplace_back("if (window == 0 || growth < leak) leak = growth;");
+  Lines lines = {"long leak = 0;"};
+  Append(lines, Block(fmt::format("for (int window = 0; window < {}; window++)", kSoakWindows), window));
+  lines.push_back(fmt::format("if (leak >= {})", kLeakBytesPerRun));
+  lines.emplace_back(R"(  wrong = 1, fprintf(stderr, "each run takes %ld more bytes of heap, expected none\n", leak);)");
+  return lines;
+}
+
+// The folded statements of each thread.
+std::vector<Lines> BodiesOf(const Case& c, const ProgramNotes& notes, const std::optional<Failure>& failure, Declarations& declarations) {
+  Planner planner;
+  std::optional<Focus> focus;
+  if (failure) focus = Focus{*failure, planner.Lower(c, failure->rank).ops[failure->op], notes.with_context};
+  std::vector<Folder> folders;
+  for (int rank = 0; rank < c.ranks; ++rank) {
+    const std::vector<Lines> threads = StatementsOf(planner.Lower(c, rank), focus, declarations);
+    folders.resize(threads.size());
+    for (size_t thread = 0; thread < threads.size(); ++thread) folders[thread].AddRank(threads[thread]);
   }
+  std::vector<Lines> bodies;
+  bodies.reserve(folders.size());
+  for (const Folder& folder : folders) bodies.push_back(folder.Finish(declarations));
+  if (HasMark(c, Mark::kSoak)) bodies[0] = InSoak(bodies[0], std::get<Marker>(c.steps.back()).times);
+  return bodies;
+}
 
- private:
-  std::optional<int32_t> GuardedBuffer() const {
-    if (!failure_ || !failure_->in_guard) return std::nullopt;
-    return plan_.OperandsOf(plan_.ops[failure_->op])[0].ref;
+// Everything from the variables on. Threads share theirs with main, so they are then static.
+std::string FunctionsOf(const std::vector<Lines>& bodies, const Declarations& declarations, bool returns_errors) {
+  const bool threaded = bodies.size() > 1;
+  const bool asks_rank = std::ranges::any_of(bodies, [](const Lines& body) {
+    const std::string text = TextOf(body);
+    size_t at = text.find("rank");
+    while (at != std::string::npos && text[at - 1] == '_') at = text.find("rank", at + 1);
+    return at != std::string::npos;
+  });
+  Lines variables = {fmt::format("{}int wrong = 0{};", threaded ? "static " : "", asks_rank ? ", rank" : "")};
+  Append(variables, declarations.OfVariables(threaded));
+  std::string text = threaded ? Wrapped(variables) + "\n" : "";
+  for (size_t thread = 1; thread < bodies.size(); ++thread) {
+    text += fmt::format("static void *thread_{}(void *nothing) {{\n{}  return nothing;\n}}\n\n", thread, Wrapped(Indented(bodies[thread])));
   }
-
-  bool Failed(size_t index) const { return failure_ && failure_->op == static_cast<int32_t>(index); }
-
-  bool Wanted(size_t index) const {
-    const Op& op = plan_.ops[index];
-    if (!failure_ || !failure_->in_call) return op.subject != Subject::kDisputedExtent;
-    if (Failed(index)) return true;
-    const Op& failed = plan_.ops[failure_->op];
-    switch (op.kind) {
-      case Op::kCall:
-        return op.call.function != Function::kType_get_envelope || failed.call.function == op.call.function;
-      case Op::kExpectOneOf:
-      case Op::kExpectRange:
-        return false;
-      case Op::kRemember:
-        return failed.subject == Subject::kSourceKept &&
-               plan_.OperandsOf(failed)[0].ref == plan_.OperandsOf(op)[0].ref;
-      case Op::kVerify:
-        // A wild access that faulted among our buffers may only give wrong data among the program's.
-        return failure_->kind == Failure::kCrash && op.step == failed.step && op.subject == Subject::kData &&
-               failed.call.function >= Function::kPack;
-      default:
-        return true;
-    }
+  Lines main = !threaded ? Lines{"MPI_Init(NULL, NULL);"}
+                         : Lines{"int level;", fmt::format("pthread_t threads[{}];", bodies.size() - 1),
+                                 "MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &level);",
+                                 "if (level != MPI_THREAD_MULTIPLE) return MPI_Finalize();"};
+  if (!threaded) Append(main, variables);
+  Append(main, declarations.Poisoning());
+  if (asks_rank) main.emplace_back("MPI_Comm_rank(MPI_COMM_WORLD, &rank);");
+  if (returns_errors) {
+    Append(main, {"MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);", "MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);"});
   }
-
-  Lines OfRank(int rank) {
-    Lines lines;
-    for (size_t i = 0; i < plan_.ops.size(); ++i) {
-      const Op& op = plan_.ops[i];
-      if (op.rank != rank) continue;
-      if (op.kind != Op::kLoop) {
-        AddOp(i, lines);
-        continue;
-      }
-      const auto loop = plan_.OperandsOf(op);
-      Lines body;
-      for (int64_t left = loop[1].value; left > 0; --left) AddOp(++i, body);
-      lines.push_back(fmt::format("for (int i = 0; i < {}; i++) {{", loop[0].value));
-      Append(lines, Indented(body));
-      lines.emplace_back("}");
-    }
-    buffers_.Free(rank, lines);
-    return lines;
-  }
-
-  void AddOp(size_t index, Lines& lines) {
-    if (!Wanted(index)) return;
-    const Op& op = plan_.ops[index];
-    if (op.kind == Op::kPrepare) return buffers_.Prepare(op, lines);
-    if (op.kind == Op::kRemember) return buffers_.Remember(op, lines);
-    const bool mismatched = Failed(index) && failure_->kind == Failure::kMismatch;
-    if (op.kind == Op::kVerify) return buffers_.Verify(op, mismatched ? &*failure_ : nullptr, lines);
-    std::vector<std::string> operands;
-    for (const Operand& operand : plan_.OperandsOf(op)) operands.push_back(names_.Spell(operand));
-    if (op.kind == Op::kCall) {
-      AddCall(index, fmt::format("{}({})", NameOf(op.call), fmt::join(operands, ", ")), lines);
-    } else if (op.kind == Op::kSet || op.kind == Op::kAdd) {
-      lines.push_back(fmt::format("{} {} {};", operands[0], op.kind == Op::kSet ? "=" : "+=", operands[1]));
-    } else if (op.kind == Op::kAssume) {
-      lines.emplace_back(
-          "/* Libraries differ on this extent. What follows holds for any that reports this one. */");
-      lines.push_back(fmt::format("if ({} != {}) return MPI_Finalize();", operands[0], operands[1]));
-    } else {
-      AddCheck(op, std::move(operands), lines);
-    }
-  }
-
-  void AddCall(size_t index, const std::string& call, Lines& lines) {
-    const std::string name = NameOf(plan_.ops[index].call);
-    if (soil_stack_ && plan_.ops[index].call.function != Function::kType_free)
-      lines.emplace_back("soil_stack();");
-    if (Failed(index) && failure_->kind == Failure::kError) {
-      lines.push_back(fmt::format("int error = {};", call));
-      lines.push_back(fmt::format(
-          R"(if (error) fprintf(stderr, "{} returned %d, expected MPI_SUCCESS\n", error);)", name));
-      lines.emplace_back("if (error) MPI_Abort(MPI_COMM_WORLD, 1);");
-      return;
-    }
-    const bool first_call = std::exchange(before_first_call_, false);
-    if (failure_ && (failure_->in_call ? Failed(index) : first_call)) {
-      lines.push_back(fmt::format(R"(fputs("expected {} to return\n", stderr);)",
-                                  failure_->in_call ? name : "every call"));
-    }
-    lines.push_back(call + ";");
-  }
-
-  void AddCheck(const Op& op, std::vector<std::string> operands, Lines& lines) const {
-    const Operand& actual = plan_.OperandsOf(op)[0];
-    const std::string got = operands[0];
-    operands.erase(operands.begin());
-    std::string wrong_if, expected;
-    if (op.kind == Op::kExpectOneOf) {
-      std::ranges::sort(operands);
-      operands.erase(std::ranges::unique(operands).begin(), operands.end());
-      wrong_if = fmt::format("{} != {}", got, fmt::join(operands, fmt::format(" && {} != ", got)));
-      expected = fmt::format("{}", fmt::join(operands, " or "));
-    } else if (plan_.OperandsOf(op)[2].value == INT64_MAX) {
-      wrong_if = fmt::format("{} < {}", got, operands[0]);
-      expected = "at least " + operands[0];
-    } else {
-      wrong_if = fmt::format("{0} < {1} || {0} > {2}", got, operands[0], operands[1]);
-      expected = fmt::format("{} to {}", operands[0], operands[1]);
-    }
-    const CType type = plan_.variables[actual.ref].type;
-    const bool is_int = type == CType::kInt || type == CType::kStatus;
-    const std::string message =
-        type == CType::kDatatype ? fmt::format(R"("{} is another handle, expected {}\n")", got, expected)
-                                 : fmt::format(R"("{0} is {1}, expected {2}\n", {3}{0})", got,
-                                               is_int ? "%d" : "%lld", expected, is_int ? "" : "(long long)");
-    lines.push_back(fmt::format("if ({})", wrong_if));
-    lines.push_back(fmt::format("  wrong = 1, fprintf(stderr, {});", message));
-  }
-
-  Lines Declarations() const {
-    std::array<std::vector<std::string>, kCTypeCount> by_type = {{{"wrong = 0"}}};
-    if (plan_.ranks > 1) by_type[0].emplace_back("rank");
-    Lines poisoning;
-    for (size_t i = 0; i < plan_.variables.size(); ++i) {
-      const Variable& variable = plan_.variables[i];
-      const std::string& name = names_.variables()[i];
-      if (name.empty()) continue;
-      const bool is_array = variable.length > 0, is_number = variable.type <= CType::kCount;
-      by_type[static_cast<int>(variable.type)].push_back(is_array
-                                                             ? fmt::format("{}[{}]", name, variable.length)
-                                                         : is_number ? name + " = -1"
-                                                                     : name);
-      if (is_array || variable.type == CType::kStatus) {
-        poisoning.push_back(
-            fmt::format("memset({}{}, {:#x}, sizeof {});", is_array ? "" : "&", name, kVariablePoison, name));
-      }
-    }
-    Lines lines = names_.tables();
-    for (int type = 0; type < kCTypeCount; ++type) {
-      if (!by_type[type].empty())
-        lines.push_back(
-            fmt::format("{} {};", CName(static_cast<CType>(type)), fmt::join(by_type[type], ", ")));
-    }
-    Append(lines, poisoning);
-    return lines;
-  }
-
-  const Plan& plan_;
-  const std::optional<Failure>& failure_;
-  const bool soil_stack_;
-  Names names_;
-  BufferCode buffers_;
-  bool before_first_call_ = true;
-};
+  Append(main, bodies[0]);
+  Append(main, {"MPI_Finalize();", "return wrong;"});
+  return fmt::format("{}int main(void) {{\n{}}}\n", text, Wrapped(Indented(main)));
+}
 
 }  // namespace
 
 std::string EmitC(const Case& c, const ProgramNotes& notes, const std::optional<Failure>& failure) {
-  Planner planner;
-  const std::string body = Wrapped(Indented(Emitter(planner.Lower(c), failure, notes.soil_stack).Main()));
+  Declarations declarations;
+  const std::vector<Lines> bodies = BodiesOf(c, notes, failure, declarations);
+  const std::string functions = FunctionsOf(bodies, declarations, failure && failure->kind == Failure::kError);
+  const auto uses = [&](auto... words) { return ((functions.find(words) != std::string::npos) || ...); };
+
   std::string text = fmt::format("/* {}.\n * ranks: {}\n * env:", CommentText(notes.title), c.ranks);
   for (const std::string& setting : notes.env) text += " " + CommentText(setting);
   if (!notes.library.empty()) text += fmt::format("\n * seen on: {}", CommentText(notes.library));
-  text += "\n */\n#include <mpi.h>\n#include <stdio.h>\n";
-  if (body.find("malloc(") != std::string::npos || body.find("wchar_t") != std::string::npos)
-    text += "#include <stdlib.h>\n";
-  if (body.find("memset(") != std::string::npos || body.find("memcpy(") != std::string::npos)
-    text += "#include <string.h>\n";
-  if (notes.soil_stack) {
-    text += fmt::format(
-        "\n/* Leaves junk where the library's variables will be, as any larger program does. */\n"
-        "static void soil_stack(void) {{\n"
-        "  volatile char junk[{0}];\n"
-        "  for (int i = 0; i < {0}; i++) junk[i] = {1:#x};\n"
-        "  (void)junk[0];\n"
-        "}}\n",
-        kSoiledStackBytes, kVariablePoison);
+  text += "\n */\n";
+  for (const auto& [header, used] : {std::pair("malloc.h", uses("heap_bytes(")), {"mpi.h", true}, {"pthread.h", uses("pthread_")}, {"stdio.h", true},
+                                     {"stdlib.h", uses("malloc(", "wchar_t")}, {"string.h", uses("memset(", "memcpy(")}}) {
+    if (used) text += fmt::format("#include <{}>\n", header);
   }
-  return fmt::format("{}\nint main(void) {{\n{}}}\n", text, body);
+  for (const auto& [helper, used] : {std::pair(std::string(kExpect), uses("EXPECT(")), {kHeapBytes, uses("heap_bytes(")},
+                                     {SoilStack(), uses("soil_stack(")}, {Wrapped(declarations.definitions()), !declarations.definitions().empty()}}) {
+    if (used) text += "\n" + helper;
+  }
+  return text + "\n" + functions;
 }
 
 }  // namespace mpifuzz

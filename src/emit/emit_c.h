@@ -14,7 +14,8 @@ struct ProgramNotes {
   std::string title;
   std::string library;           // Where it was seen; may be empty.
   std::vector<std::string> env;  // NAME=VALUE.
-  bool soil_stack = false;       // For a failure that needs junk in a variable that the library does not set.
+  // For a failure that needs more than its own calls: junk on the stack, or the calls of the other checks.
+  bool with_context = false;
 };
 
 // Given a failure, the program makes only the check that failed. Otherwise it makes all of them.

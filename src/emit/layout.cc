@@ -1,5 +1,9 @@
 #include "src/emit/layout.h"
 
+#include <fmt/format.h>
+
+#include <sstream>
+
 namespace mpifuzz {
 namespace {
 
@@ -23,10 +27,28 @@ Lines Indented(Lines lines) {
   return lines;
 }
 
+Lines LinesOf(const std::string& text) {
+  Lines lines;
+  std::istringstream in(text);
+  for (std::string line; std::getline(in, line);) lines.push_back(line);
+  return lines;
+}
+
+std::string TextOf(const Lines& lines) { return fmt::format("{}", fmt::join(lines, "\n")); }
+
+Lines Block(const std::string& head, const Lines& body) {
+  const bool simple = body.size() == 1 && !body[0].starts_with("if ") && !body[0].starts_with("for ") && !body[0].starts_with("EXPECT");
+  if (simple && head.size() + body[0].size() < kColumns - 10) return {head + " " + body[0]};
+  Lines lines = {head + " {"};
+  Append(lines, Indented(body));
+  lines.emplace_back("}");
+  return lines;
+}
+
 std::string Wrapped(const Lines& lines) {
   std::string text;
   for (std::string_view line : lines) {
-    const std::string continuation(line.find_first_not_of(' ') + 4, ' ');
+    const std::string continuation(std::min(line.find_first_not_of(' '), line.size()) + 4, ' ');
     size_t columns = kColumns;
     while (line.size() > columns) {
       const size_t at = BreakIn(line, columns);

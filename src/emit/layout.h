@@ -5,13 +5,20 @@
 #include <string_view>
 #include <vector>
 
+#include "src/model/append.h"
+
 namespace mpifuzz {
 
 using Lines = std::vector<std::string>;
 
-inline void Append(Lines& lines, const Lines& more) { lines.insert(lines.end(), more.begin(), more.end()); }
+
 
 Lines Indented(Lines lines);
+Lines LinesOf(const std::string& text);
+std::string TextOf(const Lines& lines);
+
+// A loop or a branch: on one line if the body is one simple statement, else with braces.
+Lines Block(const std::string& head, const Lines& body);
 
 // Joins the lines, breaking long ones after commas.
 std::string Wrapped(const Lines& lines);

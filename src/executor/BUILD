@@ -8,7 +8,7 @@ package(default_visibility = [
 
 library(
     name = "arena",
-    deps = ["//src/plan:images"],
+    deps = ["//src/plan:bytes"],
 )
 
 library(
@@ -21,15 +21,19 @@ library(
 )
 
 library(
-    name = "fault_site",
+    name = "frame",
+    deps = [
+        "//src/mpi:binding",
+        "//src/plan",
+    ],
 )
 
 library(
     name = "interpreter",
     deps = [
-        ":buffers",
-        "//src/mpi:binding",
-        "//src/wire:control",
+        ":signals",
+        ":strand",
+        ":user_functions",
     ],
 )
 
@@ -45,8 +49,33 @@ library(
 library(
     name = "signals",
     deps = [
-        ":fault_site",
+        ":stack_walk",
+        "//src/plan",
         "//src/wire:control",
+    ],
+)
+
+library(
+    name = "stack_walk",
+)
+
+library(
+    name = "strand",
+    deps = [
+        ":buffers",
+        ":frame",
+        ":signals",
+        ":user_functions",
+        "//src/wire:control",
+    ],
+)
+
+library(
+    name = "user_functions",
+    deps = [
+        "//src/case:program_rules",
+        "//src/model:reduction",
+        "//src/model:type_table",
     ],
 )
 

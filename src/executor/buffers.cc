@@ -1,6 +1,7 @@
 #include "src/executor/buffers.h"
 
 #include <algorithm>
+#include <utility>
 #include <cstring>
 
 namespace mpifuzz {
@@ -8,8 +9,9 @@ namespace {
 
 FixedStorage static_storage;
 
-// Two sides, and two packed copies of each with room to spare.
-constexpr size_t kHeapBytes = 2 * kMaxSpanBytes + 8 * kMaxTransferBytes;
+// What a rank keeps from case to case. Larger buffers are mapped for as long as they are needed.
+constexpr size_t kHeapBytes = size_t{48} << 20, kLastingBytes = size_t{4} << 20;
+constexpr int64_t kMaxPackedBytes = 8 * kMaxTransferBytes;
 
 std::optional<int64_t> FirstDifference(const uint8_t* actual, Bytes expected, int64_t from = 0) {
   if (std::memcmp(actual + from, expected.data() + from, expected.size() - from) == 0) return std::nullopt;
@@ -19,32 +21,42 @@ std::optional<int64_t> FirstDifference(const uint8_t* actual, Bytes expected, in
 }  // namespace
 
 Buffers::Buffers(FixedStorage& on_stack)
-    : arenas_{Arena(Arena::MapFenced(kHeapBytes)), Arena(on_stack.bytes), Arena(static_storage.bytes)} {}
+    : arenas_{Arena(Arena::MapFenced(kHeapBytes)), Arena(on_stack.bytes), Arena(static_storage.bytes)},
+      lasting_(Arena::MapFenced(kLastingBytes)) {}
 
 void Buffers::Reset(const Plan& plan) {
   plan_ = &plan;
   images_.Reset(plan);
   objects_.resize(plan.buffers.size());
   remembered_.resize(plan.buffers.size());
-  step_ = -1;
+  epoch_ = -1;
+  for (Arena& arena : arenas_) arena.Clear();
+  lasting_.Clear();
 }
 
-bool Buffers::Prepare(int32_t index, int32_t step, int64_t packed_bytes) {
-  const Buffer& buffer = plan_->buffers[index];
-  if (step_ != step) {
-    step_ = step;
+uint8_t* Buffers::Place(const Buffer& buffer, int64_t bytes) {
+  if (buffer.reuses != Buffer::kNone) return objects_[buffer.reuses].data();
+  if (buffer.scope.epoch == Scope::kWholeCase) return lasting_.Take(buffer.room);
+  if (std::exchange(epoch_, buffer.scope.epoch) != buffer.scope.epoch) {
     for (Arena& arena : arenas_) arena.Clear();
   }
-  const int64_t bytes = buffer.role == Buffer::kPacked ? packed_bytes : buffer.bytes;
-  uint8_t* const start = bytes < 0 ? nullptr : arenas_[static_cast<int>(buffer.piece.storage)].Take(bytes);
-  if (start == nullptr) return false;
-  if (buffer.role == Buffer::kPacked) {
-    remembered_[index] = arenas_[static_cast<int>(Storage::kHeap)].Take(bytes);
-    if (remembered_[index] == nullptr) return false;
-  }
+  return arenas_[static_cast<int>(buffer.piece.storage)].Take(std::max(bytes, buffer.room));
+}
+
+bool Buffers::Prepare(int32_t index, int64_t packed_bytes) {
+  const Buffer& buffer = plan_->buffers[index];
+  if (packed_bytes < 0 || packed_bytes > kMaxPackedBytes) return false;
+  const int64_t bytes = buffer.SizedByLibrary() ? packed_bytes : buffer.bytes;
+  uint8_t* const start = Place(buffer, bytes);
+  if (buffer.role == Buffer::kPacked) remembered_[index] = Place(buffer, bytes);
   objects_[index] = {start, static_cast<size_t>(bytes)};
-  if (buffer.role == Buffer::kSource) {
-    std::ranges::copy(images_.Expected(buffer), start);
+  std::memset(start - kGuardBytes, kBufferPoison, kGuardBytes);
+  std::memset(start + bytes, kBufferPoison, kGuardBytes);
+  if (buffer.HasData()) {
+    images_.ForEachStretch(buffer, When::kBefore, [start](int64_t offset, Bytes stretch) {
+      std::ranges::copy(stretch, start + offset);
+      return true;
+    });
   } else {
     std::memset(start, kBufferPoison, bytes);
   }
@@ -53,41 +65,42 @@ bool Buffers::Prepare(int32_t index, int32_t step, int64_t packed_bytes) {
 
 void Buffers::Remember(int32_t index) { std::ranges::copy(objects_[index], remembered_[index]); }
 
+std::optional<WrongByte> Buffers::CompareWithModel(int32_t index) {
+  const Buffer& buffer = plan_->buffers[index];
+  std::optional<WrongByte> wrong;
+  images_.ForEachStretch(buffer, When::kAfter, [&](int64_t offset, Bytes expected) {
+    const uint8_t* const actual = objects_[index].data() + offset;
+    expected = expected.first(std::min(expected.size(), objects_[index].size()));
+    std::optional<int64_t> difference = FirstDifference(actual, expected);
+    if (!difference) return true;
+    // A buffer with free ranges comes in one stretch.
+    std::vector<Bounds> free = images_.FreeRanges(buffer);
+    std::ranges::sort(free, {}, &Bounds::lower);
+    for (const Bounds& range : free) {
+      if (!difference || *difference < range.lower) break;
+      if (*difference < range.upper) difference = FirstDifference(actual, expected, std::min(range.upper, std::ssize(expected)));
+    }
+    if (difference) wrong = {offset + *difference, actual[*difference], expected[*difference], false};
+    return !wrong;
+  });
+  return wrong;
+}
+
 std::optional<WrongByte> Buffers::Verify(int32_t index, Against against) {
   static constexpr auto kGuard = [] {
     std::array<uint8_t, kGuardBytes> guard{};
     guard.fill(kBufferPoison);
     return guard;
   }();
-  const Buffer& buffer = plan_->buffers[index];
   const uint8_t* const start = objects_[index].data();
-  const auto wrong_at = [&](int64_t offset, uint8_t wanted) {
-    return WrongByte{offset, start[offset], wanted, offset < 0 || offset >= std::ssize(objects_[index])};
-  };
-
   if (against == Against::kMemory) {
     const Bytes before(remembered_[index], objects_[index].size());
-    if (const auto difference = FirstDifference(start, before))
-      return wrong_at(*difference, before[*difference]);
+    if (const auto at = FirstDifference(start, before)) return WrongByte{*at, start[*at], before[*at], false};
   } else if (against == Against::kModel) {
-    Bytes expected =
-        buffer.role == Buffer::kPacked ? images_.External(buffer.movement) : images_.Expected(buffer);
-    expected = expected.first(std::min(expected.size(), objects_[index].size()));
-    std::optional<int64_t> difference = FirstDifference(start, expected);
-    if (difference) {
-      std::vector<Bounds> free = images_.FreeRanges(buffer);
-      std::ranges::sort(free, {}, &Bounds::lower);
-      for (const Bounds& range : free) {
-        if (!difference || *difference < range.lower) break;
-        if (*difference < range.upper)
-          difference = FirstDifference(start, expected, std::min(range.upper, std::ssize(expected)));
-      }
-    }
-    if (difference) return wrong_at(*difference, expected[*difference]);
+    if (const std::optional<WrongByte> wrong = CompareWithModel(index)) return wrong;
   }
-  for (const int64_t guard_start : {std::ssize(objects_[index]), -kGuardBytes}) {
-    if (const auto difference = FirstDifference(start + guard_start, kGuard))
-      return wrong_at(guard_start + *difference, kBufferPoison);
+  for (const int64_t guard : {std::ssize(objects_[index]), -kGuardBytes}) {
+    if (const auto at = FirstDifference(start + guard, kGuard)) return WrongByte{guard + *at, start[guard + *at], kBufferPoison, true};
   }
   return std::nullopt;
 }

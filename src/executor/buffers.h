@@ -1,9 +1,7 @@
-// The live buffers of a running plan: places them, fills them and compares them with the model.
+// The live buffers of one thread of a running plan: places them, fills them and compares them with the model.
 #pragma once
 
-#include <array>
 #include <optional>
-#include <vector>
 
 #include "src/case/validate.h"
 #include "src/executor/arena.h"
@@ -27,22 +25,28 @@ class Buffers {
   // `on_stack` must be a local variable of a caller.
   explicit Buffers(FixedStorage& on_stack);
 
+  // Gives back the memory of the last plan.
   void Reset(const Plan& plan);
 
-  // False if a packed buffer does not fit in memory.
-  bool Prepare(int32_t index, int32_t step, int64_t packed_bytes);
+  // False if the library asks for more room than a packed buffer may have.
+  bool Prepare(int32_t index, int64_t packed_bytes);
   void Remember(int32_t index);
 
   enum class Against : uint8_t { kModel, kMemory, kGuardsOnly };
   std::optional<WrongByte> Verify(int32_t index, Against against);
+
   uint8_t* Origin(int32_t index) const { return objects_[index].data() + plan_->buffers[index].origin; }
 
  private:
+  uint8_t* Place(const Buffer& buffer, int64_t bytes);
+  std::optional<WrongByte> CompareWithModel(int32_t index);
+
   const Plan* plan_ = nullptr;
   std::array<Arena, 3> arenas_;  // By Storage.
+  Arena lasting_;
   std::vector<std::span<uint8_t>> objects_;
   std::vector<uint8_t*> remembered_;  // By buffer.
-  int32_t step_ = -1;                 // Whose buffers the arenas hold.
+  int32_t epoch_ = -1;                // Whose buffers the arenas hold.
   Images images_;
 };
 

@@ -1,59 +1,33 @@
-// Runs one rank's part of a plan against the library.
+// Runs one rank's plan against the library: once, in threads, or again and again.
 #pragma once
 
-#include <optional>
-#include <vector>
+#include <deque>
 
-#include "src/executor/buffers.h"
-#include "src/mpi/binding.h"
-#include "src/wire/control.h"
+#include "src/executor/strand.h"
 
 namespace mpifuzz {
 
 class Interpreter {
  public:
-  Interpreter(const mpifuzz_binding& binding, RankState& state, FixedStorage& on_stack);
+  Interpreter(const mpifuzz_binding& binding, RankState& state, FixedStorage& on_stack)
+      : running_{binding, state, Frame(binding)}, on_stack_(on_stack), main_(running_, on_stack) {}
 
-  // Takes a plan of this rank's ops alone. Adds the first failure, if any, to the rank's state. False if the
-  // rank cannot run another plan. `soil_stack` puts junk where the library's variables will be, so that
-  // reading an unset one fails every time.
+  // Adds the first failure, if any, to the rank's state. False if the rank cannot run another plan.
+  // `soil_stack` puts junk where the library's variables will be, so that reading an unset one fails every time.
   bool Run(const Plan& plan, bool soil_stack = false);
 
   // Adds a failure of the running op.
-  void Report(Failure failure);
+  void Report(const Failure& failure) { main_.Report(failure); }
 
  private:
-  enum class Next : uint8_t { kGoOn, kAbandon, kDie };
-  struct Slot {
-    uint8_t* address;
-    int width;
-  };
+  Strand::Next RunOnce(int32_t end);
+  int32_t RunThreads(int32_t first);
+  Strand::Next Soak();
 
-  Next RunOps(int32_t first, int32_t end);
-  Next RunOp(const Op& op);
-  Next Call(const Op& op);
-  Next Verify(const Op& op);
-  Next Mismatch(const Op& op, Failure failure);
-  void LayOutVariables();
-  void FreeOwnedTypes();
-
-  int64_t Evaluate(const Operand& operand);
-  int64_t EvaluateRare(const Operand& operand);
-  int64_t Materialize(const Operand& list);
-  uint8_t* AddressOf(const Operand& operand) const;
-  int WidthOf(CType type) const { return widths_[static_cast<int>(type)]; }
-
-  const mpifuzz_binding& binding_;
-  RankState& state_;
-  std::array<int, kCTypeCount> widths_;
-  Buffers buffers_;
-
-  const Plan* plan_ = nullptr;
-  std::vector<Slot> slots_;          // By variable, into variables_.
-  std::vector<uint64_t> variables_;  // Words, for their alignment.
-  std::vector<uint64_t> lists_;      // One word for each of Plan::lists.
-  int64_t iteration_ = 0;
-  bool failed_ = false, soil_stack_ = false;
+  Running running_;
+  FixedStorage& on_stack_;
+  Strand main_;
+  std::deque<Strand> others_;
 };
 
 }  // namespace mpifuzz

@@ -47,12 +47,22 @@ Capabilities Probe(const mpifuzz_binding& binding) {
   const auto has = [&](int function, Form form) {
     return binding.calls[function][static_cast<int>(form)] != nullptr;
   };
-#define PLAIN(name, ...)
-#define ONLY_C(name, ...) capabilities.c_calls &= has(mpifuzz_##name, Form::kC);
-#define WITH_C ONLY_C
-#define WITH_X(name, ...) capabilities.x_calls &= has(mpifuzz_##name, Form::kX);
-#define WITH_X_C(name, ...) WITH_X(name) WITH_C(name)
+#define CALL(name, chapter, forms, ...) forms(name)
+#define CALL_C(name, ...) WITH_C(name)
+#define PLAIN(name)
+#define NEW PLAIN
+#define WITH_C(name) capabilities.c_calls &= has(mpifuzz_##name, Form::kC);
+#define NEW_C WITH_C
+#define WITH_X(name) capabilities.x_calls &= has(mpifuzz_##name, Form::kX);
+#define WITH_X_C(name) WITH_X(name) WITH_C(name)
 #include "src/mpi/calls.def"
+  const auto has_all = [&](int first, int last) {
+    return std::all_of(&binding.calls[first], &binding.calls[last + 1], [](const auto& forms) { return forms[0] != nullptr; });
+  };
+  capabilities.isendrecv = has_all(mpifuzz_Isendrecv, mpifuzz_Isendrecv_replace);
+  capabilities.partitioned = has_all(mpifuzz_Psend_init, mpifuzz_Parrived);
+  capabilities.persistent_collectives = has_all(mpifuzz_Barrier, mpifuzz_Exscan_init);
+  capabilities.threads = binding.threads != 0 || !binding.asked_for_threads;
   return capabilities;
 }
 

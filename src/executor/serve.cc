@@ -1,5 +1,6 @@
 // The loop of a rank: waits for the driver's commands and runs their cases.
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -50,7 +51,9 @@ class Server {
       Begin(index);
       generator.Generate(index, binding_.ranks, case_);
       traits_.Steer(case_, batch.Avoided());
-      if (!interpreter_.Run(planner_.Lower(case_, binding_.rank))) return false;
+      const Plan& plan = Lower();
+      if (!interpreter_.Run(plan)) return false;
+      if (plan.is_program || index + 1 == batch.end_case) AwaitOthers();
     }
     return true;
   }
@@ -58,16 +61,43 @@ class Server {
   bool RunText() {
     Begin(0);
     case_ = ParseCase({control_.text.data(), control_.command.text_bytes}, "the driver's case");
-    const Plan& plan = planner_.Lower(case_, binding_.rank);
+    const Plan& plan = Lower();
     sigjmp_buf after_fault;
     if (sigsetjmp(after_fault, 0) != 0) {
       Resume(plan);
       return true;
     }
-    if (control_.command.survive_faults && binding_.ranks == 1) ResumeAt(&after_fault);
+    if (control_.command.survive_faults && binding_.ranks == 1 && !plan.is_program) ResumeAt(&after_fault);
     const bool alive = RunBelowCushion(plan);
     ResumeAt(nullptr);
+    if (alive && !HasMark(case_, Mark::kFinalize)) AwaitOthers();
     return alive;
+  }
+
+  const Plan& Lower() {
+    constexpr int64_t kBytesForItemOfArray = 256;
+    const Plan& plan = planner_.Lower(case_, binding_.rank);
+    int64_t largest = 0;
+    for (const Buffer& buffer : plan.buffers) largest = std::max(largest, buffer.bytes);
+    for (const Variable& variable : plan.variables) largest = std::max(largest, variable.length * kBytesForItemOfArray);
+    // Only dense types make very large buffers, and they move much faster.
+    const int64_t patience = 1 + std::min(largest >> 22, 64 + (largest >> 25));
+    state_.patience.store(static_cast<int32_t>(patience), std::memory_order_relaxed);
+    return plan;
+  }
+
+  // A wildcard of one case must not catch a message of the next. And a peer's call may need this rank to go
+  // on calling MPI (MPI 4.1, 2.9).
+  void AwaitOthers() {
+    constexpr int kBusyPolls = 200;
+    state_.arrived = true;
+    ++control_.arrivals;
+    all_arrivals_ += binding_.ranks;
+    for (int polls = 0; control_.arrivals < all_arrivals_; ++polls) {
+      binding_.make_progress();
+      polls < kBusyPolls ? sched_yield() : usleep(200);
+    }
+    state_.arrived = false;
   }
 
   // A library that overruns a buffer on its stack then spares the frames that Resume returns to.
@@ -85,15 +115,15 @@ class Server {
                          .in_call = state_.in_call.exchange(false),
                          .signal = state_.signal.exchange(0),
                          .site = state_.fault_site.exchange(0)});
-    // A lone rank's plan has every op, so an op's number is its place.
-    if (state_.op < 0 || !Communicates(plan.ops[state_.op].call.function)) return;
+    const int32_t op = state_.place.load().op;
+    if (op < 0 || !Communicates(plan.ops[op].call.function)) return;
     // Leaves the half-delivered message behind.
     for (const Constant comm : {Constant::kCOMM_WORLD, Constant::kCOMM_SELF})
       binding_.duplicate_comm(&binding_.constants[static_cast<int>(comm)]);
   }
 
   void Begin(int64_t index) {
-    state_.op.store(-1, std::memory_order_relaxed);
+    state_.place.store({}, std::memory_order_relaxed);
     state_.case_index.store(index, std::memory_order_relaxed);
     state_.progress.store(state_.progress.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }
@@ -105,6 +135,7 @@ class Server {
   Case case_;
   TraitFinder traits_;
   Planner planner_;
+  int64_t all_arrivals_ = 0;
 };
 
 }  // namespace

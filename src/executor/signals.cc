@@ -6,10 +6,11 @@
 
 #include <array>
 #include <csignal>
+#include <cstdio>
 #include <ctime>
 #include <utility>
 
-#include "src/executor/fault_site.h"
+#include "src/executor/stack_walk.h"
 
 namespace mpifuzz {
 namespace {
@@ -19,19 +20,25 @@ constexpr long kCalmPeriodNs = 1'000'000, kCrowdedPeriodNs = 40'000;
 RankState* rank_state;
 sigjmp_buf* volatile resume_point;
 pid_t main_thread;
-timer_t yield_timer;
-volatile long period_ns;
+thread_local timer_t yield_timer;
+thread_local volatile long period_ns;
 
 void OnFault(int signal) {
   // Walking a smashed stack can fault too. The first signal is then reported, without a site.
   int32_t none = 0;
-  if (rank_state->signal.compare_exchange_strong(none, signal)) rank_state->fault_site = FaultSite();
+  if (rank_state->signal.compare_exchange_strong(none, signal)) {
+    // The place in the rank's state is that of whichever thread moved last.
+    if (gettid() != main_thread && current_call.op != nullptr) rank_state->place = {current_call.place, current_call.op->step};
+    rank_state->fault_site = FaultSite();
+  }
   if (resume_point != nullptr && gettid() == main_thread) {
     siglongjmp(*resume_point, 1);
   }
   std::signal(signal, SIG_DFL);
   raise(signal);
 }
+
+int TickSignal() { return SIGRTMIN + 5; }
 
 void SetPeriod(long ns) {
   period_ns = ns;
@@ -47,8 +54,8 @@ int64_t NowNs() {
 
 // Each tick costs time too, so they come fast only while yielding lets someone else run.
 void OnTick(int /*signal*/) {
-  static uint64_t last_progress;
-  static int quiet_ticks;
+  thread_local uint64_t last_progress;
+  thread_local int quiet_ticks;
   const int saved_errno = errno;
   const uint64_t progress = rank_state->progress;
   bool others_ran = false;
@@ -62,6 +69,21 @@ void OnTick(int /*signal*/) {
   // Restarting the timer keeps a tick that fell due meanwhile from yielding again at once.
   if (period_ns != 0 && others_ran) SetPeriod(kCrowdedPeriodNs);
   if (period_ns == kCrowdedPeriodNs && quiet_ticks > 50) SetPeriod(kCalmPeriodNs);
+  errno = saved_errno;
+}
+
+// The driver asks one thread at a time. Those that the library started for itself say nothing.
+void OnStackRequest(int /*signal*/) {
+  const int saved_errno = errno;
+  std::span<char> room = std::span(rank_state->stacks).subspan(rank_state->stacks_bytes);
+  if (const Op* const op = current_call.op; op != nullptr && room.size() > 256) {
+    const std::string_view name = StemOf(op->call.function);
+    room = room.subspan(std::snprintf(room.data(), room.size(), "in %.*s%s of step %d\n", static_cast<int>(name.size()), name.data(),
+                                      op->call.form == Form::kC ? "_c" : "", op->step + 1));
+    rank_state->stacks_bytes = rank_state->stacks.size() - room.size() + DescribeStack(room);
+    rank_state->place = {current_call.place, op->step};
+  }
+  ++rank_state->stacks_given;
   errno = saved_errno;
 }
 
@@ -83,22 +105,26 @@ void InstallSignalHandlers(RankState& state) {
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
     Handle(signal, OnFault, SA_ONSTACK | SA_NODEFER);
 
-  sigevent event{};
-  event.sigev_notify = SIGEV_THREAD_ID;
-  event.sigev_signo = SIGRTMIN + 5;
-  event._sigev_un._tid = main_thread;
-  Handle(event.sigev_signo, OnTick, SA_RESTART);
-  timer_create(CLOCK_MONOTONIC, &event, &yield_timer);
+  Handle(TickSignal(), OnTick, SA_RESTART);
+  Handle(SIGRTMIN + kStackSignalAfterRtMin, OnStackRequest, SA_RESTART);
 }
 
 void ResumeAt(sigjmp_buf* point) { resume_point = point; }
 
 YieldWhenStuck::YieldWhenStuck(bool on) : on_(on) {
-  if (on_) SetPeriod(kCalmPeriodNs);
+  if (!on_) return;
+  sigevent event{};
+  event.sigev_notify = SIGEV_THREAD_ID;
+  event.sigev_signo = TickSignal();
+  event._sigev_un._tid = gettid();
+  timer_create(CLOCK_MONOTONIC, &event, &yield_timer);
+  SetPeriod(kCalmPeriodNs);
 }
 
 YieldWhenStuck::~YieldWhenStuck() {
-  if (on_) SetPeriod(0);
+  if (!on_) return;
+  SetPeriod(0);
+  timer_delete(yield_timer);
 }
 
 }  // namespace mpifuzz

@@ -1,11 +1,20 @@
-// The signals that a rank handles: faults, and the timer that keeps crowded cores usable.
+// The signals that a rank handles: faults, the driver's request for a stack, and the timer that keeps crowded cores usable.
 #pragma once
 
 #include <csetjmp>
+#include <ctime>
 
+#include "src/plan/plan.h"
 #include "src/wire/control.h"
 
 namespace mpifuzz {
+
+// The latest call of this thread in the running plan.
+struct CurrentCall {
+  const Op* op = nullptr;
+  int32_t place = -1;
+};
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local CurrentCall current_call;
 
 // A fault is noted in `state`. The rank then dies of it, unless ResumeAt is in force.
 void InstallSignalHandlers(RankState& state);
@@ -14,7 +23,7 @@ void InstallSignalHandlers(RankState& state);
 void ResumeAt(sigjmp_buf* point);
 
 // Libraries spin in blocking calls, so ranks that share a core would each spin through whole time slices.
-// While this lives, a call that makes no progress gives the core away.
+// While this lives, a call of this thread that makes no progress gives the core away.
 class YieldWhenStuck {
  public:
   explicit YieldWhenStuck(bool on);

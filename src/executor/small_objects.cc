@@ -1,6 +1,6 @@
 // Replaces operator new inside the executor's library alone. A case is a few hundred short-lived small
 // vectors: free lists serve them faster than malloc, and keep them out of a heap that the library may
-// corrupt. The executor has one thread.
+// corrupt. One thread runs the executor at a time.
 #include <array>
 #include <cstdint>
 #include <cstdlib>

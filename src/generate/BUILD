@@ -13,6 +13,15 @@ library(
 )
 
 library(
+    name = "comm_maker",
+    deps = [
+        ":choices",
+        ":swarm",
+        "//src/case:groups",
+    ],
+)
+
+library(
     name = "features",
     deps = [
         "//src/case:errors",
@@ -31,6 +40,7 @@ library(
 library(
     name = "generator",
     deps = [
+        ":programs",
         ":query_steps",
         ":swarm",
         ":transfer_steps",
@@ -50,6 +60,32 @@ library(
         ":swarm",
         "//src/model:blocks",
         "//src/model:type_table",
+    ],
+)
+
+library(
+    name = "operation_maker",
+    deps = [
+        ":comm_maker",
+        ":layout_maker",
+        "//src/case",
+        "//src/case:collectives",
+        "//src/case:operation_rules",
+        "//src/case:validate",
+        "//src/model:entries",
+    ],
+)
+
+library(
+    name = "programs",
+    deps = [
+        ":choices",
+        ":operation_maker",
+        ":swarm",
+        "//src/case",
+        "//src/case:collectives",
+        "//src/case:program_rules",
+        "//src/case:workload",
     ],
 )
 

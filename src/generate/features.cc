@@ -31,9 +31,11 @@ std::vector<std::string_view> FeatureNames() {
                                          "status",   "huge",     "bottom",     "large-count", "lifetime",
                                          "empty",    "negative", "overlap",    "interleave",  "misaligned",
                                          "unpinned", "mixed",    "exotic",     "deep"};
-  for (int i = 0; i < kFeatureCount - kFirstConstructorFeature; ++i) {
+  for (int i = 0; i < kFirstProgramOperation - kFirstConstructorFeature; ++i) {
     names.push_back(InfoOf(static_cast<Constructor>(i)).name);
   }
+  names.insert(names.end(), {"messages", "partitioned", "collective", "neighbor", "reduction", "persistent", "buffered", "wildcard", "probe",
+                             "cancel", "pending", "in-place", "comm", "topology", "threads", "lifecycle", "leaks", "scale", "many-ranks", "giant"});
   return names;
 }
 
@@ -41,21 +43,23 @@ FeatureSelection SelectFeatures(const std::vector<std::string>& only, const std:
   FeatureSelection selection;
   Features named;
   for (const std::string& name : only) named.Set(FeatureNamed(name));
-  const bool names_operations = named.AnyIn(0, kFirstVariation);
-  const bool names_constructors = named.AnyIn(kFirstConstructorFeature, kFeatureCount);
-  for (int i = 0; i < kFeatureCount; ++i) {
-    const auto feature = static_cast<Feature>(i);
-    if (i < kFirstVariation ? names_operations : i >= kFirstConstructorFeature && names_constructors) {
-      selection.allowed.Set(feature, named.Has(feature));
-    } else {
-      selection.forced.Set(feature, named.Has(feature));
-    }
-  }
+  const bool names_programs = named.AnyIn(kFirstProgramOperation, kFirstProgramVariation);
+  const bool names_operations = named.AnyIn(0, kFirstVariation) || names_programs;
+  const bool names_themes = named.AnyIn(kFirstTheme, kFeatureCount);
+  const auto narrow = [&](bool wanted, int first, int end) {
+    for (int i = first; wanted && i < end; ++i) selection.allowed.Set(static_cast<Feature>(i), named.Has(static_cast<Feature>(i)));
+  };
+  narrow(names_operations || names_themes, 0, kFirstVariation);
+  narrow(names_operations || names_themes, kFirstTheme, kFeatureCount);
+  narrow(names_themes ? names_programs : names_operations, kFirstProgramOperation, kFirstProgramVariation);
+  narrow(named.AnyIn(kFirstConstructorFeature, kFirstProgramOperation), kFirstConstructorFeature, kFirstProgramOperation);
+  selection.forced = named;
+  selection.only_themes = names_themes;
   for (const std::string& name : skip) {
     if (named.Has(FeatureNamed(name))) throw InputError(fmt::format("{} is in both --only and --skip", name));
     selection.allowed.Set(FeatureNamed(name), false);
   }
-  if (!selection.allowed.AnyIn(0, kFirstVariation)) throw InputError("--skip leaves no operation to test");
+  if (!selection.allowed.AnyIn(0, kFirstVariation) && !selection.allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation)) throw InputError("--skip leaves no operation to test");
   return selection;
 }
 

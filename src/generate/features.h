@@ -33,10 +33,36 @@ enum class Feature : uint8_t {
   kDeep,
   // Then one for each constructor but kPart, which belongs to kDecode.
   kFirstConstructor,
+  // The operations of programs.
+  kMessages = kFirstConstructor + static_cast<int>(Constructor::kPart),
+  kPartitioned,
+  kCollective,
+  kNeighbor,
+  kReduction,
+  // Their variations.
+  kPersistent,
+  kBuffered,
+  kWildcard,
+  kProbe,
+  kCancel,
+  kPending,
+  kInPlace,
+  kComm,
+  kTopology,
+  // Themes: kinds of program that get time of their own.
+  kThreads,
+  kLifecycle,
+  kLeaks,
+  kScale,
+  kManyRanks,
+  kGiant,
 };
 constexpr int kFirstVariation = static_cast<int>(Feature::kBottom);
 constexpr int kFirstConstructorFeature = static_cast<int>(Feature::kFirstConstructor);
-constexpr int kFeatureCount = kFirstConstructorFeature + static_cast<int>(Constructor::kPart);
+constexpr int kFirstProgramOperation = static_cast<int>(Feature::kMessages);
+constexpr int kFirstProgramVariation = static_cast<int>(Feature::kPersistent);
+constexpr int kFirstTheme = static_cast<int>(Feature::kThreads);
+constexpr int kFeatureCount = static_cast<int>(Feature::kGiant) + 1;
 
 class Features {
  public:
@@ -62,11 +88,12 @@ class Features {
 struct FeatureSelection {
   Features allowed = Features::All();
   Features forced;  // On in every case.
+  bool only_themes = false;
 };
 
 std::vector<std::string_view> FeatureNames();
 
-// Naming operations in `only` turns the other operations off, and likewise for constructors.
+// Naming operations or themes in `only` turns the other ones off, and likewise for constructors.
 // A variation named there is always on. Throws InputError.
 FeatureSelection SelectFeatures(const std::vector<std::string>& only, const std::vector<std::string>& skip);
 

@@ -1,5 +1,6 @@
 #include "src/generate/generator.h"
 
+#include "src/generate/programs.h"
 #include "src/generate/query_steps.h"
 #include "src/generate/transfer_steps.h"
 
@@ -33,7 +34,7 @@ void AddLifetimes(Choices& choices, Case& c, int end) {
 }  // namespace
 
 void Generator::Generate(int64_t index, int ranks, Case& c) {
-  if (const std::pair key(index / kCasesPerSwarm, ranks); key != swarm_key_) {
+  if (const std::pair key(options_.theme <= Theme::kPrograms ? index / kCasesPerSwarm : index, ranks); key != swarm_key_) {
     swarm_key_ = key;
     Choices choices(options_.seed, kSwarms, key.first);
     swarm_ = DrawSwarm(options_, ranks, choices);
@@ -44,6 +45,7 @@ void Generator::Generate(int64_t index, int ranks, Case& c) {
   c.steps.clear();
   c.types.Reset(swarm.Has(Feature::kUnpinned) ? static_cast<Reading>(choices.Below(kReadingCount))
                                               : Reading::kStandard);
+  if (options_.theme != Theme::kDatatypes) return AddProgram(options_, swarm, choices, c);
   if (swarm.Has(Feature::kPack) || swarm.Has(Feature::kSend) || swarm.Has(Feature::kExternal32)) {
     AddTransfers(swarm, choices, c);
   }

@@ -17,6 +17,9 @@ struct Record {
 // Draws a record of about `max_bytes` at most.
 Record DrawRecord(const Swarm& swarm, Choices& choices, TypeTable& types, int64_t max_bytes);
 
+// How many records make a payload of the size that the swarm wants.
+int64_t DrawRecords(const Swarm& swarm, Choices& choices, const Record& record);
+
 class LayoutMaker {
  public:
   LayoutMaker(const Swarm& swarm, Choices& choices, TypeTable& types, const Record& record, bool huge = false)
@@ -24,6 +27,8 @@ class LayoutMaker {
 
   // Copies of a type that together hold the first `atoms` atoms of the signature.
   Copies Make(int64_t atoms, int depth, bool may_overlap);
+  // The same, with an extent that lets further copies follow. A strong tendency, not a promise.
+  Copies MakeRepeatable(int64_t atoms, int depth);
 
  private:
   // A stretch of the signature.

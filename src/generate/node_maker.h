@@ -43,7 +43,7 @@ class NodeMaker {
   int64_t Aligned(int64_t offset, TypeId child);
   Bounds Footprint(Copies copies, bool in_extents);
   bool Roomy(TypeId child) const;
-  bool Awkward(Feature feature, int one_in) { return swarm_.Has(feature) && choices_.OneIn(one_in); }
+  bool Awkward(Feature feature, int one_in) { return swarm_.Awkward(feature, one_in, choices_); }
 
   const Swarm& swarm_;
   Choices& choices_;

@@ -6,6 +6,7 @@ namespace {
 int PercentOn(Feature feature) {
   if (feature == Features::FeatureOf(Constructor::kStruct)) return 70;
   switch (feature) {
+    case Feature::kMessages:
     case Feature::kPack:
     case Feature::kSend:
       return 70;
@@ -15,6 +16,9 @@ int PercentOn(Feature feature) {
       return 12;
     case Feature::kDeep:
       return 2;
+    case Feature::kPartitioned:
+    case Feature::kNeighbor:
+    case Feature::kTopology:
     case Feature::kExternal32:
     case Feature::kBottom:
     case Feature::kLargeCount:
@@ -35,6 +39,37 @@ void DrawGroup(const FeatureSelection& selection, int first, int end, Choices& c
       features.Set(feature, choices.Percent(PercentOn(feature)) && selection.allowed.Has(feature));
     }
   }
+}
+
+void DrawVariations(const FeatureSelection& selection, int first, int end, Choices& choices, Features& features) {
+  for (int i = first; i < end; ++i) {
+    const auto feature = static_cast<Feature>(i);
+    const bool drawn = choices.Percent(PercentOn(feature));
+    features.Set(feature, selection.forced.Has(feature) || (drawn && selection.allowed.Has(feature)));
+  }
+}
+
+// Programs are about the calls, so their types are tamer than those of the datatype cases.
+void DrawProgramFeatures(const GeneratorOptions& options, Choices& choices, Swarm& swarm) {
+  FeatureSelection selection = options.features;
+  Features& features = swarm.features;
+  if (!options.capabilities.partitioned) selection.allowed.Set(Feature::kPartitioned, false);
+  DrawGroup(selection, kFirstProgramOperation, kFirstProgramVariation, choices, features);
+  DrawVariations(selection, kFirstProgramVariation, kFirstTheme, choices, features);
+  for (int i = kFirstProgramOperation; i < kFirstProgramVariation; ++i) {
+    const auto feature = static_cast<Feature>(i);
+    const size_t weight = feature == Feature::kMessages || feature == Feature::kCollective ? 2 : 1;
+    if (features.Has(feature)) swarm.operations.insert(swarm.operations.end(), weight, feature);
+  }
+  for (const Feature feature : {Feature::kEmpty, Feature::kNegative, Feature::kMisaligned, Feature::kInterleave, Feature::kMixed}) {
+    if (!selection.forced.Has(feature) && choices.OneIn(2)) features.Set(feature, false);
+  }
+  if (selection.allowed.Has(Feature::kLifetime) && choices.OneIn(4)) features.Set(Feature::kLifetime);
+  features.Set(Feature::kUnpinned, false);
+  swarm.max_depth = choices.Of({0, 1, 1, 1, 2, 3});
+  swarm.option_percent = choices.Of({10, 20, 35});
+  const bool repeats = options.theme == Theme::kLeaks || options.theme == Theme::kScale;
+  if (repeats && options.mean_payload_bytes == 0 && !choices.OneIn(4)) swarm.mean_payload_bytes = choices.Of({4, 24, 96});
 }
 
 std::vector<TypeId> DrawLeaves(const LeafSet& available, bool exotic, Choices& choices) {
@@ -72,12 +107,8 @@ Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices) {
   const FeatureSelection& selection = options.features;
   Features& features = swarm.features;
   DrawGroup(selection, 0, kFirstVariation, choices, features);
-  DrawGroup(selection, kFirstConstructorFeature, kFeatureCount, choices, features);
-  for (int i = kFirstVariation; i < kFirstConstructorFeature; ++i) {
-    const auto feature = static_cast<Feature>(i);
-    const bool drawn = choices.Percent(PercentOn(feature));
-    features.Set(feature, selection.forced.Has(feature) || (drawn && selection.allowed.Has(feature)));
-  }
+  DrawGroup(selection, kFirstConstructorFeature, kFirstProgramOperation, choices, features);
+  DrawVariations(selection, kFirstVariation, kFirstConstructorFeature, choices, features);
   // More ranks are there to exchange messages.
   if (ranks > 1 && selection.allowed.Has(Feature::kSend)) features.Set(Feature::kSend);
   if (!options.capabilities.c_calls) features.Set(Feature::kLargeCount, false);
@@ -94,13 +125,14 @@ Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices) {
   if (choices.OneIn(8)) swarm.modes = {Mode::kPlain, Mode::kIsend, Mode::kIrecv, Mode::kSynchronous};
   // Mostly, since both ranks then have equal work and neither spins for long.
   swarm.exchanges = !choices.OneIn(8);
-  swarm.x_calls = options.capabilities.x_calls;
+  swarm.has = options.capabilities;
   swarm.max_depth =
       features.Has(Feature::kDeep) ? choices.Of({12, 20, 40, 70}) : choices.Of({1, 2, 3, 3, 3, 4, 5, 8});
   swarm.mean_payload_bytes =
       options.mean_payload_bytes > 0 ? options.mean_payload_bytes : DrawPayload(choices, ranks);
   swarm.at_thresholds =
       options.mean_payload_bytes == 0 && choices.OneIn(swarm.mean_payload_bytes > 2048 ? 2 : 4);
+  if (options.theme != Theme::kDatatypes) DrawProgramFeatures(options, choices, swarm);
   return swarm;
 }
 

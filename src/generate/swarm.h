@@ -10,12 +10,16 @@
 
 namespace mpifuzz {
 
+enum class Theme : uint8_t { kDatatypes, kPrograms, kThreads, kLifecycle, kLeaks, kScale, kGiant };
+
 // Plain data: it travels to the ranks as it is.
 struct GeneratorOptions {
   uint64_t seed = 0;
   FeatureSelection features;
   Capabilities capabilities = Capabilities::All();
   int64_t mean_payload_bytes = 0;  // 0 varies it.
+  Theme theme{};
+  int64_t memory_bytes = int64_t{1} << 30;  // For the buffers of all ranks.
 };
 
 struct Swarm {
@@ -27,9 +31,12 @@ struct Swarm {
   std::vector<Mode> modes;
   bool exchanges = false;  // Every message between two ranks is an exchange.
   int max_depth = 0;
-  bool x_calls = false;
+  Capabilities has;
+  std::vector<Feature> operations;  // Of a program, as often as they are to be drawn.
+  int option_percent = 0;
 
   bool Has(Feature feature) const { return features.Has(feature); }
+  bool Awkward(Feature feature, int one_in, Choices& choices) const { return Has(feature) && choices.OneIn(one_in); }
 };
 
 Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices);

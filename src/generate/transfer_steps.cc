@@ -36,7 +36,7 @@ class TransferMaker {
   }
 
   void Run() {
-    const int64_t atoms = DrawRecords() * record_.atoms;
+    const int64_t atoms = DrawRecords(swarm_, choices_, record_) * record_.atoms;
     DrawLayouts(atoms);
     if (writable_.empty()) return;
     // Building types costs more than a small transfer, so small ones are many.
@@ -47,22 +47,7 @@ class TransferMaker {
   }
 
  private:
-  bool Awkward(Feature feature, int one_in) { return swarm_.Has(feature) && choices_.OneIn(one_in); }
-
-  int64_t DrawRecords() {
-    if (Awkward(Feature::kEmpty, 40)) return 0;
-    const int64_t mean = swarm_.mean_payload_bytes;
-    if (swarm_.at_thresholds)
-      return std::max<int64_t>(
-          1, (mean - choices_.Of({0, 0, 16, 64})) / record_.bytes + choices_.Of({-1, 0, 0, 1}));
-    // Short messages and empty ones pull the mean down by about a tenth.
-    const int64_t records =
-        (choices_.Between(1, mean * 11 / 5) + choices_.Below(record_.bytes)) / record_.bytes;
-    // Numbers with many divisors have many layouts.
-    const int64_t step = choices_.Of({1, 2, 4, 6, 12, 24, 60, 144});
-    return std::max<int64_t>(1,
-                             records < 2 * step ? records : (records + choices_.Below(step)) / step * step);
-  }
+  bool Awkward(Feature feature, int one_in) { return swarm_.Awkward(feature, one_in, choices_); }
 
   void DrawLayouts(int64_t atoms) {
     for (int64_t i = choices_.Between(2, swarm_.mean_payload_bytes < (48 << 10) ? 4 : 2); i > 0; --i) {
@@ -123,6 +108,14 @@ class TransferMaker {
     side.pieces.push_back(switches ? DrawPiece(other, atoms / other.atoms_per_copy, joined)
                                    : DrawPiece(layout, count, joined));
     if (!joined) return;
+    const auto has_few_entries = [&](const Piece& p) {
+      const Shape& shape = case_.types.ShapeOf(p.type);
+      return !shape.has_pairs && shape.elements <= kMaxEntriesOfType && p.count <= 1000;
+    };
+    if (choices_.OneIn(5) && std::ranges::all_of(side.pieces, has_few_entries)) {
+      side.join = Join::kEntries;
+      return;
+    }
     const Piece& first = side.pieces[0];
     const bool one_type =
         std::ranges::all_of(side.pieces, [&](const Piece& p) { return p.type == first.type; });

@@ -32,6 +32,10 @@ library(
 )
 
 library(
+    name = "memory",
+)
+
+library(
     name = "process_state",
 )
 
@@ -50,6 +54,7 @@ library(
     deps = [
         ":process_state",
         ":shared_control",
+        ":stacks",
         ":stall_meter",
         ":target",
         "//src/case:errors",
@@ -61,6 +66,14 @@ library(
     name = "shared_control",
     deps = [
         "//src/case:errors",
+        "//src/wire:control",
+    ],
+)
+
+library(
+    name = "stacks",
+    deps = [
+        ":process_state",
         "//src/wire:control",
     ],
 )
@@ -78,6 +91,7 @@ library(
     deps = [
         ":library",
         ":resources",
+        "//src/model:append",
     ],
 )
 

@@ -33,7 +33,9 @@ __attribute__((constructor)) void DieWithParent() { prctl(PR_SET_PDEATHSIG, SIGK
 
 void NoteSegment(const char* path) {
   const char* const scratch = std::getenv(mpifuzz::kScratchVariable);
-  if (scratch == nullptr || std::strncmp(path, kSharedMemory, std::strlen(kSharedMemory)) != 0) return;
+  // Hydra makes a file in /tmp whatever TMPDIR says.
+  const auto is_in = [=](const char* folder) { return std::strncmp(path, folder, std::strlen(folder)) == 0; };
+  if (scratch == nullptr || !(is_in(kSharedMemory) || is_in("/tmp/"))) return;
   const int saved_errno = errno;
   Path link{};
   std::snprintf(link.data(), link.size(), "%s/%s%s", scratch, mpifuzz::kSegmentNotePrefix,

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <string>
 
 namespace mpifuzz {
@@ -29,6 +30,15 @@ std::optional<ProcessState> StateOfProcess(pid_t pid) {
   process.cpu = std::chrono::milliseconds((user_ticks + system_ticks) * 1000 / sysconf(_SC_CLK_TCK));
   process.resident_bytes = resident_pages * sysconf(_SC_PAGESIZE);
   return process;
+}
+
+std::vector<pid_t> ThreadsOf(pid_t pid) {
+  std::vector<pid_t> threads;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry("/proc/" + std::to_string(pid) + "/task", error), end; entry != end; entry.increment(error)) {
+    threads.push_back(std::stoi(entry->path().filename()));
+  }
+  return threads;
 }
 
 }  // namespace mpifuzz

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <optional>
+#include <vector>
 
 namespace mpifuzz {
 
@@ -16,5 +17,8 @@ struct ProcessState {
 
 // Nothing if there is no such process.
 std::optional<ProcessState> StateOfProcess(pid_t pid);
+
+// The ids of its threads, for which StateOfProcess works too.
+std::vector<pid_t> ThreadsOf(pid_t pid);
 
 }  // namespace mpifuzz

@@ -9,12 +9,14 @@
 #include "src/case/errors.h"
 #include "src/case/print.h"
 #include "src/launch/process_state.h"
+#include "src/launch/stacks.h"
 #include "src/launch/stall_meter.h"
 
 namespace mpifuzz {
 namespace {
 
-constexpr std::chrono::seconds kStartLimit{60};
+constexpr std::chrono::seconds kStartLimit{60}, kStartLimitOfRank{2};
+constexpr Seconds kLeastChance{0.1};
 constexpr std::chrono::milliseconds kLastWordsTime{150};
 
 // Libraries leak, and over millions of cases it adds up. Ranks that have grown by this much are replaced.
@@ -63,7 +65,10 @@ const LibraryFacts& Session::Facts() {
 bool Session::Launch() {
   ++launches_;
   control_ = std::make_unique<SharedControl>(ranks_);
-  job_ = target_.Launch(ranks_, {target_.library().rank_program(), control_->Path()});
+  used_ = false;
+  Strings program = {target_.library().rank_program(), control_->Path()};
+  if (threads_) program.emplace_back("threads");
+  job_ = target_.Launch(ranks_, program);
   const Clock::time_point start = Clock::now();
   for (int ready = 0; ready < ranks_;) {
     if (WaitBriefly((*control_)->done)) {
@@ -75,7 +80,7 @@ bool Session::Launch() {
                         target_.library().wrapper().string()));
       }
       ++ready;
-    } else if (job_->Status() || Clock::now() - start > kStartLimit) {
+    } else if (job_->Status() || Clock::now() - start > kStartLimit + ranks_ * kStartLimitOfRank) {
       return false;
     } else {
       deadline_.ThrowIfPassed();
@@ -116,7 +121,7 @@ void Session::Start() {
     throw SetupError(
         fmt::format("{} could not start {} rank{}: {}. Is it the launcher that belongs to {}?{}{}",
                     target_.library().launcher().string(), ranks_, ranks_ == 1 ? "" : "s",
-                    ended ? "the launch ended early" : "no answer for a minute",
+                    ended ? "the launch ended early" : "no answer for over a minute",
                     target_.library().wrapper().string(), output.empty() ? "" : " It printed:\n", output));
   }
   if (!facts_) facts_ = FactsFrom((*control_)->version.data(), (*control_)->capabilities);
@@ -139,6 +144,7 @@ Counters Session::counters() const {
 Session::Ending Session::Await(Seconds hang_limit) {
   StallMeter meter;
   uint64_t last_progress = 0;
+  const Seconds chance = std::min(hang_limit, std::max(hang_limit * 2 / ranks_, kLeastChance));
   for (int finished = 0; finished < ranks_;) {
     if (WaitBriefly((*control_)->done)) {
       ++finished;
@@ -149,16 +155,18 @@ Session::Ending Session::Await(Seconds hang_limit) {
       throw TimeUp();
     }
     uint64_t progress = 0;
+    int32_t patience = 1;
     std::vector<pid_t> busy;
     for (const RankState& state : States()) {
       progress += state.progress;
+      patience = std::max(patience, state.patience.load());
       if (state.busy) busy.push_back(state.pid);
     }
     if (std::exchange(last_progress, progress) != progress) {
       meter.Reset();
     } else if (job_->Status() || std::ranges::any_of(busy, IsDead)) {
       return Ending::kDied;
-    } else if (meter.Sample(busy) > hang_limit) {
+    } else if (meter.Sample(busy) > chance * patience) {
       return Ending::kHung;
     }
   }
@@ -169,15 +177,16 @@ Session::Ending Session::Await(Seconds hang_limit) {
 Failure Session::FailureOfEnding(Ending ending) const {
   const std::span<RankState> states = States();
   const auto culprit = std::ranges::min_element(states, {}, [&](const RankState& state) {
-    return std::tuple(state.signal == 0, !state.busy, !state.in_call,
+    return std::tuple(state.signal == 0, !state.busy, state.arrived.load(), !state.in_call,
                       ending == Ending::kDied && !IsDead(state.pid), state.case_index.load(),
-                      state.op.load());
+                      state.place.load().step);
   });
   return {.kind = ending == Ending::kHung ? Failure::kHang : Failure::kCrash,
           .fatal = true,
           .in_call = culprit->in_call,
           .rank = static_cast<int32_t>(culprit - states.begin()),
-          .op = culprit->op,
+          .op = culprit->place.load().op,
+.step = culprit->place.load().step,
           .signal = culprit->signal,
           .site = culprit->fault_site,
           .case_index = culprit->case_index};
@@ -188,12 +197,14 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
   for (RankState& state : States()) {
     state.failure_count = 0;
     state.busy = true;
-    state.op = -1;
+    state.place = Place{};
     state.case_index =
         (*control_)->command.kind == Command::kBatch ? (*control_)->command.batch.first_case : 0;
     sem_post(&state.go);
   }
+  used_ = true;
   const Ending ending = Await(hang_limit);
+  if (ending == Ending::kHung) stacks_ = CollectStacks(States());
   std::vector<Failure> failures;
   for (const RankState& state : States())
     failures.insert(failures.end(), state.failures.begin(), state.failures.begin() + state.failure_count);
@@ -213,7 +224,7 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
     last_words_ += harness_error;
   }
   std::ranges::sort(failures, {},
-                    [](const Failure& f) { return std::tuple(f.case_index, f.fatal, f.op, f.rank); });
+                    [](const Failure& f) { return std::tuple(f.case_index, f.fatal, f.step, f.rank, f.op); });
   return failures;
 }
 

@@ -24,15 +24,16 @@ struct BatchResult {
 // For one thread. Methods throw SetupError if the ranks cannot start, and TimeUp once `deadline` passes.
 class Session {
  public:
-  Session(const Target& target, int ranks, const Deadline& deadline = Deadline::Never())
-      : target_(target), ranks_(ranks), deadline_(deadline) {}
+  Session(const Target& target, int ranks, bool threads = false, const Deadline& deadline = Deadline::Never())
+ : target_(target), ranks_(ranks), threads_(threads), deadline_(deadline) {}
   ~Session() { Stop(); }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
   const LibraryFacts& Facts();
 
-  // Ends early after a fatal failure. A rank that makes no progress in `hang_limit` of its own time hangs.
+  // Ends early after a fatal failure. Ranks hang if none makes progress while each has `hang_limit` of its own
+  // time; more than two share twice that.
   BatchResult Run(const Batch& batch, Seconds hang_limit);
 
   // Needs c.ranks to be the session's. See Command::survive_faults.
@@ -44,9 +45,13 @@ class Session {
   Counters counters() const;
   int64_t launches() const { return launches_; }
   bool running() const { return job_ != nullptr; }
+  // Whether the ranks that are running have run a case.
+  bool used() const { return running() && used_; }
 
   // What the library printed when it last crashed or hung.
   const std::string& last_words() const { return last_words_; }
+  // Where each rank was at the last hang.
+  const std::string& stacks() const { return stacks_; }
 
  private:
   enum class Ending : uint8_t { kDone, kDied, kHung };
@@ -61,6 +66,8 @@ class Session {
 
   const Target& target_;
   const int ranks_;
+  const bool threads_;  // The ranks ask for MPI_THREAD_MULTIPLE.
+  bool used_ = false;
   const Deadline& deadline_;
   std::unique_ptr<SharedControl> control_;
   std::unique_ptr<Job> job_;
@@ -69,7 +76,7 @@ class Session {
   int64_t launches_ = 0;
   long starting_bytes_ = 0;
   Clock::time_point next_weighing_;
-  std::string last_words_;
+  std::string last_words_, stacks_;
 };
 
 }  // namespace mpifuzz

@@ -7,11 +7,12 @@
 #include <cctype>
 
 #include "src/launch/resources.h"
+#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
 
-void Append(Strings& to, const Strings& more) { to.insert(to.end(), more.begin(), more.end()); }
+
 
 std::string ShellWord(const std::string& word) {
   const auto plain = [](unsigned char c) {

@@ -5,7 +5,9 @@ package(default_visibility = [
     "//src/campaign:__pkg__",
     "//src/case:__pkg__",
     "//src/emit:__pkg__",
+    "//src/executor:__pkg__",
     "//src/generate:__pkg__",
+    "//src/launch:__pkg__",
     "//src/mpi:__pkg__",
     "//src/plan:__pkg__",
     "//src/reduce:__pkg__",
@@ -15,6 +17,10 @@ package(default_visibility = [
 exports_files(
     ["leaves.def"],
     visibility = ["//src/mpi:__pkg__"],
+)
+
+library(
+    name = "append",
 )
 
 library(
@@ -40,6 +46,14 @@ library(
 library(
     name = "node",
     deps = [":leaf"],
+)
+
+library(
+    name = "reduction",
+    deps = [
+        ":leaf",
+        ":scalar_values",
+    ],
 )
 
 library(

@@ -30,8 +30,7 @@ int ValueBytes(const Leaf& leaf) {
   return leaf.values == Values::kLongDouble ? kLongDoubleValueBytes : leaf.scalar_bytes;
 }
 
-void StoreValidValue(const Leaf& leaf, uint8_t* buffer, int64_t offset) {
-  uint8_t* to = buffer + offset;
+void StoreValidValue(const Leaf& leaf, uint8_t* to, int64_t offset) {
   switch (leaf.values) {
     case Values::kAny:
       return;

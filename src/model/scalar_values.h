@@ -12,7 +12,7 @@ namespace mpifuzz {
 int ValueBytes(const Leaf& leaf);
 
 // Stores the valid value that belongs at `offset` of a buffer. It also fits external32.
-void StoreValidValue(const Leaf& leaf, uint8_t* buffer, int64_t offset);
+void StoreValidValue(const Leaf& leaf, uint8_t* to, int64_t offset);
 
 // The same value as a C expression of the offset `i`. Not for booleans, whose low byte is `i % 3 == 0`.
 std::string_view ValidValueInC(Values values);

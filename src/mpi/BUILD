@@ -18,6 +18,7 @@ cc_library(
 filegroup(
     name = "rank_sources",
     srcs = [
+        "bind_calls.h",
         "binding.h",
         "calls.def",
         "constants.def",

@@ -10,17 +10,11 @@ extern "C" {
 
 /* NOLINTBEGIN(modernize-*,readability-identifier-naming,performance-enum-size): this is C. */
 enum {
-#define PLAIN(name, ...) mpifuzz_##name,
-#define WITH_C PLAIN
-#define WITH_X PLAIN
-#define WITH_X_C PLAIN
-#define ONLY_C(name, ...)
+#define CALL(name, ...) mpifuzz_##name,
+#define CALL_C(...)
 #include "src/mpi/calls.def"
-#undef PLAIN
-#undef WITH_C
-#undef WITH_X
-#undef WITH_X_C
-#undef ONLY_C
+#undef CALL
+#undef CALL_C
   mpifuzz_function_count
 };
 
@@ -38,9 +32,11 @@ struct mpifuzz_binding {
   mpifuzz_call calls[mpifuzz_function_count][3]; /* By function and form; null if the library lacks it. */
   int64_t* constants;                            /* In the order of constants.def. */
   const struct mpifuzz_leaf* leaves;             /* In the order of leaves.def. */
-  int type_bytes, request_bytes, status_bytes;
+  int type_bytes, request_bytes, status_bytes, comm_bytes, group_bytes, info_bytes, op_bytes, message_bytes;
+  int asked_for_threads, threads; /* MPI_THREAD_MULTIPLE. */
   int source_offset, tag_offset;
   void (*duplicate_comm)(int64_t* comm); /* In place. */
+  void (*make_progress)(void);
   void (*describe_error)(int code, char* text, int room);
 };
 /* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */

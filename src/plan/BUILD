@@ -9,8 +9,17 @@ package(default_visibility = [
 ])
 
 library(
+    name = "buffer",
+    deps = ["//src/case"],
+)
+
+library(
     name = "builder",
     deps = [":plan"],
+)
+
+library(
+    name = "bytes",
 )
 
 library(
@@ -18,6 +27,32 @@ library(
     deps = [
         "//src/case",
         "//src/mpi:binding",
+    ],
+)
+
+library(
+    name = "collective_layout",
+    deps = [
+        ":buffer",
+        "//src/case:collectives",
+        "//src/case:workload",
+    ],
+)
+
+library(
+    name = "collective_part",
+    deps = [
+        ":collective_layout",
+        ":operation_part",
+    ],
+)
+
+library(
+    name = "communicators",
+    deps = [
+        ":builder",
+        ":topologies",
+        "//src/case:groups",
     ],
 )
 
@@ -36,6 +71,16 @@ library(
 
 library(
     name = "failure",
+)
+
+library(
+    name = "fillings",
+    deps = [
+        ":bytes",
+        ":plan",
+        "//src/model:entries",
+        "//src/model:scalar_values",
+    ],
 )
 
 library(
@@ -60,7 +105,7 @@ library(
 library(
     name = "images",
     deps = [
-        ":plan",
+        ":fillings",
         "//src/case:validate",
         "//src/model:entries",
         "//src/model:scalar_values",
@@ -68,8 +113,40 @@ library(
 )
 
 library(
+    name = "message_part",
+    deps = [
+        ":operation_part",
+        "//src/case:traffic",
+        "//src/case:workload",
+    ],
+)
+
+library(
+    name = "messages",
+    srcs = [
+        "combined_messages.cc",
+        "partitioned_messages.cc",
+        "separate_messages.cc",
+    ],
+    deps = [
+        ":message_part",
+        ":operation_part",
+    ],
+)
+
+library(
+    name = "operation_part",
+    deps = [
+        ":communicators",
+        ":handles",
+        ":requests",
+    ],
+)
+
+library(
     name = "plan",
     deps = [
+        ":buffer",
         ":calls",
         ":pool",
         "//src/case",
@@ -81,8 +158,10 @@ library(
     deps = [
         ":handles",
         ":queries",
+        ":sequence",
         ":transfers",
         "//src/case:disputes",
+        "//src/case:workload",
     ],
 )
 
@@ -96,6 +175,28 @@ library(
         ":decode",
         ":handles",
         "//src/model:entries",
+    ],
+)
+
+library(
+    name = "requests",
+    deps = [":builder"],
+)
+
+library(
+    name = "sequence",
+    deps = [
+        ":collective_part",
+        ":messages",
+        ":operation_part",
+    ],
+)
+
+library(
+    name = "topologies",
+    deps = [
+        ":builder",
+        "//src/case:groups",
     ],
 )
 

@@ -1,19 +1,29 @@
 #include "src/plan/calls.h"
 
 namespace mpifuzz {
+namespace {
+
+struct FunctionInfo {
+  std::string_view name;
+  Chapter chapter;
+};
+
+constexpr std::array<FunctionInfo, kFunctionCount> kFunctions = {{
+#define CALL(name, chapter, ...) {"MPI_" #name, Chapter::k##chapter},
+#define CALL_C(...)
+#include "src/mpi/calls.def"
+}};
+
+}  // namespace
+
+std::string_view StemOf(Function function) { return kFunctions[static_cast<int>(function)].name; }
 
 std::string NameOf(Call call) {
-  static constexpr std::string_view kNames[] = {
-#define PLAIN(name, ...) std::string_view("MPI_" #name),
-#define WITH_C PLAIN
-#define WITH_X PLAIN
-#define WITH_X_C PLAIN
-#define ONLY_C(name, ...)
-#include "src/mpi/calls.def"
-  };
-  const std::string name(kNames[static_cast<int>(call.function)]);
+  const std::string name(StemOf(call.function));
   return call.form == Form::kInt ? name : name + "_" + std::string(NameOf(call.form));
 }
+
+Chapter ChapterOf(Function function) { return kFunctions[static_cast<int>(function)].chapter; }
 
 std::string_view MpiNameOf(Constant constant) {
   static constexpr std::string_view kNames[] = {

@@ -9,21 +9,18 @@
 namespace mpifuzz {
 
 enum class Function : uint8_t {
-#define PLAIN(name, ...) k##name,
-#define WITH_C PLAIN
-#define WITH_X PLAIN
-#define WITH_X_C PLAIN
-#define ONLY_C(name, ...)
+#define CALL(name, ...) k##name,
+#define CALL_C(...)
 #include "src/mpi/calls.def"
-#undef PLAIN
-#undef WITH_C
-#undef WITH_X
-#undef WITH_X_C
-#undef ONLY_C
+#undef CALL
+#undef CALL_C
   kEnd
 };
 constexpr int kFunctionCount = static_cast<int>(Function::kEnd);
 constexpr int kFormCount = 3;
+
+// The function that is this many lines further down calls.def.
+constexpr Function operator+(Function first, int offset) { return static_cast<Function>(static_cast<int>(first) + offset); }
 
 struct Call {
   Function function{};
@@ -32,11 +29,13 @@ struct Call {
 
 // Such as "MPI_Type_size_x".
 std::string NameOf(Call call);
+std::string_view StemOf(Function function);  // The name of the plain form.
+
+enum class Chapter : uint8_t { kLifetime, kBounds, kDecoding, kCounting, kPacking, kMessages, kCommunicators, kEnding };
+Chapter ChapterOf(Function function);
 
 // Whether a failed call may leave a message or a request behind.
-constexpr bool Communicates(Function function) {
-  return function >= Function::kSend && function <= Function::kWait;
-}
+inline bool Communicates(Function function) { return ChapterOf(function) >= Chapter::kMessages; }
 
 enum class Constant : uint8_t {
 #define CONSTANT(name) k##name,

@@ -8,14 +8,14 @@ namespace mpifuzz {
 namespace {
 
 // A constructor's arguments come back in the order given, sorted into arrays by their C type.
-struct Contents {
+struct Decoded {
   Constant combiner = Constant::kCOMBINER_NAMED;
   std::array<std::vector<Operand>, 3> numbers;  // By CType: int, MPI_Aint, MPI_Count.
   std::span<const TypeId> types;
 };
 
-Contents ContentsOf(const TypeTable& types, TypeId type) {
-  Contents contents;
+Decoded ContentsOf(const TypeTable& types, TypeId type) {
+  Decoded contents;
   type = types.Original(type);
   if (IsLeaf(type)) {
     const Leaf& leaf = LeafOf(type);
@@ -44,7 +44,7 @@ int NumberArrays(Form form) { return form == Form::kC ? 3 : 2; }
 
 void GetEnvelope(Builder& builder, const Query& query, Operand handle) {
   static constexpr std::array kNames = {"num_integers", "num_addresses", "num_large_counts"};
-  const Contents contents = ContentsOf(builder.types(), query.type);
+  const Decoded contents = ContentsOf(builder.types(), query.type);
   std::vector<Operand> arguments = {handle}, expected = {Operand{}};
   const auto add = [&](const char* name, CType type, Operand value) {
     arguments.push_back(AddressOf(builder.Declare(name, type)));
@@ -65,7 +65,7 @@ void GetContents(Builder& builder, const Query& query, Operand handle, std::opti
   static constexpr std::array kNames = {"integers", "addresses", "large_counts"};
   // The arrays are as long as the model says, so the library must have agreed on that first.
   GetEnvelope(builder, query, handle);
-  const Contents contents = ContentsOf(builder.types(), query.type);
+  const Decoded contents = ContentsOf(builder.types(), query.type);
   std::vector<Operand> arguments = {handle}, arrays;
   const auto add = [&](const char* name, CType type, int64_t length) {
     arguments.push_back(Number(length + query.spare));

@@ -9,7 +9,7 @@
 namespace mpifuzz {
 namespace {
 
-constexpr Operand kExternal32{.kind = Operand::kExternal32};
+constexpr Operand kExternal32{.kind = Operand::kText};
 
 // Shifts of the data pattern, so that no two buffers of a step look alike.
 constexpr int64_t kSaltOfPiece = 37, kSaltOfWayBack = 19;
@@ -32,7 +32,7 @@ Flow::Flow(Builder& builder, Handles& handles, const Transfer& transfer, bool ba
       comm(Named(transfer.comm_self ? Constant::kCOMM_SELF : Constant::kCOMM_WORLD)),
       source(Number(transfer.comm_self ? 0 : sender)),
       target(Number(transfer.comm_self ? 0 : receiver)),
-      tag(Number(builder.step % 32768)),
+      tag(Number(builder.tag)),
       b_(builder),
       handles_(handles),
       t_(transfer),
@@ -49,8 +49,11 @@ Flow::Flow(Builder& builder, Handles& handles, const Transfer& transfer, bool ba
   if (t_.Packs(t_.from)) Pack();
   b_.rank = receiver;
   Open(into_, Buffer::kDestination);
-  if (!t_.into.pieces.empty())
-    plan.movements[movement_].last_destination = static_cast<int32_t>(plan.buffers.size() - 1);
+  if (!t_.into.pieces.empty()) {
+    Buffer& last = plan.buffers[plan.buffers.size() - 1];
+    last.transfers = 1;
+    last.payload_bytes = plan.movements[movement_].bytes;
+  }
   if (t_.verb != Route::kSend) return;
 
   const Operand as_packed = Named(Constant::kPACKED);
@@ -86,8 +89,7 @@ void Flow::Finish(Call sending, Call receiving) {
 int32_t Flow::AddBuffer(Buffer::Role role, const Piece& piece, int64_t stream_start, int64_t salt) {
   const Bounds object =
       role == Buffer::kPacked ? Bounds{} : ObjectBounds(b_.types(), piece).value_or(Bounds{});
-  *b_.plan().buffers.Extend(1) = {role, movement_, piece, object.Extent(), -object.lower, stream_start, salt};
-  return static_cast<int32_t>(b_.plan().buffers.size() - 1);
+  return b_.AddBuffer({role, {}, object.Extent(), -object.lower, {salt}, movement_, piece, stream_start});
 }
 
 void Flow::Open(End& end, Buffer::Role role) {
@@ -99,7 +101,7 @@ void Flow::Open(End& end, Buffer::Role role) {
     stream_start += piece.count * b_.types().ShapeOf(piece.type).bytes;
     salt += kSaltOfPiece;
   }
-  if (end.side.join != Join::kNone) JoinByAddress(end);
+  if (end.side.join != Join::kNone) end.side.join == Join::kEntries ? JoinEntries(end) : JoinByAddress(end);
 }
 
 inline Data Flow::DataOfPiece(const End& end, size_t piece) {
@@ -136,6 +138,40 @@ void Flow::JoinByAddress(End& end) {
     b_.Call(Function::kType_create_hindexed_block, blocks, first.count, addresses, first.type, result);
   }
   b_.Call(Function::kType_commit, result);
+}
+
+// A struct with the address of every basic element, as a program that walks its own data would make it.
+void Flow::JoinEntries(End& end) {
+  int64_t members = 0;
+  for (const Piece& piece : end.side.pieces) members += piece.count * b_.types().ShapeOf(piece.type).elements;
+  const Operand lengths = b_.DeclareArray("lengths", CType::kInt, members), addresses = b_.DeclareArray("addresses", CType::kAint, members);
+  const Operand types = b_.DeclareArray("types", CType::kDatatype, members);
+  const Operand member = b_.Declare("member", CType::kInt), offset = b_.Declare("offset", CType::kAint);
+  end.joined = {Named(Constant::kBOTTOM), Number(1), b_.Declare("absolute", CType::kDatatype, true)};
+  b_.Add(Op::kSet, member, Number(0));
+  for (size_t i = 0; i < end.side.pieces.size(); ++i) {
+    const Piece& piece = end.side.pieces[i];
+    const Data data = DataOfPiece(end, i);
+    end.joined.external_bytes += data.external_bytes;
+    std::vector<std::pair<int64_t, Operand>> entries;
+    ForEachRun(b_.types(), piece.type, std::min<int64_t>(piece.count, 1), kMaxMagnitude, [&](const Run& run) {
+      for (int at = 0; at < run.bytes; at += LeafOf(run.Basic()).bytes) entries.emplace_back(run.offset_bytes + at, handles_.Built(run.Basic()));
+    });
+    if (entries.empty()) continue;
+    b_.Add(Op::kSet, offset, Number(entries[0].first));
+    entries.emplace_back(entries[0].first + b_.types().ShapeOf(piece.type).Extent(), Operand{});
+    b_.Loop(piece.count, [&] {
+      for (size_t entry = 0; entry + 1 < entries.size(); ++entry) {
+        b_.Call(Function::kGet_address, BufferAt(data.buffer.ref, IndexIn(offset.ref)), AddressOf(ElementOf(addresses, member)));
+        b_.Add(Op::kSet, ElementOf(lengths, member), Number(1));
+        b_.Add(Op::kSet, ElementOf(types, member), entries[entry].second);
+        b_.Add(Op::kAdd, member, Number(1));
+        b_.Add(Op::kAdd, offset, Number(entries[entry + 1].first - entries[entry].first));
+      }
+    });
+  }
+  b_.Call(Function::kType_create_struct, Number(members), lengths, addresses, types, AddressOf(end.joined.type));
+  b_.Call(Function::kType_commit, AddressOf(end.joined.type));
 }
 
 // The standard does not say how a pair type looks in external32.

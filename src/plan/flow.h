@@ -5,11 +5,7 @@
 
 namespace mpifuzz {
 
-// The buffer, count and datatype arguments of one call.
-struct Data {
-  Operand buffer, count, type;
-  int64_t external_bytes = 0;
-};
+
 
 // Data on its way from one rank to another, or to the same.
 class Flow {
@@ -37,6 +33,7 @@ class Flow {
 
   void Open(End& end, Buffer::Role role);
   void JoinByAddress(End& end);
+  void JoinEntries(End& end);
   int32_t AddBuffer(Buffer::Role role, const Piece& piece, int64_t stream_start, int64_t salt);
 
   // One call for each piece, or one for all if they are joined.

@@ -8,26 +8,22 @@
 namespace mpifuzz {
 
 void Handles::Reset() {
-  states_.assign(static_cast<size_t>(builder_.types().end()) * builder_.plan().ranks, {});
+  states_.assign(builder_.types().end(), {});
   crowds_.clear();
 }
 
 void Handles::BringToLife(TypeId type) {
-  const int ranks = builder_.plan().ranks;
-  State& state = StateOf(type, std::max(builder_.rank, 0));
+  State& state = states_[Index(type)];
   if (!IsLeaf(type)) {
     for (const TypeId child : builder_.types().NodeOf(type).children) Built(child);
   }
-  // One variable serves all ranks, and all lives of the type.
+  // One variable serves all lives of the type.
   if (state.variable < 0) {
-    const char* name =
-        IsLeaf(type) ? LeafOf(type).name.data() : HandleName(builder_.types().NodeOf(type).constructor);
-    const int32_t variable = builder_.Declare(name, CType::kDatatype, !IsLeaf(type)).ref;
-    for (int rank = 0; rank < ranks; ++rank) StateOf(type, rank).variable = variable;
+    const char* name = IsLeaf(type) ? LeafOf(type).name.data() : HandleName(builder_.types().NodeOf(type).constructor);
+    state.variable = builder_.Lasting(builder_.Declare(name, CType::kDatatype, !IsLeaf(type))).ref;
   }
   state = {.variable = state.variable, .step = builder_.step, .live = true, .committed = IsLeaf(type)};
   Build(type, {.kind = Operand::kValue, .ref = state.variable});
-  for (int rank = 1; builder_.rank == Op::kEveryRank && rank < ranks; ++rank) StateOf(type, rank) = state;
 }
 
 void Handles::Build(TypeId type, Operand handle) {
@@ -43,15 +39,14 @@ void Handles::Build(TypeId type, Operand handle) {
   Construct(builder_, node, handle_of, handle);
   if (node.constructor == Constructor::kDup) {
     const TypeId child = node.children[0];
-    const int rank = std::max(builder_.rank, 0);
     // A duplicate inherits the committed state (MPI 4.1, 5.1.10).
-    StateOf(type, rank).committed = !IsLeaf(child) && StateOf(child, rank).committed;
+    states_[Index(type)].committed = !IsLeaf(child) && states_[Index(child)].committed;
   }
 }
 
 Operand Handles::Committed(TypeId type) {
   const Operand handle = Built(type);
-  if (!IsLeaf(type) && !std::exchange(StateOf(type, builder_.rank).committed, true)) {
+  if (!IsLeaf(type) && Own() && !std::exchange(states_[Index(type)].committed, true)) {
     builder_.Call(Function::kType_commit, AddressOf(handle));
   }
   return handle;
@@ -63,11 +58,12 @@ void Handles::Free(Operand handle) {
 }
 
 void Handles::Release(TypeId type) {
-  State& state = StateOf(type, builder_.rank);
+  State& state = states_[Index(type)];
   if (std::exchange(state.live, false)) Free({.kind = Operand::kValue, .ref = state.variable});
 }
 
 void Handles::ReleaseDescendants(TypeId type) {
+  if (!Own()) return;
   Built(type);
   std::vector<bool> below(builder_.types().end());
   below[Index(type)] = true;
@@ -78,7 +74,8 @@ void Handles::ReleaseDescendants(TypeId type) {
 }
 
 void Handles::AddCrowd(TypeId type, int64_t count) {
-  const Operand old = Built(type), array = builder_.DeclareArray("crowd", CType::kDatatype, count, true);
+  if (!Own()) return;
+  const Operand old = Built(type), array = builder_.Lasting(builder_.DeclareArray("crowd", CType::kDatatype, count, true));
   const Operand member = ElementOf(array, kLoopIndex), size = builder_.Declare("size", CType::kInt);
   builder_.Loop(count, [&] {
     builder_.Call(Function::kType_contiguous, Operand{.kind = Operand::kMultiple, .value = 1}, old,
@@ -91,20 +88,17 @@ void Handles::AddCrowd(TypeId type, int64_t count) {
     builder_.Expect(Subject::kSize, size,
                     {.kind = Operand::kMultiple, .value = builder_.types().ShapeOf(type).bytes});
   });
-  crowds_.push_back({array, count, builder_.rank, builder_.step});
+  crowds_.push_back({array, count, builder_.step});
 }
 
 void Handles::FreeAll() {
   for (const Crowd& crowd : crowds_) {
-    builder_.rank = crowd.rank;
     builder_.step = crowd.step;
     builder_.Loop(crowd.count, [&] { Free(ElementOf(crowd.array, kLoopIndex)); });
   }
-  for (builder_.rank = 0; builder_.rank < builder_.plan().ranks; ++builder_.rank) {
-    for (int i = builder_.types().end() - 1; i >= kLeafCount; --i) {
-      builder_.step = StateOf(TypeId{i}, builder_.rank).step;
-      Release(TypeId{i});
-    }
+  for (int i = builder_.types().end() - 1; i >= kLeafCount; --i) {
+    builder_.step = states_[i].step;
+    Release(TypeId{i});
   }
 }
 

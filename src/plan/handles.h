@@ -1,4 +1,4 @@
-// Keeps track of which datatype handles each rank holds, and builds a type when it is first needed.
+// Keeps track of which datatype handles the plan's rank holds, and builds a type when it is first needed.
 #pragma once
 
 #include <vector>
@@ -7,7 +7,7 @@
 
 namespace mpifuzz {
 
-// Everything acts on the builder's current rank.
+// While the builder is at another rank's ops, nothing is built and the handles mean nothing.
 class Handles {
  public:
   explicit Handles(Builder& builder) : builder_(builder) {}
@@ -16,18 +16,16 @@ class Handles {
   void Reset();
 
   Operand Built(TypeId type) {
-    if (IsLeaf(type) && LeafOf(type).f90 == F90Kind::kNone)
-      return {.kind = Operand::kLeaf, .ref = Index(type)};
-    const State& state = StateOf(type, std::max(builder_.rank, 0));
+    if ((IsLeaf(type) && LeafOf(type).f90 == F90Kind::kNone) || !Own()) return {.kind = Operand::kLeaf, .ref = Index(type)};
+    const State& state = states_[Index(type)];
     if (!state.live) BringToLife(type);
     return {.kind = Operand::kValue, .ref = state.variable};
   }
   Operand Committed(TypeId type);
+  void Release(TypeId type);
   void ReleaseDescendants(TypeId type);
   void AddCrowd(TypeId type, int64_t count);
   void Free(Operand handle);
-
-  // For every rank.
   void FreeAll();
 
  private:
@@ -39,16 +37,15 @@ class Handles {
   struct Crowd {
     Operand array;
     int64_t count;
-    int rank, step;
+    int step;
   };
 
-  State& StateOf(TypeId type, int rank) { return states_[Index(type) * builder_.plan().ranks + rank]; }
+  bool Own() const { return builder_.rank == builder_.plan().rank; }
   void BringToLife(TypeId type);
   void Build(TypeId type, Operand handle);
-  void Release(TypeId type);
 
   Builder& builder_;
-  std::vector<State> states_;
+  std::vector<State> states_;  // By Index().
   std::vector<Crowd> crowds_;
 };
 

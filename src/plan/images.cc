@@ -10,34 +10,6 @@
 namespace mpifuzz {
 namespace {
 
-uint8_t* Room(std::vector<uint8_t>& storage, int64_t bytes) {
-  if (std::ssize(storage) <= bytes) storage.resize(bytes + 1);
-  return storage.data();
-}
-
-template <int kBytes>
-void CopyEnds(uint8_t* to, const uint8_t* from, int32_t bytes) {
-  std::memcpy(to, from, kBytes);
-  std::memcpy(to + bytes - kBytes, from + bytes - kBytes, kBytes);
-}
-
-// Most runs are a few bytes long, where a call of memcpy would cost more than the library's whole transfer.
-[[gnu::always_inline]] inline void Copy(uint8_t* to, const uint8_t* from, int32_t bytes) {
-  if (bytes > 32) {
-    std::memcpy(to, from, bytes);
-  } else if (bytes >= 16) {
-    CopyEnds<16>(to, from, bytes);
-  } else if (bytes >= 8) {
-    CopyEnds<8>(to, from, bytes);
-  } else if (bytes >= 4) {
-    CopyEnds<4>(to, from, bytes);
-  } else if (bytes >= 2) {
-    CopyEnds<2>(to, from, bytes);
-  } else {
-    *to = *from;
-  }
-}
-
 // Calls visit(offset in the object, basic type) for each scalar in the first `limit_bytes` of a piece.
 void ForEachScalar(const Plan& plan, const Buffer& buffer, int64_t limit_bytes, auto visit) {
   ForEachRun(*plan.types, buffer.piece.type, buffer.piece.count, limit_bytes, [&](const Run& run) {
@@ -66,19 +38,19 @@ void Images::Reset(const Plan& plan) {
 }
 
 void Images::ForEachMadeValue(const Buffer& source,
-                              const std::function<void(int64_t, const Leaf&)>& visit) const {
-  if (HasMadeValues(*plan_, source)) VisitMadeValues(*plan_, source, visit);
+                              const std::function<void(int64_t, TypeId)>& visit) const {
+  if (source.movement == Buffer::kNone) return Fillings::ForEachMadeValue(*plan_, source, visit);
+  if (!HasMadeValues(*plan_, source)) return;
+  VisitMadeValues(*plan_, source, [&](int64_t offset, const Leaf& leaf) { visit(offset, TypeId(&leaf - kLeaves.data())); });
 }
 
 Bytes Images::Source(const Buffer& buffer) {
-  for (int64_t i = std::ssize(pattern_); i <= buffer.salt + buffer.bytes; ++i)
-    pattern_.push_back(PatternByte(i));
-  const Bytes pattern = Bytes(pattern_).subspan(buffer.salt, buffer.bytes);
+  const Bytes pattern = pattern_.From(buffer.contents.salt, buffer.bytes);
   if (!HasMadeValues(*plan_, buffer)) return pattern;
   uint8_t* const image = Room(source_, buffer.bytes);
   std::ranges::copy(pattern, image);
   VisitMadeValues(*plan_, buffer,
-                  [&](int64_t offset, const Leaf& leaf) { StoreValidValue(leaf, image, offset); });
+                  [&](int64_t offset, const Leaf& leaf) { StoreValidValue(leaf, image + offset, offset); });
   return {image, pattern.size()};
 }
 
@@ -139,6 +111,7 @@ Bytes Images::External(int32_t index) {
 }
 
 std::vector<Bounds> Images::FreeRanges(const Buffer& buffer) {
+  if (buffer.movement == Buffer::kNone) return Fillings::FreeRanges(*plan_, buffer);
   std::vector<Bounds> ranges;
   const Movement& movement = plan_->movements[buffer.movement];
   if (buffer.role == Buffer::kPacked) {

@@ -5,6 +5,8 @@
 
 namespace mpifuzz {
 
+class Sequence;
+
 class Planner {
  public:
   Planner() = default;
@@ -12,10 +14,13 @@ class Planner {
   Planner& operator=(const Planner&) = delete;
 
   // The plan refers to `c`, and lasts until the next call.
-  const Plan& Lower(const Case& c, int only_rank = Op::kEveryRank);
+  const Plan& Lower(const Case& c, int rank);
 
  private:
-  void AssumeDisputedExtents(const Case& c);
+  // `sequence` is null in a case that is no program.
+  void LowerStep(const Case& c, int step, Sequence* sequence);
+  void LowerProgram(const Case& c);
+  void LowerThreads(const Case& c, std::span<const int> order, int tag_stride);
 
   Plan plan_;
   Builder builder_{plan_};

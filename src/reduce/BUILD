@@ -19,6 +19,7 @@ library(
     deps = [
         "//src/case",
         "//src/case:validate",
+        "//src/case:workload",
         "//src/model:entries",
     ],
 )
@@ -44,6 +45,7 @@ library(
         "change_leaves.cc",
         "change_numbers.cc",
         "drop_steps.cc",
+        "edit_programs.cc",
         "edit_steps.cc",
         "prune_types.cc",
         "respell_types.cc",

@@ -23,7 +23,9 @@ int64_t CostOfKind(const Step& step) {
                                                         : 2 * kPerOption * static_cast<int64_t>(query.verb);
           },
           [](const Lifetime& lifetime) { return 100 + 50 * static_cast<int64_t>(lifetime.verb); },
-          [](const Transfer& transfer) { return 200 + kPerOption * static_cast<int64_t>(transfer.verb); }},
+          [](const Transfer& transfer) { return 200 + kPerOption * static_cast<int64_t>(transfer.verb); },
+[](const Collective& collective) { return 250 + kPerOption * static_cast<int64_t>(collective.verb); },
+[](const Messages& /*messages*/) { return int64_t{300}; }, [](const auto& /*other*/) { return int64_t{100}; }},
       step);
 }
 
@@ -47,7 +49,9 @@ Cost CostOf(const Case& c) {
           cost.structure += kPerPiece + (IsLeaf(piece.type) ? 0 : kPerDerivedPiece) +
                             static_cast<int>(piece.storage) + piece.shift_bytes;
         }
-      } else if constexpr (!std::is_same_v<Field, TypeId> && !std::is_same_v<Field, int64_t>) {
+      } else if constexpr (std::is_same_v<Field, Comm>) {
+        for (const CommLevel& level : field) cost.structure += kPerType + kPerConstructorRank * static_cast<int64_t>(level.verb);
+      } else if constexpr (Option<Field>) {
         cost.structure += kPerOption * static_cast<int64_t>(field);
         // A join is a struct in disguise, and must not look simpler than one.
         if constexpr (std::is_same_v<Field, Join>) cost.structure += field == Join::kNone ? 0 : kPerJoin;

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "src/case/validate.h"
+#include "src/case/workload.h"
 #include "src/model/entries.h"
 
 namespace mpifuzz {
@@ -20,6 +21,7 @@ class Assembler {
 
   std::optional<Case> Run() && {
     Case c{draft_.ranks, TypeTable(draft_.reading), draft_.steps};
+    CompletePending(c.steps);
     for (Step& step : c.steps) ForEachType(step, [&](TypeId& id) { id = Place(id, c.types); });
     return refused_ ? std::nullopt : std::optional(std::move(c));
   }
@@ -75,11 +77,45 @@ constexpr std::array<Repair, 7> kRepairs = {
     [](const TypeTable&, Transfer& t, Draft&) { t.from.pieces = t.into.pieces; },
 };
 
+void RepairTransfer(const Case& c, size_t step, const Transfer& transfer, const auto& keep) {
+  if (transfer.from.pieces.empty() || transfer.into.pieces.empty()) return;
+  for (const Repair repair : kRepairs) {
+    Draft repaired(c);
+    Transfer& fitted = repaired.TransferAt(step);
+    repair(c.types, fitted, repaired);
+    fitted.from.packed = transfer.from.packed;
+    fitted.into.packed = transfer.into.packed;
+    keep(repaired);
+  }
+}
+
+// Makes all the layouts follow one of them: in size, or by being its plain form.
+void RepairLayouts(const Case& c, size_t step, const auto& keep) {
+  ForEachPiece(c.steps[step], [&](const Piece& model) {
+    for (const bool plain : {false, true}) {
+      if (plain && !Movable(c.types, {{model}})) continue;
+      Draft repaired(c);
+      const Piece flat = plain ? PlainSide(c.types, {{model}}, kMaxMagnitude, repaired).pieces[0] : Piece{};
+      ForEachPiece(repaired.steps[step], [&](Piece& piece) {
+        const int64_t unit = c.types.ShapeOf(piece.type).bytes;
+        if (piece != model) piece = plain ? flat : Piece{unit == 0 ? piece.count : BytesOf(c.types, model) / unit, piece.type};
+      });
+      keep(repaired);
+    }
+  });
+}
+
 }  // namespace
 
 int64_t LargestSide(const Case& c) {
   int64_t largest = 0;
   for (const Step& step : c.steps) {
+    if (OperationOf(step) != nullptr) {
+      ForEachPiece(step, [&](const Piece& piece) {
+        const __int128 bytes = __int128{piece.count} * c.types.ShapeOf(piece.type).bytes;
+        largest = std::max(largest, bytes < 0 || bytes > kMaxProgramBytes ? kMaxMagnitude : static_cast<int64_t>(bytes));
+      });
+    }
     const auto* transfer = std::get_if<Transfer>(&step);
     if (transfer == nullptr) continue;
     for (const Side* side : {&transfer->from, &transfer->into}) {
@@ -92,6 +128,21 @@ int64_t LargestSide(const Case& c) {
 TypeId Draft::Add(Node node) {
   nodes.push_back(std::move(node));
   return TypeId{kLeafCount + static_cast<int>(nodes.size()) - 1};
+}
+
+void Draft::SetRanks(int fewer) {
+  ranks = fewer;
+  for (Step& step : steps) {
+    std::visit(Overloaded{[&](Lifetime& lifetime) { lifetime.rank = std::min<int64_t>(lifetime.rank, ranks - 1); },
+                          [&](Transfer& transfer) {
+                            transfer.receiver = transfer.sender == transfer.receiver ? 0 : ranks - 1;
+                            transfer.sender = 0;
+                          },
+                          [&](auto& other) {
+                            if constexpr (requires { other.root; }) other.root %= ranks;
+                          }},
+               step);
+  }
 }
 
 void Draft::Replace(TypeId from, TypeId to) {
@@ -130,20 +181,14 @@ std::vector<Case> Finish(const Draft& draft) {
     cases.push_back(std::move(*c));
     return cases;
   }
-  const auto* transfer = std::get_if<Transfer>(&c->steps[broken->step]);
-  if (transfer == nullptr || transfer->from.pieces.empty() || transfer->into.pieces.empty()) return cases;
-  for (const Repair repair : kRepairs) {
-    Draft repaired(*c);
-    Transfer fitted = *transfer;
-    repair(c->types, fitted, repaired);
-    fitted.from.packed = transfer->from.packed;
-    fitted.into.packed = transfer->into.packed;
-    if (fitted == *transfer) continue;
-    repaired.steps[broken->step] = std::move(fitted);
+  const Step& step = c->steps[broken->step];
+  const auto keep = [&](const Draft& repaired) {
+    if (repaired.steps[broken->step] == step) return;
     std::optional<Case> result = Assembler(repaired).Run();
-    if (result && !Validate(*result) && std::ranges::find(cases, *result) == cases.end())
-      cases.push_back(std::move(*result));
-  }
+    if (result && !Validate(*result) && std::ranges::find(cases, *result) == cases.end()) cases.push_back(std::move(*result));
+  };
+  if (const auto* transfer = std::get_if<Transfer>(&step)) RepairTransfer(*c, broken->step, *transfer, keep);
+  if (OperationOf(step) != nullptr && broken->of_data) RepairLayouts(*c, broken->step, keep);
   return cases;
 }
 

@@ -8,7 +8,7 @@
 
 namespace mpifuzz {
 
-// The most bytes of data that one side of a transfer holds; kMaxMagnitude if one cannot be moved at all.
+// The most bytes of data in one side of a transfer or in one layout; kMaxMagnitude if one cannot be moved at all.
 int64_t LargestSide(const Case& c);
 
 struct Draft {
@@ -22,6 +22,7 @@ struct Draft {
   Node& NodeOf(TypeId id) { return nodes[Index(id) - kLeafCount]; }
   Transfer& TransferAt(size_t step) { return std::get<Transfer>(steps[step]); }
   TypeId Add(Node node);
+  void SetRanks(int fewer);
 
   // Everywhere that `from` is named. `to` must not be made from it.
   void Replace(TypeId from, TypeId to);

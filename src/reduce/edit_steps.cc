@@ -8,23 +8,11 @@
 namespace mpifuzz {
 namespace {
 
-void SetRanks(Draft& draft, int ranks) {
-  draft.ranks = ranks;
-  for (Step& step : draft.steps) {
-    if (auto* lifetime = std::get_if<Lifetime>(&step))
-      lifetime->rank = std::min<int64_t>(lifetime->rank, ranks - 1);
-    if (auto* transfer = std::get_if<Transfer>(&step)) {
-      transfer->receiver = transfer->sender == transfer->receiver ? 0 : ranks - 1;
-      transfer->sender = 0;
-    }
-  }
-}
-
 // Tries every other value of each option.
 bool ChangeOptions(const Case& c, size_t step, const Offer& offer) {
   bool taken = false;
   ForEachField(c.steps[step], [&]<class Field>(std::string_view name, const Field& field) {
-    if constexpr ((std::is_enum_v<Field> && !std::is_same_v<Field, TypeId>) || std::is_same_v<Field, bool>) {
+    if constexpr (Option<Field>) {
       for (size_t i = 0; i < NamesOf(field).size() && !taken; ++i) {
         const auto value = static_cast<Field>(i);
         taken = value != field && offer([&](Draft& d) {
@@ -149,8 +137,9 @@ bool EditTransfer(const Case& c, size_t step, const Offer& offer) {
 }  // namespace
 
 bool EditSteps(const Case& c, const Offer& offer) {
-  for (int ranks = 1; ranks <= std::min(c.ranks, 2); ++ranks) {
-    if (c.ranks > 1 && offer([=](Draft& d) { SetRanks(d, ranks); })) return true;
+  for (const int ranks : {1, 2, 3, 4, 5, c.ranks / 2, c.ranks - c.ranks / 4, c.ranks - 1}) {
+    const bool fewer = ranks > 0 && (ranks < c.ranks || (ranks == 2 && c.ranks == 2));
+    if (fewer && offer([=](Draft& d) { d.SetRanks(ranks); })) return true;
   }
   for (int i = 0; i < static_cast<int>(c.types.reading()); ++i) {
     if (offer([=](Draft& d) { d.reading = static_cast<Reading>(i); })) return true;

@@ -45,7 +45,7 @@ class Minimizer {
       });
       if (!better) return improved;
       best_ = std::move(*better);
-      skip = reducer == DropSteps ? 0 : position - 1;
+      skip = reducer == DropSteps || reducer == RebuildStep ? 0 : position - 1;
     }
   }
 

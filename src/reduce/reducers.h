@@ -9,6 +9,8 @@
 namespace mpifuzz {
 
 bool DropSteps(const Case& c, const Offer& offer);
+bool RebuildStep(const Case& c, const Offer& offer);
+bool EditOperations(const Case& c, const Offer& offer);
 bool EditSteps(const Case& c, const Offer& offer);
 bool PruneTypes(const Case& c, const Offer& offer);
 bool ChangeLeaves(const Case& c, const Offer& offer);
@@ -16,7 +18,7 @@ bool RespellTypes(const Case& c, const Offer& offer);
 bool ChangeNumbers(const Case& c, const Offer& offer);
 
 // Coarse before fine, since each makes the next one's work smaller.
-constexpr std::array<Reducer, 6> kReducers = {DropSteps,    EditSteps,    PruneTypes,
+constexpr std::array<Reducer, 8> kReducers = {DropSteps, RebuildStep, EditOperations,    EditSteps,    PruneTypes,
                                               ChangeLeaves, RespellTypes, ChangeNumbers};
 
 }  // namespace mpifuzz

@@ -32,6 +32,7 @@ std::string MarkdownReport(const Finding& finding) {
   text += "\n## Program\n\n`repro.c` exits 0 on a correct library.\n\n" + Fenced(finding.commands, "sh") +
           "\n" + Fenced(finding.program, "c");
   if (!finding.output.empty()) text += "\n## Output\n\n" + Fenced(finding.output);
+  if (!finding.stacks.empty()) text += "\n## Where the ranks were\n\n" + Fenced(finding.stacks);
   text += "\n## Case\n\n`mpifuzz replay input.case` runs this.\n\n" + Fenced(finding.case_text);
   if (!finding.variants.empty())
     text += "\n## Related cases\n\nThese also fail, probably for the same reason. They are not confirmed.\n";

@@ -9,9 +9,15 @@ package(default_visibility = [
 ])
 
 library(
+    name = "options",
+    deps = ["//src/case"],
+)
+
+library(
     name = "step_traits",
     deps = [
         ":traits",
+        "//src/case:workload",
         "//src/model:blocks",
     ],
 )
@@ -19,5 +25,8 @@ library(
 library(
     name = "traits",
     textual_hdrs = ["traits.def"],
-    deps = ["//src/case"],
+    deps = [
+        ":options",
+        "//src/case",
+    ],
 )

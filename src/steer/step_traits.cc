@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <climits>
+#include <utility>
 
+#include "src/case/workload.h"
 #include "src/model/blocks.h"
 
 namespace mpifuzz {
@@ -12,6 +14,16 @@ using enum Trait;
 
 void Note(Traits& traits, Trait trait, bool holds = true) {
   if (holds) traits.set(Bit(trait));
+}
+
+constexpr int64_t kMany = 100;
+
+void NoteSize(Traits& traits, int64_t bytes) {
+  Note(traits, kNoData, bytes == 0);
+  Note(traits, kOver256, bytes > 256);
+  Note(traits, kOver4K, bytes > 4096);
+  Note(traits, kOver64K, bytes > 65536);
+  Note(traits, kOver2G, bytes > INT_MAX);
 }
 
 Traits OfLeaf(TypeId id) {
@@ -173,6 +185,7 @@ Traits TraitFinder::Of(const TypeTable& types, const Transfer& t) const {
            side->pieces.size() > 1 && piece.count * types.ShapeOf(piece.type).bytes == 0);
     }
     Note(traits, kBottom, side->join != Join::kNone);
+    Note(traits, kEntries, side->join == Join::kEntries);
     Note(traits, kPosition, t.position != 0 || (side->pieces.size() > 1 && side->join == Join::kNone));
     Note(traits, kPackedMessage, side->packed);
     Note(traits, kPack, side->packed);
@@ -191,11 +204,72 @@ Traits TraitFinder::Of(const TypeTable& types, const Transfer& t) const {
   Note(traits, kGetCount, t.get_count != Asked::kNo);
   Note(traits, kGetElements, t.get_elements != Asked::kNo);
   Note(traits, kShortMessage, bytes < BytesOf(types, t.into));
-  Note(traits, kNoData, bytes == 0);
-  Note(traits, kOver256, bytes > 256);
-  Note(traits, kOver4K, bytes > 4096);
-  Note(traits, kOver64K, bytes > 65536);
+  NoteSize(traits, bytes);
   return traits;
+}
+
+Traits TraitFinder::OfData(const TypeTable& types, const Operation& step) const {
+  Traits traits;
+  if (step.from.empty()) return traits;
+  for (const std::vector<Piece>* layouts : {&step.from, &step.into}) {
+    for (const Piece& piece : *layouts) {
+      const OfType& of_type = by_type_[Index(piece.type)];
+      traits |= of_type.traits;
+      Note(traits, kRepeated, !IsLeaf(piece.type));
+      Note(traits, kUnevenStride, (types.ShapeOf(piece.type).Extent() & (of_type.widest_bytes - 1)) != 0);
+      Note(traits, kMisaligned, piece.shift_bytes != 0);
+      Note(traits, kSeveralLayouts, piece != layouts->front());
+    }
+  }
+  for (const Trait trait : {kMoves, kCommit, kSend}) Note(traits, trait);
+  Note(traits, kBottom, step.from_bottom || step.into_bottom);
+  Note(traits, kLargeCall, step.large);
+  Note(traits, kShortMessage, BytesOf(types, step.from[0]) < BytesOf(types, step.into[0]));
+  NoteSize(traits, BytesOf(types, step.from[0]));
+  return traits;
+}
+
+Traits TraitFinder::Of(const TypeTable& types, const Messages& step) const {
+  Traits traits = OfData(types, step);
+  Note(traits, kMessages);
+  Note(traits, kManyMessages, step.burst * step.rounds > kMany);
+  return traits;
+}
+
+Traits TraitFinder::Of(const TypeTable& types, const Collective& step) const {
+  Traits traits = OfData(types, step);
+  Note(traits, kCollective);
+  // Libraries have separate code for the other styles. A barrier stands for any step on a communicator.
+  Note(traits, kBlockingCollective, step.style == Style::kBlocking && step.verb != Gathering::kBarrier);
+  Note(traits, kManyMessages, step.rounds > kMany);
+  return traits;
+}
+
+// What a program's step takes from the steps around it.
+void TraitFinder::AddSurroundings(const Case& c) {
+  Traits lasting, all, pending;
+  for (const auto& [trait, least] : {std::pair(kTwoRanks, 2), {kThreeRanks, 3}, {kFourRanks, 4}, {kFiveRanks, 5}, {kManyRanks, 9}}) {
+    Note(lasting, trait, c.ranks >= least);
+  }
+  for (size_t i = 0, since_mark = 0, since_complete = 0; i < c.steps.size(); ++i) {
+    const Step& step = c.steps[i];
+    if (!IsProgramStep(step)) continue;
+    Traits options;
+    ForEachOption(step, [&](int option) { options.set(kFirstOptionBit + option); });
+    by_step_[i] |= options | lasting;
+    const auto is_pending = [&](size_t other) { return OperationOf(c.steps[other]) != nullptr && OperationOf(c.steps[other])->pending; };
+    if (is_pending(i)) pending |= by_step_[i];
+    if (std::holds_alternative<Complete>(step)) {
+      by_step_[i] |= std::exchange(pending, {});
+      for (; since_complete < i; ++since_complete) by_step_[since_complete] |= is_pending(since_complete) ? options : Traits();
+    }
+    all |= by_step_[i];
+    if (!std::holds_alternative<Marker>(step)) continue;
+    if (IsMark(step, Mark::kInit) || IsMark(step, Mark::kThread)) lasting |= options;
+    if (IsMark(step, Mark::kFinalize) || IsMark(step, Mark::kSoak)) by_step_[i] |= all;
+    for (; since_mark < i; ++since_mark) by_step_[since_mark] |= IsMark(step, Mark::kRepeat) ? options : Traits();
+    since_mark = i + 1;
+  }
 }
 
 const std::vector<Traits>& TraitFinder::Of(const Case& c) {
@@ -203,9 +277,14 @@ const std::vector<Traits>& TraitFinder::Of(const Case& c) {
   by_step_.clear();
   Traits lasting;  // What earlier steps leave behind.
   for (const Step& step : c.steps) {
-    by_step_.push_back(std::visit([&](const auto& kind) { return Of(c.types, kind); }, step) | lasting);
+    const auto of_kind = [&](const auto& kind) {
+      if constexpr (requires { Of(c.types, kind); }) return Of(c.types, kind);
+      return Traits();
+    };
+    by_step_.push_back(std::visit(of_kind, step) | lasting);
     for (const Trait trait : {kReleased, kCrowd}) Note(lasting, trait, by_step_.back()[Bit(trait)]);
   }
+  if (IsProgram(c)) AddSurroundings(c);
   return by_step_;
 }
 
@@ -217,6 +296,7 @@ void TraitFinder::Steer(Case& c, std::span<const Traits> avoided) {
     return std::ranges::any_of(
         avoided, [&](const Traits& needed) { return Includes(by_step[&step - first], needed); });
   });
+  CompletePending(c.steps);
 }
 
 }  // namespace mpifuzz

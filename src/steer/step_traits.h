@@ -28,6 +28,10 @@ class TraitFinder {
   Traits Of(const TypeTable& types, const Query& query) const;
   Traits Of(const TypeTable& types, const Lifetime& step) const;
   Traits Of(const TypeTable& types, const Transfer& transfer) const;
+  Traits Of(const TypeTable& types, const Messages& step) const;
+  Traits Of(const TypeTable& types, const Collective& step) const;
+  Traits OfData(const TypeTable& types, const Operation& step) const;
+  void AddSurroundings(const Case& c);
 
   std::vector<OfType> by_type_;
   std::vector<Traits> by_step_;

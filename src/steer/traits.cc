@@ -23,6 +23,7 @@ constexpr std::array<std::string_view, kFamilyCount> kFamilyNames = {
 
 std::string_view NameOfBit(int bit) {
   if (bit < kFirstConstructorBit) return kTraits[bit].name;
+  if (bit >= kFirstOptionBit) return NameOfOption(bit - kFirstOptionBit);
   if (bit < kFirstFamilyBit) return InfoOf(static_cast<Constructor>(bit - kFirstConstructorBit)).name;
   return bit < kFirstLeafBit ? kFamilyNames[bit - kFirstFamilyBit] : LeafOf(TypeId{bit - kFirstLeafBit}).name;
 }
@@ -31,11 +32,11 @@ std::string_view NameOfBit(int bit) {
 
 const Traits& TraitsOfSort(Sort sort) {
   static const auto kBySort = [] {
-    std::array<Traits, static_cast<int>(Sort::kLeaf) + 1> by_sort;
+    std::array<Traits, static_cast<int>(Sort::kOption) + 1> by_sort;
     for (int bit = 0; bit < kTraitCount; ++bit) {
       const Sort of_bit = bit < kFirstConstructorBit ? kTraits[bit].sort
                           : bit < kFirstFamilyBit    ? Sort::kShape
-                                                     : Sort::kLeaf;
+                                                     : bit < kFirstOptionBit ? Sort::kLeaf : Sort::kOption;
       by_sort[static_cast<int>(of_bit)].set(bit);
     }
     return by_sort;
@@ -54,7 +55,7 @@ std::vector<std::string> TraitNames(const Traits& traits) {
 
 std::optional<int> TraitBit(std::string_view name) {
   for (int bit = 0; bit < kTraitCount; ++bit) {
-    if (NameOfBit(bit) == name) return bit;
+    if (!name.empty() && NameOfBit(bit) == name) return bit;
   }
   return std::nullopt;
 }
@@ -63,8 +64,9 @@ std::vector<std::string_view> ConditionPhrases(const Traits& traits) {
   std::vector<std::string_view> phrases;
   for (const Sort sort : {Sort::kCondition, Sort::kCircumstance}) {
     for (int bit = 0; bit < kFirstConstructorBit; ++bit) {
-      // Of the size classes, only the largest says something.
-      const bool implied = (bit == Bit(Trait::kOver256) || bit == Bit(Trait::kOver4K)) && traits[bit + 1];
+      // Of the classes of size and of ranks, only the largest says something.
+      const auto among = [=](Trait first, Trait last) { return bit >= Bit(first) && bit < Bit(last); };
+      const bool implied = (among(Trait::kOver256, Trait::kOver2G) || among(Trait::kTwoRanks, Trait::kManyRanks)) && traits[bit + 1];
       if (traits[bit] && !implied && kTraits[bit].sort == sort) phrases.push_back(kTraits[bit].phrase);
     }
   }

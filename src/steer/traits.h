@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "src/case/case.h"
+#include "src/steer/options.h"
 
 namespace mpifuzz {
 
@@ -17,11 +18,12 @@ enum class Trait : uint8_t {
   kFirstConstructor
 };
 
-// After the named traits come one for each constructor, each family of leaves and each leaf.
+// After the named traits come one for each constructor, each family of leaves, each leaf and each option.
 constexpr int kFirstConstructorBit = static_cast<int>(Trait::kFirstConstructor);
 constexpr int kFirstFamilyBit = kFirstConstructorBit + kConstructorCount;
 constexpr int kFirstLeafBit = kFirstFamilyBit + kFamilyCount;
-constexpr int kTraitCount = kFirstLeafBit + kLeafCount;
+constexpr int kFirstOptionBit = kFirstLeafBit + kLeafCount;
+constexpr int kTraitCount = kFirstOptionBit + kMaxOptions;
 
 using Traits = std::bitset<kTraitCount>;
 
@@ -34,10 +36,11 @@ enum class Sort : uint8_t {
   kCondition,     // An awkward value, which is likely to be what a bug is about.
   kCircumstance,  // Awkward too, but often only the way to reach a bug or to make it show.
   kLeaf,
+  kOption,  // Of a program step.
 };
 
 const Traits& TraitsOfSort(Sort sort);
-inline Traits AwkwardTraits() { return TraitsOfSort(Sort::kCondition) | TraitsOfSort(Sort::kCircumstance); }
+inline Traits AwkwardTraits() { return TraitsOfSort(Sort::kCondition) | TraitsOfSort(Sort::kCircumstance) | TraitsOfSort(Sort::kOption); }
 
 // Stable across versions: findings take their IDs from these.
 std::vector<std::string> TraitNames(const Traits& traits);

@@ -39,18 +39,31 @@ struct Command {
   size_t text_bytes;
 };
 
+struct alignas(8) Place {
+  int32_t op = -1, step = 0;
+};
+
+// Asks a thread of a rank to describe its call and its stack.
+constexpr int kStackSignalAfterRtMin = 6;
+
 // Written by one rank; the driver reads the atomics at any time and the rest when the rank is idle or dead.
 struct alignas(64) RankState {
   sem_t go;
   std::atomic<pid_t> pid;
   std::atomic<bool> busy;
+  std::atomic<bool> arrived;  // Done with its part of a case, and waiting for the others.
   std::atomic<bool> in_call;
-  std::atomic<int32_t> op;
+  std::atomic<bool> threaded;  // Its calls are made by other threads than the main one.
+  std::atomic<Place> place;
+  std::atomic<int32_t> patience;  // How many times longer than usual a call of this case may take.
   std::atomic<int32_t> signal;
   std::atomic<uint64_t> fault_site;
   std::atomic<int64_t> case_index;
   std::atomic<uint64_t> progress;
   std::atomic<int> failure_count;
+  std::atomic<int> stacks_given;
+  std::atomic<size_t> stacks_bytes;
+  std::array<char, 16 << 10> stacks;
   Counters counters;
   std::array<Failure, kMaxBatchCases + 1> failures;  // One for each case, and a fatal one.
 };
@@ -59,6 +72,7 @@ struct alignas(64) RankState {
 struct Control {
   sem_t done;  // Posted by each rank at start-up and after each command.
   std::atomic<int> world_size;
+  std::atomic<int64_t> arrivals;  // At the end of a program, by all ranks since they started.
   Capabilities capabilities;
   std::array<char, 8192> version;
   std::array<char, 512> harness_error;  // Not empty if mpifuzz itself failed in a rank.

@@ -1,0 +1,71 @@
+#include "src/campaign/schedule.h"
+
+#include <algorithm>
+
+#include "src/case/errors.h"
+#include "src/case/workload.h"
+
+namespace mpifuzz {
+namespace {
+
+constexpr int64_t kBytesOfRank = 40 << 20;
+constexpr int64_t kBytesOfGiant = (int64_t{4} << 30) + (256 << 20);
+
+std::vector<Lane> DatatypeLanes(const Features& allowed) {
+  if (!allowed.AnyIn(0, kFirstVariation)) return {};
+  if (!allowed.Has(Feature::kSend)) return {{Theme::kDatatypes, {1}, 30, 256}};
+  return {{Theme::kDatatypes, {1}, 24, 256}, {Theme::kDatatypes, {2}, 6, 32}};
+}
+
+std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
+  const FeatureSelection& features = options.features;
+  std::vector<Lane> lanes;
+  const auto add = [&](Feature feature, Lane lane) {
+    if (features.allowed.Has(feature)) lanes.push_back(std::move(lane));
+  };
+  if (!features.only_themes) {
+    lanes = {{Theme::kPrograms, {1}, 7, 128}, {Theme::kPrograms, {2}, 15, 32}, {Theme::kPrograms, {3}, 9, 16},
+             {Theme::kPrograms, {4}, 9, 16}, {Theme::kPrograms, {5}, 7, 16}};
+    lanes.push_back({Theme::kPrograms, {6, 8, 7}, 3, 128, 0.3, false});
+  }
+  add(Feature::kThreads, {Theme::kThreads, {1, 2}, 4, 16, 0.1});
+  add(Feature::kLeaks, {Theme::kLeaks, {1, 1, 2}, 4, 8, 0.1});
+  add(Feature::kScale, {Theme::kScale, {2, 2, 1, 3}, 6, 2, 0.1});
+  add(Feature::kLifecycle, {Theme::kLifecycle, {2, 3, 1, 6, 4}, 3, 1, 0.3});
+  std::vector<int> many = {16, 9, 33, 13, 64, 24, 128};
+  std::erase_if(many, [&](int ranks) { return ranks * kBytesOfRank > options.memory_bytes; });
+  if (!many.empty()) add(Feature::kManyRanks, {Theme::kPrograms, many, 2.5, 16, 1, false});
+  if (options.memory_bytes >= kBytesOfGiant) add(Feature::kGiant, {Theme::kGiant, {2, 1}, 0.5, 1, 1});
+  return lanes;
+}
+
+}  // namespace
+
+int64_t MemoryOf(const Case& c) { return c.ranks * kBytesOfRank + static_cast<int64_t>(WorkloadOf(c).memory_bytes); }
+
+Schedule::Schedule(const GeneratorOptions& options, int ranks) {
+  Features allowed = options.features.allowed;
+  if (!options.capabilities.partitioned) allowed.Set(Feature::kPartitioned, false);
+  std::vector<Lane> lanes = DatatypeLanes(allowed);
+  if (allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation)) std::ranges::move(ProgramLanes(options), std::back_inserter(lanes));
+  for (Lane& lane : lanes) {
+    const auto same = std::ranges::find(lanes_, lane.theme, &Lane::theme);
+    if (ranks != 0 && same != lanes_.end()) {
+      same->share += lane.share;
+      continue;
+    }
+    if (ranks != 0) lane = {lane.theme, {ranks}, lane.share, std::max(1, lane.batch_cases / (ranks > 2 ? ranks * ranks / 4 : 1)), lane.spent_s};
+    lanes_.push_back(std::move(lane));
+  }
+  if (!lanes_.empty()) return;
+  if (!allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation)) throw SetupError("the library has none of the operations asked for");
+  throw InputError("--memory is too small for what --only asks: giant needs 4.25G, and many-ranks 40M for each rank");
+}
+
+Lane& Schedule::Next() {
+  Lane& lane = *std::ranges::min_element(lanes_, {}, [](const Lane& l) { return l.spent_s / l.share; });
+  ++lane.turns;
+  return lane;
+}
+
+}  // namespace mpifuzz

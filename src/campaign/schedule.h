@@ -1,0 +1,37 @@
+// Shares the search's time among kinds of case and numbers of ranks.
+#pragma once
+
+#include <vector>
+
+#include "src/generate/swarm.h"
+
+namespace mpifuzz {
+
+struct Lane {
+  Theme theme;
+  std::vector<int> ranks;  // Taken in turn.
+  double share;
+  int batch_cases;
+  // Before its first turn, as if it had had one. A short run then stays clear of what takes seconds.
+  double spent_s = 0;
+  bool keeps_ranks = true;  // From one turn to the next.
+  int64_t turns = 0;
+};
+
+// Of a case's ranks and buffers together.
+int64_t MemoryOf(const Case& c);
+
+class Schedule {
+ public:
+  // `ranks` is 0 to vary it. Throws InputError if the options leave nothing to run.
+  Schedule(const GeneratorOptions& options, int ranks);
+
+  // The one that is furthest behind. The caller adds to its `spent_s`.
+  Lane& Next();
+  const std::vector<Lane>& lanes() const { return lanes_; }
+
+ private:
+  std::vector<Lane> lanes_;
+};
+
+}  // namespace mpifuzz

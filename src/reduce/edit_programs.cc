@@ -1,0 +1,174 @@
+// Edits of the steps of programs.
+#include <bit>
+
+#include "src/case/validate.h"
+#include "src/reduce/reducers.h"
+
+namespace mpifuzz {
+namespace {
+
+constexpr int kMostOptionsKept = 3;
+
+// Resets the options whose bits are not in `kept`, counting only those that are set. Gives how many were.
+int KeepOptions(Step& step, uint64_t kept) {
+  int options = 0;
+  ForEachField(step, [&]<class Field>(std::string_view name, Field& field) {
+    if (std::is_same_v<Field, std::vector<Piece>> || field == Field{}) return;
+    if (name == "salt" || (kept >> options++ & 1) == 0) field = {};
+  });
+  return options;
+}
+
+TypeId FirstLeafOf(const TypeTable& types, TypeId type) {
+  while (!IsLeaf(type) && !types.NodeOf(type).children.empty()) type = types.NodeOf(type).children[0];
+  return IsLeaf(type) ? type : TypeId::kCHAR;
+}
+
+// From the simplest up. None is the layouts as they are.
+std::vector<std::optional<Piece>> PlainLayouts(const TypeTable& types, const Operation& step) {
+  if (step.from.empty()) return {std::nullopt};
+  const TypeId leaf = FirstLeafOf(types, step.from[0].type);
+  const int64_t same_size = BytesOf(types, step.from[0]) / types.ShapeOf(leaf).bytes;
+  return {Piece{1, leaf}, Piece{same_size, leaf}, std::nullopt};
+}
+
+bool EditLayouts(const Case& c, size_t step, const Offer& offer) {
+  const Operation& original = *OperationOf(c.steps[step]);
+  const auto edit = [&](auto change) { return offer([&](Draft& d) { change(*OperationOf(d.steps[step])); }); };
+  for (const std::optional<Piece>& plain : PlainLayouts(c.types, original)) {
+    if (plain && edit([&](Operation& s) { s.from = s.into = {*plain}; })) return true;
+  }
+  for (const auto side : {&Operation::from, &Operation::into}) {
+    const std::vector<Piece>& layouts = original.*side;
+    for (size_t i = 0; i < layouts.size(); ++i) {
+      if (edit([&](Operation& s) { s.from = s.into = {layouts[i]}; })) return true;
+      if (layouts.size() > 1 && edit([&](Operation& s) { (s.*side).erase((s.*side).begin() + i); })) return true;
+      if (!IsLeaf(layouts[i].type) && ObjectBounds(c.types, layouts[i]) && offer([&](Draft& d) { (OperationOf(d.steps[step])->*side)[i] = PlainSide(c.types, {{layouts[i]}}, kMaxMagnitude, d).pieces[0]; })) return true;
+    }
+  }
+  return offer([&](Draft& d) { ForEachPiece(d.steps[step], [](Piece& piece) { piece.shift_bytes = 0; }); });
+}
+
+// A datatype's own bug shows without the rest of the step.
+bool ReplaceByTransfer(const Case& c, size_t step, const Offer& offer) {
+  const Operation& original = *OperationOf(c.steps[step]);
+  for (const std::vector<Piece>* layouts : {&original.from, &original.into}) {
+    for (Piece piece : *layouts) {
+      for (int copies = 1; copies <= 2 && !IsLeaf(piece.type) && ObjectBounds(c.types, piece); ++copies, piece.count *= 2) {
+        for (const bool is_source : {true, false}) {
+          if (offer([&](Draft& d) {
+                Transfer transfer{.verb = Route::kSend, .from = {{piece}}, .receiver = d.ranks > 1 ? 1 : 0};
+                transfer.into = PlainSide(c.types, transfer.from, kMaxMagnitude, d);
+                if (!is_source) std::swap(transfer.from, transfer.into);
+                d.steps[step] = transfer;
+              })) {
+            return true;
+          }
+        }
+      }
+    }
+  }
+  return false;
+}
+
+// Changes every step that is on the same communicator.
+bool EditComm(const Comm& comm, const Offer& offer) {
+  const auto edit = [&](auto change) {
+    return offer([&](Draft& d) {
+      for (Step& step : d.steps) {
+        if (Operation* const other = OperationOf(step); other != nullptr && other->comm == comm) change(other->comm);
+      }
+    });
+  };
+  for (size_t i = 0; i < comm.size(); ++i) {
+    if (edit([=](Comm& levels) { levels.erase(levels.begin() + i); })) return true;
+    if (edit([=](Comm& levels) { levels.erase(levels.begin(), levels.begin() + i + 1); })) return true;
+    if (edit([=](Comm& levels) { levels[i] = {}; })) return true;
+    bool taken = false;
+    CommLevel::Fields(comm[i], [&](std::string_view name, const auto& /*field*/) {
+      taken = taken || edit([&](Comm& levels) {
+        CommLevel::Fields(levels[i], [&]<class Field>(std::string_view other, Field& field) { field = other == name ? Field{} : field; });
+      });
+    });
+    for (size_t d = 0; d < comm[i].dims.size(); ++d) {
+      taken = taken || edit([=](Comm& levels) {
+        for (Numbers* list : {&levels[i].dims, &levels[i].periods}) {
+          if (d < list->size()) list->erase(list->begin() + d);
+        }
+      });
+    }
+    if (taken) return true;
+  }
+  return false;
+}
+
+bool ChangeVerb(const Case& c, size_t step, const Offer& offer) {
+  const auto* collective = std::get_if<Collective>(&c.steps[step]);
+  for (int verb = 1; collective != nullptr && verb < static_cast<int>(collective->verb); ++verb) {
+    if (offer([&](Draft& d) { std::get<Collective>(d.steps[step]).verb = static_cast<Gathering>(verb); })) return true;
+  }
+  // Enough for a failure in making the communicator.
+  Collective barrier;
+  barrier.comm = OperationOf(c.steps[step])->comm;
+  return !barrier.comm.empty() && offer([&](Draft& d) { d.steps[step] = barrier; });
+}
+
+// A pending step that takes over the completion that follows it.
+bool CompleteAtOnce(const Case& c, size_t step, const Offer& offer) {
+  const auto next = std::find_if(c.steps.begin() + step, c.steps.end(), [](const Step& s) { return std::holds_alternative<Complete>(s); });
+  return OperationOf(c.steps[step])->pending && offer([&](Draft& d) {
+    OperationOf(d.steps[step])->pending = false;
+    OperationOf(d.steps[step])->completion = std::get<Complete>(*next).completion;
+    d.steps.erase(d.steps.begin() + (next - c.steps.begin()));
+  });
+}
+
+}  // namespace
+
+// A run that passes is cheap, and one that fails may cost a launch. So this builds a lone step up from nothing,
+// and the first that fails is nearly minimal.
+bool RebuildStep(const Case& c, const Offer& offer) {
+  if (c.steps.size() != 1 || OperationOf(c.steps[0]) == nullptr) return false;
+  Step scratch = c.steps[0];
+  const int options = KeepOptions(scratch, 0);
+  std::vector<uint64_t> subsets = {0};
+  for (size_t i = 0; i < subsets.size() && std::popcount(subsets[i]) < kMostOptionsKept; ++i) {
+    for (int option = std::bit_width(subsets[i]); option < options; ++option) subsets.push_back(subsets[i] | uint64_t{1} << option);
+  }
+  for (const int ranks : {1, 2, 3, c.ranks}) {
+    for (const std::optional<Piece>& plain : PlainLayouts(c.types, *OperationOf(c.steps[0]))) {
+      for (size_t i = 0; ranks <= c.ranks && i < subsets.size(); ++i) {
+        if (offer([&](Draft& d) {
+              KeepOptions(d.steps[0], subsets[i]);
+              if (plain) OperationOf(d.steps[0])->from = OperationOf(d.steps[0])->into = {*plain};
+              d.SetRanks(ranks);
+            })) {
+          return true;
+        }
+      }
+    }
+  }
+  return false;
+}
+
+bool EditOperations(const Case& c, const Offer& offer) {
+  for (size_t step = 0; step < c.steps.size(); ++step) {
+    const Operation* const operation = OperationOf(c.steps[step]);
+    if (operation == nullptr) continue;
+    if (CompleteAtOnce(c, step, offer) || ReplaceByTransfer(c, step, offer) || EditLayouts(c, step, offer) ||
+        EditComm(operation->comm, offer) || ChangeVerb(c, step, offer)) {
+      return true;
+    }
+    Step scratch = c.steps[step];
+    const int options = KeepOptions(scratch, 0);
+    // Some options need another, so they also go in pairs.
+    for (int first = 0; first < options; ++first) {
+      for (int second = first; second < options; ++second) {
+        if (offer([&](Draft& d) { KeepOptions(d.steps[step], ~(uint64_t{1} << first | uint64_t{1} << second)); })) return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace mpifuzz
