@@ -30,8 +30,10 @@ class Linker {
   int Beyond(int64_t member, const Group& group) const { return static_cast<int>((member + step_.distance + 1) % group.size()); }
 
   void Link(int from, int to) {
-    links_.push_back({from == kNoRank ? kNoRank : own_.ranks[from], to == kNoRank ? kNoRank : peers_.ranks[to]});
+    links_.push_back({own_.ranks[from], to == kNoRank ? kNoRank : peers_.ranks[to]});
   }
+
+  void LinkFromNobody(int member) { links_.push_back({kNoRank, own_.ranks[member]}); }
 
   void LinkFrom(int member) {
     switch (step_.traffic) {
@@ -40,7 +42,7 @@ class Linker {
       case Traffic::kHalo: return LinkNeighbors(member);
       case Traffic::kNull:
         Link(member, kNoRank);
-        return Link(kNoRank, member);
+        return LinkFromNobody(member);
       case Traffic::kInward:
       case Traffic::kStar:
         if (follows_ && (inter_ || member != Root(peers_))) Link(member, Root(peers_));
@@ -69,7 +71,7 @@ class Linker {
     const Ranks row = {member - 1, member + 1 < own_.size() ? member + 1 : kNoRank};
     for (const int to : own_.destinations.empty() ? row : own_.destinations[member]) {
       Link(member, to);
-      if (to == kNoRank) Link(kNoRank, member);
+      if (to == kNoRank) LinkFromNobody(member);
     }
   }
 
