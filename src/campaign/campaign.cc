@@ -37,9 +37,9 @@ bool Ready(const std::future<void>& future, std::chrono::milliseconds wait = {})
 class Campaign {
  public:
   Campaign(const Target& target, CampaignOptions options, const Observer& observer)
-      : options_(std::move(options)),
+      : target_(target), options_(std::move(options)),
         observer_(observer),
-        triage_runner_(target, triage_end_),
+        
         facts_(search_runners_.emplace_back(target, search_end_)
                    .World(std::max(options_.search.ranks, 1))
                    .Facts()),
@@ -65,7 +65,7 @@ class Campaign {
     std::vector<std::future<void>> searches;
     searches.reserve(searches_.size());
     for (Search& search : searches_)
-      searches.push_back(std::async(std::launch::async, [&search] { search.Run(); }));
+      searches.push_back(std::async(std::launch::async, [this, &search] { RunSearch(search); }));
     try {
       const auto any_ended = [&] {
         return Ready(triage) ||
@@ -73,7 +73,9 @@ class Campaign {
       };
       while (!Ready(searches[0], kTick) && !any_ended() && !search_end_.Passed()) Tick(false);
       Finish(kFinishTime);
-      for (const std::future<void>& search : searches) search.wait();
+      for (const std::future<void>& search : searches) {
+ while (!Ready(search, kTick)) Tick(true);
+}
       inbox_.Close();
       while (!Ready(triage, kTick)) Tick(true);
     } catch (...) {
@@ -95,19 +97,38 @@ class Campaign {
     return generation;
   }
 
-  void RunTriage() {
-    Triage triage(triage_runner_, ledger_, facts_.name, hurry_, [this](const Finding& finding) {
-      out_.Save(finding, MarkdownReport(finding));
+  Triage NewTriage(Runner& runner) {
+    if (!options_.search.cases) runner.UseClock();
+    return {runner, ledger_, facts_.name, hurry_, [this](const Finding& finding) {
       const std::scoped_lock lock(mutex_);
+      out_.Save(finding, MarkdownReport(finding));
       if (published_.emplace(finding.id, finding.verdict).second) unannounced_.push_back(finding);
-    });
+    }};
+  }
+
+  void RunTriage() {
+    Runner runner(target_, triage_end_);
+    Triage triage = NewTriage(runner);
     try {
-      triage.Run(inbox_);
+      while (std::optional<Sighting> sighting = inbox_.Take()) triage.Work(inbox_, std::move(*sighting));
     } catch (...) {
       inbox_.Close();
       throw;
     }
-    triage_runner_.StopAll();
+    triage.Finish();
+  }
+
+  // More failures are of no use while many wait, so a search then spends much of its time on those.
+  void RunSearch(Search& search) {
+    Runner runner(target_, triage_end_);
+    Triage triage = NewTriage(runner);
+    search.Run([&] {
+      std::optional<Sighting> sighting = inbox_.TakeIfBehind();
+      if (sighting) triage.Work(inbox_, std::move(*sighting));
+      return sighting.has_value();
+    });
+    while (std::optional<Sighting> sighting = inbox_.TakeIfBehind()) triage.Work(inbox_, std::move(*sighting));
+    triage.Finish();
   }
 
   void Finish(Seconds time) {
@@ -167,11 +188,12 @@ class Campaign {
     return stats;
   }
 
+  const Target& target_;
   const CampaignOptions options_;
   const Observer& observer_;
   Deadline search_end_, hurry_, triage_end_;
   std::deque<Runner> search_runners_;
-  Runner triage_runner_;
+  
   const LibraryFacts facts_;
   const OutDir out_;
   const Breadth breadth_;

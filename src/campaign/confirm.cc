@@ -14,6 +14,8 @@ namespace mpifuzz {
 namespace {
 
 constexpr int kAttempts = 3;
+// A program has no help in sharing the cores, so with many ranks it is far slower than the case.
+constexpr Seconds kSlowProgramLimit{10};
 constexpr int kStartPolls = 80;  // Of 50 ms.
 constexpr size_t kMaxFallbacks = 5;
 
@@ -25,8 +27,7 @@ std::string FirstLines(const std::string& text, int lines) {
 
 void Confirm(Finding& finding, const Symptom& symptom, int attempts, Runner& runner) {
   if (finding.verdict != Verdict::kUnconfirmed) return;
-  const ProgramResult result = RunProgram(runner.target(), finding.program, finding.ranks, attempts,
-                                          kConfirmHangLimit, runner.deadline());
+  const ProgramResult result = RunProgram(runner.target(), finding.program, finding.ranks, attempts, symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit, runner.deadline());
   runner.Charge(2 * kEffortOfLaunch +
                 (result.kind == ProgramResult::kHung ? EffortOf(kConfirmHangLimit) : 0));
   if (!result.output.empty()) finding.output = FirstLines(result.output, 30);

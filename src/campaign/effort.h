@@ -1,5 +1,5 @@
-// The cost of work in nominal microseconds. Budgets use these in place of a clock, so that a run with
-// --cases makes the same decisions on any machine.
+// The cost of work in nominal microseconds. In a run with --cases, budgets use these in place of a clock, so
+// that it makes the same decisions on any machine.
 #pragma once
 
 #include <cstdint>
@@ -18,6 +18,6 @@ constexpr Effort kEffortOfLaunch = 100'000;
 constexpr Effort EffortOf(Seconds time) { return static_cast<Effort>(time.count() * 1e6); }
 
 // How long ranks may make no progress: in the search, when a hang is confirmed, and while one is minimized.
-constexpr Seconds kSearchHangLimit{0.4}, kConfirmHangLimit{3.0}, kMinimizeHangLimit{0.1};
+constexpr Seconds kSearchHangLimit{0.4}, kConfirmHangLimit{1.5}, kMinimizeHangLimit{0.1};
 
 }  // namespace mpifuzz

@@ -11,13 +11,16 @@ namespace {
 constexpr size_t kMaxWaiting = 10'000;
 
 // What two different bugs have in common may be most of the search.
-constexpr double kMaxSuspectBreadth = 0.1;
+constexpr double kMaxSuspectBreadth = 0.1, kMaxSuspectBreadthOfPrograms = 0.01;
+
+constexpr uint64_t kSiteOfPrograms = UINT64_MAX;
 
 }  // namespace
 
 void Inbox::Suspect(Queue& queue, const Traits& traits) const {
   const auto mergeable = std::ranges::find_if(queue.suspects, [&](const Traits& suspect) {
-    return breadth_.Of(suspect & traits) <= kMaxSuspectBreadth;
+    return IsOfProgram(suspect) == IsOfProgram(traits) &&
+ breadth_.Of(suspect & traits) <= (IsOfProgram(traits) ? kMaxSuspectBreadthOfPrograms : kMaxSuspectBreadth);
   });
   if (mergeable != queue.suspects.end()) {
     *mergeable &= traits;
@@ -26,40 +29,58 @@ void Inbox::Suspect(Queue& queue, const Traits& traits) const {
   }
 }
 
+Inbox::Queue& Inbox::QueueOf(const Sighting& sighting) {
+  const Diagnosis& diagnosis = sighting.diagnosis;
+  // Programs have queues of their own, so that neither kind of case can crowd out the other.
+  return queues_[{diagnosis.symptom, sighting.failure.signal, IsOfProgram(diagnosis.traits) ? kSiteOfPrograms : diagnosis.site}];
+}
+
 void Inbox::Put(Sighting sighting) {
   const std::scoped_lock lock(mutex_);
-  Queue& queue = queues_[{sighting.diagnosis.symptom, sighting.failure.signal, sighting.diagnosis.site}];
+  Queue& queue = QueueOf(sighting);
   if (sighting.failure.fatal && !sighting.recheck) Suspect(queue, sighting.diagnosis.traits);
   if (queue.waiting.size() >= kMaxWaiting && !sighting.recheck) return;
   // Idle time earns no claim on the future.
   if (queue.waiting.empty()) queue.spent = std::max(queue.spent, least_spent_);
   queue.waiting.push_back(std::move(sighting));
-  ++waiting_;
+  ++unfinished_;
   changed_.notify_all();
+}
+
+int64_t Inbox::ReadyQueues() const {
+  return std::ranges::count_if(queues_, [](const auto& entry) { return entry.second.Ready(); });
+}
+
+Sighting Inbox::TakeNext() {
+  const auto turn = [](const auto& entry) { return std::pair(!entry.second.Ready(), entry.second.spent); };
+  Queue& queue = std::ranges::min_element(queues_, {}, turn)->second;
+  least_spent_ = queue.spent;
+  queue.in_work = true;
+  Sighting sighting = std::move(queue.waiting.front());
+  queue.waiting.pop_front();
+  return sighting;
 }
 
 std::optional<Sighting> Inbox::Take() {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return closed_ || (waiting_ > 0 && !held_); });
-  if (waiting_ == 0) return std::nullopt;
-  const auto turn = [](const auto& entry) {
-    return std::pair(entry.second.waiting.empty(), entry.second.spent);
-  };
-  working_on_ = &std::ranges::min_element(queues_, {}, turn)->second;
-  least_spent_ = working_on_->spent;
-  Sighting sighting = std::move(working_on_->waiting.front());
-  working_on_->waiting.pop_front();
-  --waiting_;
-  return sighting;
+  changed_.wait(lock, [&] { return closed_ || (ReadyQueues() > 0 && !held_); });
+  return ReadyQueues() == 0 ? std::nullopt : std::optional(TakeNext());
 }
 
-void Inbox::Done(Effort spent, std::optional<Sighting> unfinished) {
+std::optional<Sighting> Inbox::TakeIfBehind() {
   const std::scoped_lock lock(mutex_);
-  Queue& queue = *std::exchange(working_on_, nullptr);
+  return ReadyQueues() < 2 ? std::nullopt : std::optional(TakeNext());
+}
+
+void Inbox::Done(Sighting sighting, Effort spent, bool finished) {
+  const std::scoped_lock lock(mutex_);
+  Queue& queue = QueueOf(sighting);
+  queue.in_work = false;
   queue.spent += spent;
-  if (unfinished) {
-    queue.waiting.push_front(std::move(*unfinished));
-    ++waiting_;
+  if (finished) {
+    --unfinished_;
+  } else {
+    queue.waiting.push_front(std::move(sighting));
   }
   if (queue.waiting.empty()) queue.suspects.clear();
   changed_.notify_all();
@@ -82,7 +103,7 @@ void Inbox::ReleaseAndWait() {
   std::unique_lock lock(mutex_);
   held_ = false;
   changed_.notify_all();
-  changed_.wait(lock, [&] { return closed_ || (waiting_ == 0 && working_on_ == nullptr); });
+  changed_.wait(lock, [&] { return closed_ || unfinished_ == 0; });
 }
 
 void Inbox::Close() {

@@ -34,8 +34,10 @@ class Inbox {
   // Waits for one. Nothing once the inbox is closed and empty.
   std::optional<Sighting> Take();
 
-  // Must follow each Take. An unfinished sighting is the next of its symptom.
-  void Done(Effort spent, std::optional<Sighting> unfinished);
+  // Does not wait, and leaves a symptom for those who do.
+  std::optional<Sighting> TakeIfBehind();
+  // Must follow each taking. An unfinished sighting is the next of its symptom.
+  void Done(Sighting sighting, Effort spent, bool finished);
 
   // While failures that cost a restart wait, the search avoids what they have in common.
   std::vector<Traits> Suspects() const;
@@ -51,16 +53,21 @@ class Inbox {
     std::deque<Sighting> waiting;
     Effort spent = 0;
     std::vector<Traits> suspects;
+    bool in_work = false;
+
+    bool Ready() const { return !waiting.empty() && !in_work; }
   };
 
   void Suspect(Queue& queue, const Traits& traits) const;
+  Queue& QueueOf(const Sighting& sighting);
+  int64_t ReadyQueues() const;
+  Sighting TakeNext();
 
   const Breadth& breadth_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::map<std::tuple<Symptom, int, uint64_t>, Queue> queues_;  // By symptom, signal and site.
-  Queue* working_on_ = nullptr;
-  int64_t waiting_ = 0;
+  int64_t unfinished_ = 0;  // Waiting or in work.
   Effort least_spent_ = 0;  // Of the queues that had work at the last Take.
   bool held_ = false, closed_ = false;
 };

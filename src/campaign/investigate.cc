@@ -53,11 +53,17 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
     if (std::ranges::any_of(known_, newly_covers)) return std::nullopt;
   }
   const Seconds hang_limit = symptom.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit;
-  if (fresh_ranks_) runner_.RestartFor(candidate);
-  std::optional<FailedCase> failed = runner_.Run(candidate, hang_limit, true);
-  return failed && failed->diagnosis.symptom == symptom && failed->failure.site == model.failure.site
-             ? failed
-             : std::nullopt;
+  const auto run = [&] {
+    std::optional<FailedCase> failed = runner_.Run(candidate, hang_limit, true);
+    if (!failed || failed->diagnosis.symptom != symptom) return std::optional<FailedCase>();
+    return failed->failure.site == model.failure.site || IsProgram(model.c) ? failed : std::nullopt;
+  };
+  // Most candidates pass, and damaged ranks seldom make one pass, so only a failure is worth a launch.
+  const bool doubted = fresh_ranks_ && runner_.WorldFor(candidate).used();
+  std::optional<FailedCase> failed = run();
+  if (!failed || !doubted) return failed;
+  if (runner_.WorldFor(candidate).running()) runner_.RestartFor(candidate);
+  return run();
 }
 
 void Investigator::Shrink(Trail& trail, Effort effort) {
@@ -100,11 +106,11 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
 // Whether the minimal case fails in these ranks again and, where there is reason to doubt it, in fresh ones.
 bool Investigator::Repeats(const Trail& trail) {
   const FailedCase& minimal = trail.cases.back();
-  if (minimal.failure.fatal) return true;
+  if (minimal.failure.fatal && !IsProgram(minimal.c)) return true;
   // In damaged ranks everything fails, so minimizing ends at something too ordinary to be a bug.
   const bool ordinary = (minimal.diagnosis.traits & (AwkwardTraits() | TraitsOfSort(Sort::kLeaf))).none();
-  fresh_ranks_ =
-      ordinary || minimal.c.steps.size() > 1 || trail.cases.front().diagnosis.traits[Bit(Trait::kCrowd)];
+  // A program that passes may damage them too, since it leaves much more state in the library.
+  fresh_ranks_ = ordinary || minimal.failure.fatal || minimal.c.steps.size() > 1 || trail.cases.front().diagnosis.traits[Bit(Trait::kCrowd)];
   const bool repeats = FailsLike(minimal.c, minimal).has_value();
   fresh_ranks_ = false;
   return repeats;
@@ -132,6 +138,8 @@ Pattern Investigator::Generalize(const FailedCase& minimal) {
   Pattern pattern{minimal.diagnosis.symptom, minimal.diagnosis.traits, minimal.diagnosis.site,
                   minimal.diagnosis.gave_up, minimal.failure.signal};
   if (minimal.c.steps.empty()) return pattern;
+  // Making a communicator is the same whatever the step then does with it.
+  if (pattern.symptom.area == Area::kCommunicators) pattern.needed.reset(Bit(Trait::kCollective));
   const Traits new_conditions = AwkwardTraits() & ~minimal.diagnosis.traits;
   ForEachNeighbor(minimal.c, [&](const Case& neighbor) {
     if (neighbor.steps.size() != minimal.c.steps.size()) return false;

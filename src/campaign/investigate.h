@@ -14,7 +14,7 @@ struct Trail {
   Effort spent = 0;
   bool complete = false;  // No edit makes the last case smaller.
   bool phantom = false;   // Not even the first case fails in fresh ranks.
-  bool stateful = false;  // The case changes its process for good, so each run needs fresh ranks.
+  bool stateful = false;  // The case changes its process for good, so only a failure in fresh ranks counts.
 };
 
 struct Investigation {

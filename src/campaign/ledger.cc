@@ -59,7 +59,7 @@ Ledger::Known* Ledger::WidenedBySite(const Diagnosis& diagnosis) {
         known.pattern.symptom != diagnosis.symptom)
       continue;
     const Traits common = known.pattern.needed & diagnosis.traits;
-    if (breadth_.Of(common) > kMaxDoubtfulBreadth) continue;
+    if (IsOfProgram(diagnosis.traits) != IsOfProgram(common) || !KeepsCore(known.pattern.needed, common) || breadth_.Of(common) > kMaxDoubtfulBreadth) continue;
     known.pattern.needed = common;
     findings_[known.finding].patterns.push_back(TraitNames(common));
     return &known;
@@ -185,7 +185,22 @@ void Ledger::CountHits(size_t index, int64_t hits) {
   findings_[index].hits += hits;
 }
 
-bool Ledger::AddPattern(size_t finding, const Pattern& pattern, bool solid) {
+// Two ways to one bug, such as two collectives, show that it needs neither.
+Pattern Ledger::WidenedByTwin(size_t finding, Pattern pattern) const {
+  const std::scoped_lock lock(mutex_);
+  for (const Known& twin : known_) {
+    const Traits common = twin.pattern.needed & pattern.needed;
+    const bool alike = twin.finding == finding && twin.pattern.symptom == pattern.symptom;
+    if (alike && IsOfProgram(pattern.needed) && KeepsCore(pattern.needed, common) && KeepsCore(twin.pattern.needed, common) &&
+        breadth_.Of(common) <= kMaxDoubtfulBreadth) {
+      pattern.needed = common;
+    }
+  }
+  return pattern;
+}
+
+bool Ledger::AddPattern(size_t finding, const Pattern& found, bool solid) {
+  const Pattern pattern = solid ? WidenedByTwin(finding, found) : found;
   const double breadth = breadth_.Of(pattern.needed);
   if (!solid && breadth > kMaxDoubtfulBreadth) return false;
   const std::scoped_lock lock(mutex_);

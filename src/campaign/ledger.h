@@ -48,13 +48,15 @@ class Ledger {
   std::optional<size_t> FindDuplicate(const Pattern& found, const Traits& minimal, bool solid) const;
   std::optional<size_t> FindById(const std::string& id) const;
 
+  // Held from looking for a finding to adding it.
+  std::mutex& recording() { return recording_; }
   size_t Add(Finding finding);
   void Replace(size_t index, Finding finding);  // Keeps the hits and the time first seen.
   void CountHits(size_t index, int64_t hits);
   bool AddVariant(size_t index, std::string case_text);  // False if the finding has enough.
 
   // False if it adds nothing, or if it is not `solid` and would claim too much.
-  bool AddPattern(size_t finding, const Pattern& pattern, bool solid);
+  bool AddPattern(size_t finding, const Pattern& found, bool solid);
 
  private:
   struct Known {
@@ -67,10 +69,12 @@ class Ledger {
 
   Known* Explaining(const Diagnosis& diagnosis);
   Known* WidenedBySite(const Diagnosis& diagnosis);
+  Pattern WidenedByTwin(size_t finding, Pattern pattern) const;
 
   const Breadth& breadth_;
   std::atomic<int64_t> distrust_ = 0;
   mutable std::mutex mutex_;
+  std::mutex recording_;
   std::vector<Finding> findings_;
   std::vector<Known> known_;
   Effort earned_ = 0, recheck_credit_ = 0;

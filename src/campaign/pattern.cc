@@ -56,36 +56,49 @@ bool SameCode(const Pattern& known, const Pattern& found) {
   return same_area && known.needed[Bit(Trait::kExternal32)] == found.needed[Bit(Trait::kExternal32)];
 }
 
-// What a program's failure is about. Which collective shows it, which end is persistent and which predefined
-// operation is used are left out: libraries share that code.
-std::set<std::string> CoreOf(const Pattern& pattern) {
-  std::set<std::string> core;
+using Core = std::set<std::string>;
+
+// What a program's failure is about, in terms that leave out what libraries share code for: which collective
+// shows it, which end is persistent, which predefined operation is used, how MPI_PROC_NULL comes in.
+Core CoreOf(const Traits& needed) {
+  Core core, ways;
   const auto verbs = NamesOf(Gathering{});
-  for (std::string name : TraitNames(pattern.needed & TraitsOfSort(Sort::kOption))) {
-    if (name.starts_with("op=") && !name.starts_with("op=user")) name = "op";
+  for (std::string name : TraitNames(needed & TraitsOfSort(Sort::kOption))) {
+    if (name.starts_with("op=")) name = name.starts_with("op=user") ? "op=user" : "op";
     if (name.ends_with("=persistent")) name = "persistent";
-    if (std::ranges::find(verbs, name) == verbs.end()) core.insert(name);
+    if (name.starts_with("ignored=")) name = "ignored";
+    if (name == "graph" || name == "dist_graph_adjacent") name = "dist_graph";
+    if (name == "traffic=halo") name = "traffic=null";
+    if (name == "rounds" || name == "burst") {
+      ways.insert("again");
+    } else if (std::ranges::find(verbs, name) == verbs.end()) {
+      core.insert(name);
+    }
   }
-  return core;
+  // Beside something else, these are only the way to make it show.
+  const auto is_indexing = [](const std::string& name) { return name.starts_with("by=") && (name.ends_with("any") || name.ends_with("some")); };
+  if (core.size() > 1 && std::erase_if(core, is_indexing) > 0) core.insert("by");
+  return core.empty() ? ways : core;
 }
 
-bool IsOfProgram(const Pattern& pattern) {
-  return (pattern.needed & TraitsOfSort(Sort::kOption)).any() || pattern.needed[Bit(Trait::kMessages)] || pattern.needed[Bit(Trait::kCollective)];
+// A style of calling is too common to say that two failures have one cause.
+bool IsTelling(const Core& core) {
+  return std::ranges::any_of(core, [](const std::string& name) { return name != "persistent" && name != "again" && !name.ends_with("=nonblocking"); });
 }
 
 Kinship KinshipOfPrograms(const Pattern& known, const Pattern& found) {
-  const std::set<std::string> of_known = CoreOf(known), of_found = CoreOf(found);
-  std::vector<std::string> shared;
-  std::ranges::set_intersection(of_known, of_found, std::back_inserter(shared));
+  const Core of_known = CoreOf(known.needed), of_found = CoreOf(found.needed);
+  Core shared;
+  std::ranges::set_intersection(of_known, of_found, std::inserter(shared, shared.end()));
   const Traits options = TraitsOfSort(Sort::kOption);
   const bool same_options = (known.needed & options) == (found.needed & options);
   const bool same_data = Essence(known).any() && Essence(known) == Essence(found);
-  // A way of calling is too common to tell two collectives' bugs apart from one.
-  const bool telling = std::ranges::any_of(shared, [](const std::string& name) { return name != "persistent" && !name.ends_with("=nonblocking"); });
-  if (!telling && !same_data && !same_options) return Kinship::kUnrelated;
+  if (!IsTelling(shared) && !same_data && !same_options) return Kinship::kUnrelated;
+  if (known.site != 0 && known.site == found.site) return Kinship::kSame;
   const int blocking = Bit(Trait::kBlockingCollective);
   if (known.needed[blocking] != found.needed[blocking] && known.symptom.area == Area::kTransfer) return Kinship::kDistant;
-  if (of_known == of_found) return known.symptom == found.symptom && (telling || same_data) ? Kinship::kSame : Kinship::kRelated;
+  const bool data_agrees = same_data || (IsTelling(shared) && Conditions(known) == Conditions(found));
+  if (of_known == of_found) return known.symptom == found.symptom && data_agrees ? Kinship::kSame : Kinship::kRelated;
   if (known.gave_up && known.gave_up == found.gave_up) return Kinship::kRelated;
   const bool mostly_shared = 3 * shared.size() >= of_known.size() + of_found.size();
   return known.symptom == found.symptom && mostly_shared ? Kinship::kRelated : Kinship::kDistant;
@@ -93,11 +106,22 @@ Kinship KinshipOfPrograms(const Pattern& known, const Pattern& found) {
 
 }  // namespace
 
+bool IsOfProgram(const Traits& traits) {
+  return (traits & TraitsOfSort(Sort::kOption)).any() || traits[Bit(Trait::kMessages)] || traits[Bit(Trait::kCollective)];
+}
+
+bool KeepsCore(const Traits& needed, const Traits& fewer) {
+  if (!IsOfProgram(needed)) return true;
+  const Core core = CoreOf(fewer);
+  const int blocking = Bit(Trait::kBlockingCollective);
+  return IsTelling(core) && core == CoreOf(needed) && needed[blocking] == fewer[blocking];
+}
+
 Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& minimal) {
-  if (known.site != 0 && known.site == found.site) return Kinship::kSame;
-  if (IsOfProgram(known) && IsOfProgram(found)) {
+  if (IsOfProgram(known.needed) || IsOfProgram(found.needed)) {
     return known.Explains({found.symptom, 0, minimal, found.site, {}}) ? Kinship::kSame : KinshipOfPrograms(known, found);
   }
+  if (known.site != 0 && known.site == found.site) return Kinship::kSame;
   const bool same_kind = known.symptom.kind == found.symptom.kind;
   const bool plain = Essence(known).none(), found_plain = Essence(found).none();
   // A pattern with nothing awkward in it covers far more than its bug, so it cannot claim an awkward one.

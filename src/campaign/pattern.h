@@ -5,6 +5,10 @@
 
 namespace mpifuzz {
 
+// Programs reach the same few copying routines in many ways, and damage that they do shows in many places. So for
+// them the site of a crash says little.
+bool IsOfProgram(const Traits& traits);
+
 struct Pattern {
   Symptom symptom;
   Traits needed;
@@ -16,10 +20,13 @@ struct Pattern {
   // Whether a step would probably show this failure, in any way.
   bool Covers(const Traits& step) const { return Includes(step, needed); }
   bool Explains(const Diagnosis& diagnosis) const {
-    return diagnosis.symptom == symptom && diagnosis.site == site && Covers(diagnosis.traits);
+    return diagnosis.symptom == symptom && (diagnosis.site == site || IsOfProgram(diagnosis.traits)) && Covers(diagnosis.traits);
   }
   bool operator==(const Pattern&) const = default;
 };
+
+// Whether a pattern is still about the same thing with fewer traits.
+bool KeepsCore(const Traits& needed, const Traits& fewer);
 
 enum class Kinship : uint8_t {
   kUnrelated,

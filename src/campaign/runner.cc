@@ -30,9 +30,8 @@ Session& Runner::World(int ranks, bool threads) {
 std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool survive_faults) {
   deadline_.ThrowIfPassed();
   Session& world = WorldFor(c);
-  // A call on very many blocks may take long, and be right. Ending waits for the launcher, which may be slow.
-  const bool ends = HasMark(c, Mark::kFinalize);
-  const Seconds limit = std::max(hang_limit * (1 + LengthOf(c) / 20'000), ends ? kConfirmHangLimit : Seconds::zero());
+  // A call on very many blocks may take long, and be right.
+  const Seconds limit = hang_limit * (1 + LengthOf(c) / 20'000);
   if (HasMark(c, Mark::kInit) && world.used()) RestartFor(c);
   std::optional<Failure> failure = world.Run(c, limit, survive_faults);
   if (failure && failure->op < 0) {
@@ -44,7 +43,7 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
   const int64_t runs = HasMark(c, Mark::kSoak) ? kSoakWindows * std::get<Marker>(c.steps.back()).times : 1;
   effort_ += kEffortOfSingleRun * (IsProgram(c) ? c.ranks : 1) + LengthOf(c) +
              runs * static_cast<Effort>(IsProgram(c) ? load.calls + load.moved_bytes / kBytesPerEffort : load.largest_buffer / 100);
-  if (ends) RestartFor(c);
+  if (HasMark(c, Mark::kFinalize)) RestartFor(c);
   if (!failure) return std::nullopt;
   if (failure->fatal) effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(limit) : 0);
   if (failure->kind == Failure::kCrash && !failure->fatal) CheckSurvivor();

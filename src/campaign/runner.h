@@ -38,7 +38,10 @@ class Runner {
   const Capabilities& CapabilitiesOf(const Case& c) { return WorldFor(c).Facts().capabilities; }
   Counters counters() const;
   int64_t restarts() const;
-  Effort effort() const { return effort_; }
+  // Only differences mean anything.
+  Effort effort() const { return by_clock_ ? EffortOf(Clock::now().time_since_epoch()) : effort_; }
+  // Effort is then real time, which is fairer but does not repeat.
+  void UseClock() { by_clock_ = true; }
   void Charge(Effort effort) { effort_ += effort; }
 
  private:
@@ -48,6 +51,7 @@ class Runner {
   const Deadline& deadline_;
   std::map<std::pair<int, bool>, Session> sessions_;
   Effort effort_ = 0;
+  bool by_clock_ = false;
 };
 
 }  // namespace mpifuzz

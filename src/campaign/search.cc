@@ -11,6 +11,7 @@ namespace {
 // Short batches at first, so that a short run learns its patterns early.
 constexpr int kEarlyTurns = 6, kShortBatchCases = 32;
 constexpr int64_t kCasesBetweenRestarts = 4'000;
+constexpr double kMostShareOfHelping = 0.55;
 // Of the time, for the seeds that are too slow to run at the start.
 constexpr double kShareOfSlowSeeds = 0.02, kSlowSeedWait = 60;
 
@@ -38,14 +39,18 @@ void Search::Publish(int64_t more_cases) {
 // A run of so many cases must not depend on a clock.
 double Search::TimeSpent() const { return options_.cases ? static_cast<double>(effort_ + runner_.effort()) / 1e6 : Now(); }
 
-void Search::Run() {
+void Search::Run(const std::function<bool()>& help) {
   const int64_t end = options_.cases.value_or(INT64_MAX);
   try {
     for (const Case& seed : options_.seeds) RunSeed(seed);
     auto slow_seed = options_.slow_seeds.begin();
-    double slow_seed_due_s = kSlowSeedWait;
+    double slow_seed_due_s = kSlowSeedWait, helped_s = 0;
     for (int64_t first = options_.first_case; first < end;) {
       const double started_s = TimeSpent();
+      if (!options_.cases && helped_s < kMostShareOfHelping * started_s && !runner_.deadline().Passed() && help()) {
+        helped_s += TimeSpent() - started_s;
+        continue;
+      }
       if (slow_seed != options_.slow_seeds.end() && started_s > slow_seed_due_s) {
         RunSeed(*slow_seed++);
         slow_seed_due_s += (TimeSpent() - started_s) / kShareOfSlowSeeds;
@@ -97,6 +102,7 @@ int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end) {
   avoided->resize(std::min<size_t>(avoided->size(), kMaxAvoided));
 
   const Counters before = runner_.counters();
+  const double started_s = Now();
   if (options_.cases) inbox_.Hold();
   // These need ranks that were started for them.
   if (lane.theme == Theme::kThreads || lane.theme == Theme::kLifecycle) {
@@ -108,7 +114,7 @@ int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end) {
   const Effort transfers = (after.transfers - before.transfers) * kEffortOfTransfer * (lane.theme == Theme::kDatatypes ? 1 : 2 * ranks);
   const Effort effort = (end - first) * kEffortOfCase * (lane.theme == Theme::kDatatypes ? 1 : 4 * ranks) + transfers +
                         (after.payload_bytes - before.payload_bytes) / kBytesPerEffort;
-  ledger_.Earn(effort);
+  ledger_.Earn(options_.cases ? effort : EffortOf(Seconds(Now() - started_s)));
   effort_ += effort;
   Publish(end - first);
   if (!lane.keeps_ranks) runner_.Restart(ranks);

@@ -31,7 +31,8 @@ class Search {
       : options_(std::move(options)), schedule_(options_.generator, options_.ranks), runner_(runner), ledger_(ledger), inbox_(inbox), start_(start) {}
 
   // Until the cases are done or the runner's deadline passes.
-  void Run();
+  // Between turns it calls `help`, which gives whether it had anything to do.
+  void Run(const std::function<bool()>& help);
 
   // From any thread.
   SearchProgress progress() const;

@@ -11,7 +11,7 @@ namespace {
 constexpr int kThoroughTries = 5;
 
 // Only failures that kill their ranks come near these.
-constexpr Effort kEffortOfTurn = 1'500'000, kEffortToShrink = 15'000'000;
+constexpr Effort kEffortOfTurn = 1'500'000, kEffortToShrink = 10'000'000;
 
 // A failure that does not repeat often comes from a bug that is about to be pinned down.
 constexpr Seconds kHoldTime{60};
@@ -21,16 +21,18 @@ bool NeedsLongerRun(const Symptom& symptom) { return symptom.kind == Failure::kH
 
 }  // namespace
 
-void Triage::Run(Inbox& inbox) {
-  while (std::optional<Sighting> sighting = inbox.Take()) {
-    const Effort before = runner_.effort();
-    const bool finished = Handle(*sighting);
-    const Effort spent = runner_.effort() - before;
-    if (sighting->recheck) ledger_.ChargeRecheck(spent, finished);
-    inbox.Done(spent, finished ? std::nullopt : std::move(sighting));
-    ReleaseHeld(kHoldTime);
-  }
+void Triage::Work(Inbox& inbox, Sighting sighting) {
+  const Effort before = runner_.effort();
+  const bool finished = Handle(sighting);
+  const Effort spent = runner_.effort() - before;
+  if (sighting.recheck) ledger_.ChargeRecheck(spent, finished);
+  inbox.Done(std::move(sighting), spent, finished);
+  ReleaseHeld(kHoldTime);
+}
+
+void Triage::Finish() {
   ReleaseHeld(Seconds::zero());
+  runner_.StopAll();
 }
 
 bool Triage::Handle(Sighting& sighting) {
@@ -114,10 +116,15 @@ void Triage::Record(Investigator& investigator, Investigation investigation, con
   Finding finding = ConfirmedFinding(investigation, runner_, library_);
   const bool solid =
       finding.verdict == Verdict::kViolation && finding.case_text == PrintCase(investigation.Minimal().c);
-  if (!solid && finding.verdict != Verdict::kHarnessError) {
-    runner_.StopAll();
-    known = ledger_.FindDuplicate(pattern, minimal, false);
-    if (known) return Fold(*known, investigation, sighting);
+  const bool doubtful = !solid && finding.verdict != Verdict::kHarnessError;
+  if (doubtful) runner_.StopAll();
+  // Another triage may have recorded it meanwhile.
+  std::unique_lock recording(ledger_.recording());
+  known = ledger_.FindDuplicate(pattern, minimal, !doubtful && investigation.Solid());
+  if (!known) known = ledger_.FindById(finding.id);
+  if (known) {
+    recording.unlock();
+    return Fold(*known, investigation, sighting);
   }
   finding.first_seen_s = sighting.seen_s;
   publish_(finding);
@@ -149,6 +156,7 @@ void Triage::Fold(size_t index, const Investigation& investigation, const Sighti
 // With no minimal case there is no pattern, so there is one such finding for each symptom.
 void Triage::KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool examined, int64_t hits) {
   if (ledger_.AttributeLoosely(seen.diagnosis)) return;
+  const std::scoped_lock recording(ledger_.recording());
   const Pattern pattern{.symptom = seen.diagnosis.symptom};
   std::optional<size_t> index = ledger_.FindById(FindingId(pattern.symptom, pattern.needed));
   if (index) {

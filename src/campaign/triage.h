@@ -22,8 +22,10 @@ class Triage {
         hurry_(hurry),
         publish_(std::move(publish)) {}
 
-  // Until the inbox is closed and empty.
-  void Run(Inbox& inbox);
+  // Gives a turn to a sighting that was taken from the inbox.
+  void Work(Inbox& inbox, Sighting sighting);
+  // Writes up what was held back, and stops the ranks.
+  void Finish();
 
  private:
   struct Held {

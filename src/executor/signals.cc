@@ -27,8 +27,8 @@ void OnFault(int signal) {
   // Walking a smashed stack can fault too. The first signal is then reported, without a site.
   int32_t none = 0;
   if (rank_state->signal.compare_exchange_strong(none, signal)) {
-    // The place in the rank's state is that of whichever thread moved last.
-    if (gettid() != main_thread && current_call.op != nullptr) rank_state->place = {current_call.place, current_call.op->step};
+    const bool own_place = gettid() != main_thread && current_call.op != nullptr;
+    rank_state->fault_place = own_place ? Place{current_call.place, current_call.op->step} : rank_state->place.load();
     rank_state->fault_site = FaultSite();
   }
   if (resume_point != nullptr && gettid() == main_thread) {

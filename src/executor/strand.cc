@@ -11,6 +11,9 @@ namespace {
 
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
+// Ending waits for the launcher, which may be short of processor time.
+constexpr int kPatienceForEnding = 10;
+
 [[gnu::noinline]] void SoilStack() {
   std::array<uint8_t, kSoiledStackBytes> junk;  // NOLINT(*-member-init)
   junk.fill(kVariablePoison);
@@ -195,6 +198,7 @@ Strand::Next Strand::Call(const Op& op) {
   ++state_.counters.calls[function][form];
   if (!in_vain_) state_.progress.store(state_.progress.load(kRelaxed) + 1, kRelaxed);
   if (running_.soil_stack) SoilStack();
+  if (op.call.function == Function::kFinalize) [[unlikely]] state_.patience = kPatienceForEnding;
   state_.in_call.store(true, kRelaxed);
   current_call = {&op, place_};
   int code = 0;

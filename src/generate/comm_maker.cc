@@ -23,7 +23,8 @@ CommLevel DrawGrid(Choices& choices, int size) {
   return level;
 }
 
-CommLevel DrawTopology(Choices& choices, const Groups& parent) {
+CommLevel DrawTopology(const Swarm& swarm, Choices& choices, const Groups& parent) {
+  const int64_t spare = swarm.Awkward(Feature::kNullArguments, 2, choices) ? choices.Of({1, 3}) : 0;
   CommLevel level;
   if (parent.topology == Topology::kCart && !parent.groups.empty()) {
     level.verb = Making::kCartSub;
@@ -33,9 +34,9 @@ CommLevel DrawTopology(Choices& choices, const Groups& parent) {
     level = DrawGrid(choices, SmallestGroup(parent));
   } else {
     return {.verb = choices.Of({Making::kGraph, Making::kDistGraphAdjacent, Making::kDistGraphAdjacent, Making::kDistGraph}),
-            .degree = choices.Of({0, 1, 1, 2, 2, 3, 8}), .salt = choices.Below(100), .null_arrays = choices.OneIn(4), .spare = choices.Of({0, 0, 1, 3})};
+            .degree = choices.Of({0, 1, 1, 2, 2, 3, 8}), .salt = choices.Below(100), .null_arrays = swarm.Awkward(Feature::kNullArguments, 3, choices), .spare = spare};
   }
-  level.spare = choices.Of({0, 0, 1, 3});
+  level.spare = spare;
   if (choices.OneIn(2)) level.shift = choices.OneIn(4) ? choices.Between(-300, 300) : choices.Between(-4, 4);
   return level;
 }
@@ -70,8 +71,8 @@ DrawnComm DrawComm(const Swarm& swarm, Choices& choices, int ranks, bool with_to
   for (int i = 0; i < groupings; ++i) descend(DrawGrouping(choices, drawn.groups, i == 0 && !for_thread));
   if (!with_topology) return drawn;
   if (drawn.groups.inter) descend({.verb = Making::kMerge});
-  descend(DrawTopology(choices, drawn.groups));
-  if (choices.OneIn(4)) descend(drawn.groups.topology == Topology::kCart && choices.OneIn(2) ? DrawTopology(choices, drawn.groups) : CommLevel{});
+  descend(DrawTopology(swarm, choices, drawn.groups));
+  if (choices.OneIn(4)) descend(drawn.groups.topology == Topology::kCart && choices.OneIn(2) ? DrawTopology(swarm, choices, drawn.groups) : CommLevel{});
   return drawn;
 }
 

@@ -49,6 +49,8 @@ enum class Feature : uint8_t {
   kInPlace,
   kComm,
   kTopology,
+  kProcNull,
+  kNullArguments,
   // Themes: kinds of program that get time of their own.
   kThreads,
   kLifecycle,

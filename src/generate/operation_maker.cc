@@ -54,8 +54,9 @@ void OperationMaker::DrawLayouts() {
 const DrawnComm& OperationMaker::PickComm(bool needs_topology) { return needs_topology ? comms_.back() : choices_.From(comms_); }
 
 std::vector<Piece> OperationMaker::PickLayouts(const std::vector<Piece>& among) {
-  std::vector<Piece> picked = {choices_.From(among)};
-  for (int64_t more = among.size() > 1 && choices_.OneIn(2) ? choices_.Between(1, 2) : 0; more > 0; --more) picked.push_back(choices_.From(among));
+  std::vector<Piece> picked;
+  const int64_t first = choices_.Below(std::ssize(among)), layouts = choices_.OneIn(3) ? 1 : choices_.Between(2, 3);
+  for (int64_t i = 0; i < std::min(layouts, std::ssize(among)); ++i) picked.push_back(among[(first + i) % among.size()]);
   return picked;
 }
 
@@ -123,6 +124,7 @@ void OperationMaker::DrawPartitions(Messages& step) {
   }
   step.pready = AnyOf<Readying>(choices_);
   step.parrived = choices_.OneIn(2);
+  if (step.parrived && choices_.OneIn(4)) step.completion.nulls = 1;
   if (choices_.OneIn(3)) step.post = Posting::kEarly;
 }
 
@@ -134,7 +136,10 @@ Messages OperationMaker::DrawMessages(bool partitioned) {
   step.comm = comm.comm;
   if (partitioned) step.send = Sending::kPartitioned;
   option(Fancy() || (!partitioned && groups.Promises(Hint::kAllowOvertaking)), [&](Messages& m) { m.tags = Tags::kRising; });
-  option(true, [&](Messages& m) { m.traffic = groups.topology != Topology::kNone && choices_.OneIn(2) ? Traffic::kHalo : choices_.OneIn(6) ? Traffic::kPair : AnyOf<Traffic>(choices_); });
+  const bool follows_topology = groups.topology != Topology::kNone && choices_.OneIn(2);
+  const Traffic traffic = follows_topology ? Traffic::kHalo : choices_.OneIn(6) ? Traffic::kPair : AnyOf<Traffic>(choices_);
+  const bool meets_null = traffic == Traffic::kNull || (traffic == Traffic::kHalo && groups.topology <= Topology::kCart);
+  option(!meets_null || swarm_.Has(Feature::kProcNull), [=](Messages& m) { m.traffic = traffic; });
   step.root = choices_.OneIn(2) ? choices_.Below(case_.ranks) : 0;
   step.distance = choices_.OneIn(2) ? choices_.Below(step.traffic == Traffic::kRandom ? 100 : case_.ranks) : 0;
   option(choices_.OneIn(partitioned ? 6 : 2), [&](Messages& m) { m.burst = {choices_.Of({2, 2, 3, 3, 5, 8, 20, 70})}; });
@@ -187,7 +192,7 @@ Collective OperationMaker::DrawCollective(Gathering first, Gathering last) {
   option(choices_.OneIn(2), [&](Collective& s) { s.uneven = choices_.Between(1, 100); });
   option(choices_.OneIn(3), [&](Collective& s) { s.gap = choices_.Between(1, 2); });
   option(choices_.OneIn(4), [](Collective& s) { s.reversed = true; });
-  step.ignored = AnyOf<Ignored>(choices_);
+  if (swarm_.Has(Feature::kNullArguments)) step.ignored = AnyOf<Ignored>(choices_);
   DrawCommon(step, groups);
   if (InfoOf(step.verb).reduces) {
     DrawReduction(step);

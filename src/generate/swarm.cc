@@ -10,13 +10,14 @@ int PercentOn(Feature feature) {
     case Feature::kPack:
     case Feature::kSend:
       return 70;
+    case Feature::kProcNull:
+    case Feature::kNullArguments:
     case Feature::kOverlap:
       return 60;
     case Feature::kHuge:
       return 12;
     case Feature::kDeep:
       return 2;
-    case Feature::kPartitioned:
     case Feature::kNeighbor:
     case Feature::kTopology:
     case Feature::kExternal32:

@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::chrono::seconds kStartLimit{60}, kStartLimitOfRank{2};
 constexpr Seconds kLeastChance{0.1};
+// A hang by a shorter limit is never reported as it is.
+constexpr Seconds kLeastLimitForStacks{1};
 constexpr std::chrono::milliseconds kLastWordsTime{150};
 
 // Libraries leak, and over millions of cases it adds up. Ranks that have grown by this much are replaced.
@@ -181,12 +183,13 @@ Failure Session::FailureOfEnding(Ending ending) const {
                       ending == Ending::kDied && !IsDead(state.pid), state.case_index.load(),
                       state.place.load().step);
   });
+  const Place place = culprit->signal != 0 ? culprit->fault_place : culprit->place;
   return {.kind = ending == Ending::kHung ? Failure::kHang : Failure::kCrash,
           .fatal = true,
           .in_call = culprit->in_call,
           .rank = static_cast<int32_t>(culprit - states.begin()),
-          .op = culprit->place.load().op,
-.step = culprit->place.load().step,
+          .op = place.op,
+.step = place.step,
           .signal = culprit->signal,
           .site = culprit->fault_site,
           .case_index = culprit->case_index};
@@ -204,7 +207,7 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
   }
   used_ = true;
   const Ending ending = Await(hang_limit);
-  if (ending == Ending::kHung) stacks_ = CollectStacks(States());
+  if (ending == Ending::kHung) stacks_ = hang_limit >= kLeastLimitForStacks ? CollectStacks(States()) : "";
   std::vector<Failure> failures;
   for (const RankState& state : States())
     failures.insert(failures.end(), state.failures.begin(), state.failures.begin() + state.failure_count);

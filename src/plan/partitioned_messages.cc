@@ -57,19 +57,18 @@ class Partitioned : public MessagePart {
 
   void Arrived(Operand request, int64_t partition) { b_.Call(kParrived, request, Number(partition), AddressOf(flag_)); }
 
-  void TestInactive() {
-    if (!step_.test_inactive) return;
-    if (!step_.parrived) {
-      if (receives() + sends() > 0) requests_.ExpectInactive(first_receive_);
-      return;
-    }
-    // Each kind of request that is not active takes its turn, so that one failure cannot hide the other.
-    const bool of_null = step_.completion.nulls > 0;
-    if (!of_null && receives() == 0) return;
+  void ExpectArrived(Operand request) {
     b_.Aside([&] {
-      Arrived(of_null ? Named(Constant::kREQUEST_NULL) : requests_.Handle(first_receive_), 0);
+      Arrived(request, 0);
       b_.ExpectFlag(Subject::kCompletion, flag_, true);
     });
+  }
+
+  void TestInactive() {
+    if (step_.parrived && step_.completion.nulls > 0) ExpectArrived(Named(Constant::kREQUEST_NULL));
+    if (!step_.test_inactive) return;
+    if (step_.parrived && receives() > 0) ExpectArrived(requests_.Handle(first_receive_));
+    if (receives() + sends() > 0) requests_.ExpectInactive(first_receive_);
   }
 
   Ranks ReadyingOrder() const {

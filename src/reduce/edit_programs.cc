@@ -102,15 +102,25 @@ bool EditComm(const Comm& comm, const Offer& offer) {
   return false;
 }
 
+// A barrier or a bare completion is enough for a failure that is about the request or the communicator.
 bool ChangeVerb(const Case& c, size_t step, const Offer& offer) {
+  const Operation& original = *OperationOf(c.steps[step]);
   const auto* collective = std::get_if<Collective>(&c.steps[step]);
-  for (int verb = 1; collective != nullptr && verb < static_cast<int>(collective->verb); ++verb) {
+  Collective barrier;
+  barrier.comm = original.comm;
+  if (!barrier.comm.empty() && offer([&](Draft& d) { d.steps[step] = barrier; })) return true;
+  if (offer([&](Draft& d) { d.steps[step] = Complete{.completion = original.completion}; })) return true;
+  if (collective == nullptr) return false;
+  barrier.style = collective->style;
+  barrier.rounds = original.rounds;
+  barrier.completion = original.completion;
+  barrier.test_inactive = original.test_inactive;
+  barrier.free_comm = original.free_comm;
+  if (offer([&](Draft& d) { d.steps[step] = barrier; })) return true;
+  for (int verb = 1; verb < static_cast<int>(collective->verb); ++verb) {
     if (offer([&](Draft& d) { std::get<Collective>(d.steps[step]).verb = static_cast<Gathering>(verb); })) return true;
   }
-  // Enough for a failure in making the communicator.
-  Collective barrier;
-  barrier.comm = OperationOf(c.steps[step])->comm;
-  return !barrier.comm.empty() && offer([&](Draft& d) { d.steps[step] = barrier; });
+  return false;
 }
 
 // A pending step that takes over the completion that follows it.

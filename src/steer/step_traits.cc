@@ -219,6 +219,7 @@ Traits TraitFinder::OfData(const TypeTable& types, const Operation& step) const 
       Note(traits, kUnevenStride, (types.ShapeOf(piece.type).Extent() & (of_type.widest_bytes - 1)) != 0);
       Note(traits, kMisaligned, piece.shift_bytes != 0);
       Note(traits, kSeveralLayouts, piece != layouts->front());
+      Note(traits, kUnlikeEnds, types.ShapeOf(piece.type).bytes != types.ShapeOf(step.from[0].type).bytes);
     }
   }
   for (const Trait trait : {kMoves, kCommit, kSend}) Note(traits, trait);
@@ -247,7 +248,7 @@ Traits TraitFinder::Of(const TypeTable& types, const Collective& step) const {
 
 // What a program's step takes from the steps around it.
 void TraitFinder::AddSurroundings(const Case& c) {
-  Traits lasting, all, pending;
+  Traits lasting, all, pending, earlier;
   for (const auto& [trait, least] : {std::pair(kTwoRanks, 2), {kThreeRanks, 3}, {kFourRanks, 4}, {kFiveRanks, 5}, {kManyRanks, 9}}) {
     Note(lasting, trait, c.ranks >= least);
   }
@@ -264,6 +265,7 @@ void TraitFinder::AddSurroundings(const Case& c) {
       for (; since_complete < i; ++since_complete) by_step_[since_complete] |= is_pending(since_complete) ? options : Traits();
     }
     all |= by_step_[i];
+    if (OperationOf(step) != nullptr) by_step_[i] |= std::exchange(earlier, earlier | options << kMaxOptions);
     if (!std::holds_alternative<Marker>(step)) continue;
     if (IsMark(step, Mark::kInit) || IsMark(step, Mark::kThread)) lasting |= options;
     if (IsMark(step, Mark::kFinalize) || IsMark(step, Mark::kSoak)) by_step_[i] |= all;

@@ -21,11 +21,17 @@ constexpr std::array<std::string_view, kFamilyCount> kFamilyNames = {
     "Plain",      "Long",    "Address", "WideChar", "Boolean", "Complex",
     "LongDouble", "Fortran", "Quad",    "Pair",     "F90"};
 
-std::string_view NameOfBit(int bit) {
+std::string_view StemOfBit(int bit) {
   if (bit < kFirstConstructorBit) return kTraits[bit].name;
-  if (bit >= kFirstOptionBit) return NameOfOption(bit - kFirstOptionBit);
+  if (bit >= kFirstOptionBit) return NameOfOption((bit - kFirstOptionBit) % kMaxOptions);
   if (bit < kFirstFamilyBit) return InfoOf(static_cast<Constructor>(bit - kFirstConstructorBit)).name;
   return bit < kFirstLeafBit ? kFamilyNames[bit - kFirstFamilyBit] : LeafOf(TypeId{bit - kFirstLeafBit}).name;
+}
+
+// Empty for a bit that is not in use.
+std::string NameOfBit(int bit) {
+  const std::string stem(StemOfBit(bit));
+  return bit >= kFirstEarlierOptionBit && !stem.empty() ? "after:" + stem : stem;
 }
 
 }  // namespace

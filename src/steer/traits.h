@@ -23,7 +23,9 @@ constexpr int kFirstConstructorBit = static_cast<int>(Trait::kFirstConstructor);
 constexpr int kFirstFamilyBit = kFirstConstructorBit + kConstructorCount;
 constexpr int kFirstLeafBit = kFirstFamilyBit + kFamilyCount;
 constexpr int kFirstOptionBit = kFirstLeafBit + kLeafCount;
-constexpr int kTraitCount = kFirstOptionBit + kMaxOptions;
+// The same options again, for those of earlier steps.
+constexpr int kFirstEarlierOptionBit = kFirstOptionBit + kMaxOptions;
+constexpr int kTraitCount = kFirstEarlierOptionBit + kMaxOptions;
 
 using Traits = std::bitset<kTraitCount>;
 

@@ -2,13 +2,17 @@ load("@mpi_home//:defs.bzl", "MPI_HOME")
 load("//tools:cc.bzl", "gtest", "library")
 
 DATA = [
+    "faults.h",
     "faulty_layer.c",
+    "faulty_programs.c",
     "//:mpifuzz",
+    "//corpus",
     "//tools:install.sh",
 ]
 
 ENV = {
     "FAULTY_LAYER": "$(rootpath faulty_layer.c)",
+    "FAULTY_PROGRAMS": "$(rootpath faulty_programs.c)",
     "INSTALL": "$(rootpath //tools:install.sh)",
     "MPIFUZZ": "$(rootpath //:mpifuzz)",
     "MPI_HOME": MPI_HOME,
@@ -40,5 +44,6 @@ gtest(
     "commands_test",
     "hygiene_test",
     "planted_faults_test",
+    "programs_test",
     "results_test",
 ]]

@@ -1,22 +1,10 @@
 /* A PMPI layer that plants bugs in a working library. FAULT holds their names, separated by commas.
  * Each needs some condition, as a real bug does, so that finding and minimizing it take real work. */
-#include <mpi.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+
+#include "faults.h"
 
 enum { kMaxLinks = 256, kLongMessage = 100, kLargeMessage = 3000, kCrowd = 1000 };
-
-static int Planted(const char* name) {
-  const size_t length = strlen(name);
-  const char* at = getenv("FAULT");
-  while (at != NULL) {
-    if (strncmp(at, name, length) == 0 && (at[length] == ',' || at[length] == '\0')) return 1;
-    at = strchr(at, ',');
-    if (at != NULL) ++at;
-  }
-  return 0;
-}
 
 static int CombinerOf(MPI_Datatype type) {
   int combiner;
@@ -30,27 +18,6 @@ static int CombinerOf(MPI_Datatype type) {
 #endif
   return combiner;
 }
-
-static MPI_Count SizeOf(MPI_Datatype type) {
-  MPI_Count size;
-  PMPI_Type_size_x(type, &size);
-  return size;
-}
-
-/* The bytes that one item spans, as offsets from its buffer. */
-typedef struct {
-  MPI_Aint begin, end;
-} Span;
-
-static Span SpanOf(MPI_Datatype type) {
-  Span span;
-  PMPI_Type_get_true_extent(type, &span.begin, &span.end);
-  span.end += span.begin;
-  return span;
-}
-
-/* By integers, since the buffer may be MPI_BOTTOM. */
-static void Spoil(const void* buffer, MPI_Aint offset) { *(char*)((MPI_Aint)buffer + offset) ^= 0x5a; }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): each mpi.h has its own. */
 

@@ -14,16 +14,17 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::StartsWith;
 
-constexpr size_t kMaxFindingsForOneCause = 2, kMaxProgramLines = 50;
+constexpr size_t kMaxFindingsForOneCause = 2;
 
 struct Fault {
-  std::string name;      // In faulty_layer.c.
+  std::string name;      // In faulty_layer.c or faulty_programs.c.
   std::string features;  // More constructors than the fault needs, so that there is something to minimize.
   std::string kind;      // A regular expression.
   std::string title;     // A regular expression.
   int ranks = 1;
   int cases = 400;
   Strings options = {};
+  size_t most_lines = 50;
 };
 
 void PrintTo(const Fault& fault, std::ostream* out) { *out << fault.name; }
@@ -47,6 +48,39 @@ const std::vector<Fault> kFaults = {
     {"hang", "send,vector", "hang", "hangs.*vector", 2, 20},
     {"crowd", "pack,lifetime,vector", "wrong-answer", "MPI_Type_size .*many types", 1, 1500},
     {"freed_child", "pack,lifetime,contiguous", "wrong-data", "contiguous.*freed early"},
+};
+
+const Strings kSmall = {"--payload", "64"};
+
+const std::vector<Fault> kProgramFaults = {
+    // Data.
+    {"stale_send", "messages,persistent,contiguous", "wrong-data", "send=persistent", 1, 60, kSmall},
+    {"bcast_byte", "collective,contiguous", "wrong-data", "MPI_Bcast .*root", 2, 60, {"--payload", "200"}},
+    {"in_place_min", "reduction,in-place,contiguous", "wrong-data", "MPI_Allreduce .*in_place.*op=min", 2, 200, kSmall},
+    {"gatherv_places", "collective,contiguous", "wrong-data", "MPI_Gatherv .*reversed", 2, 100, kSmall, 55},
+    {"thread_bcast", "collective,threads,contiguous", "wrong-data", "MPI_Bcast .*thread", 1, 20, kSmall, 55},
+    // Order.
+    {"overtake", "messages,contiguous", "wrong-data", "MPI_Irecv .*burst", 1, 100, kSmall},
+    {"ssend_early", "messages,contiguous", "wrong-answer", "too early.*mode=synchronous", 2, 60, kSmall, 55},
+    // Statuses.
+    {"probe_count", "messages,probe,wildcard,contiguous", "wrong-answer", "MPI_Iprobe .*status.*any_tag", 1, 100, kSmall},
+    {"waitall_source", "messages,contiguous", "wrong-answer", "wrong status.*by=waitall", 1, 60, kSmall},
+    {"null_status", "messages,contiguous", "wrong-answer", "MPI_Test .*not empty", 1, 100, kSmall},
+    {"cancel_flag", "messages,cancel,contiguous", "wrong-answer", "MPI_Cancel .*cancelled", 1, 30, kSmall},
+    // Indices and handles.
+    {"waitany_index", "messages,contiguous", "wrong-answer", "MPI_Waitany", 1, 60, kSmall},
+    {"testsome_twice", "messages,contiguous", "wrong-answer", "MPI_Testsome", 1, 60, kSmall, 60},
+    {"waitsome_none", "messages,contiguous", "wrong-answer", "MPI_Waitsome", 1, 60, kSmall},
+    {"handle_kept", "messages,contiguous", "wrong-answer", "MPI_Testall .*handle", 1, 60, kSmall},
+    // Communicators.
+    {"split_key", "collective,comm,contiguous", "wrong-answer", "MPI_Comm_split .*reversed|MPI_Intercomm", 2, 30, kSmall},
+    {"shift_sign", "collective,topology,contiguous", "wrong-answer", "MPI_Cart_shift", 2, 60, kSmall},
+    // Crashes, a hang and a leak.
+    {"free_active", "messages,contiguous", "crash", "MPI_Request_free crashes", 1, 60, kSmall},
+    {"sub_grid", "collective,topology,contiguous", "crash", "MPI_Cart_sub", 1, 200, kSmall},
+    {"finalize", "messages,lifecycle,contiguous", "crash", "MPI_Finalize crashes", 1, 12, kSmall},
+    {"alltoall_hang", "collective,contiguous", "hang", "MPI_Alltoall hangs", 3, 10, kSmall},
+    {"wildcard_leak", "messages,leaks,wildcard,contiguous", "leak", "leaks memory.*any_source", 1, 16, kSmall, 65},
 };
 
 Strings Fuzz(const std::string& features, int ranks, int cases) {
@@ -85,7 +119,7 @@ void CheckRecord(const Json& record, const Fault& fault) {
 
 void CheckProgram(const fs::path& program, const Fault& fault) {
   const Strings lines = Lines(ReadFile(program));
-  EXPECT_LE(lines.size(), kMaxProgramLines);
+  EXPECT_LE(lines.size(), fault.most_lines);
   EXPECT_THAT(lines, Contains(" * ranks: " + std::to_string(fault.ranks)));
   EXPECT_THAT(lines, Contains(AllOf(StartsWith(" * env: "), HasSubstr("FAULT=" + fault.name))));
   EXPECT_TRUE(Exits(0, CompileStrictly(program)));
@@ -112,7 +146,8 @@ TEST_P(PlantedFault, BecomesAConfirmedMinimalFinding) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, PlantedFault, testing::ValuesIn(kFaults), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Datatypes, PlantedFault, testing::ValuesIn(kFaults), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Programs, PlantedFault, testing::ValuesIn(kProgramFaults), testing::PrintToStringParamName());
 
 using PlantedFaults = EndToEnd;
 

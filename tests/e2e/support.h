@@ -71,7 +71,7 @@ Strings Mpifuzz(const Strings& arguments);
 Strings OnLibrary(const std::string& command, const Strings& arguments = {});
 Result Execute(const Strings& command, const Strings& env = {});
 
-// The options that plant faults of faulty_layer.c, separated by commas, in the ranks.
+// The options that plant faults of the faulty layer, separated by commas, in the ranks.
 Strings Planting(const std::string& faults);
 
 // The options of a search with these features and no other awkward ones. Real libraries have bugs of their

@@ -60,3 +60,13 @@ gtest(
     name = "stall_meter_test",
     deps = ["//src/launch:stall_meter"],
 )
+
+gtest(
+    name = "programs_test",
+    deps = [
+        "//src/case:errors",
+        "//src/case:parse",
+        "//src/case:traffic",
+        "//src/emit:fold",
+    ],
+)
