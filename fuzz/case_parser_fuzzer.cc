@@ -17,7 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data,
     return 0;
   }
   if (mpifuzz::ParseCase(mpifuzz::PrintCase(c), "printed") != c) std::abort();
-  mpifuzz::Planner().Lower(c);
+  mpifuzz::Planner().Lower(c, c.ranks - 1);
   mpifuzz::TraitFinder().Of(c);
   return 0;
 }

@@ -9,9 +9,12 @@
 namespace mpifuzz {
 namespace {
 
+// Libraries have races here, so that two runs of one program need not agree.
+const std::vector<std::string> kRacy = {"comm", "topology"};
+
 void CheckAgreement(int cases, const std::vector<std::string>& only, int64_t payload_bytes, Theme theme = {}, int ranks = 0) {
   Runner runner(MpiUnderTest());
-  const GeneratorOptions options{.features = SelectFeatures(only, {"deep"}),
+  const GeneratorOptions options{.features = SelectFeatures(only, theme == Theme::kThreads ? kRacy : std::vector<std::string>{"deep"}),
                                  .capabilities = runner.World(1).Facts().capabilities,
                                  .mean_payload_bytes = payload_bytes, .theme = theme};
   CheckProperty(cases, Cases(options, ranks), [&](const Case& c) {

@@ -58,6 +58,12 @@ bool SameCode(const Pattern& known, const Pattern& found) {
 
 using Core = std::set<std::string>;
 
+// Options that most programs have in some form. They are what a failure is about only if it needs nothing else.
+bool IsEveryday(const std::string& name) {
+  return name == "again" || name == "root" || name == "distance" || name == "pending" || name.ends_with("=nonblocking") ||
+         name.starts_with("post=") || (name.starts_with("traffic=") && name != "traffic=null");
+}
+
 // What a program's failure is about, in terms that leave out what libraries share code for: which collective
 // shows it, which end is persistent, which predefined operation is used, how MPI_PROC_NULL comes in.
 Core CoreOf(const Traits& needed) {
@@ -69,21 +75,23 @@ Core CoreOf(const Traits& needed) {
     if (name.starts_with("ignored=")) name = "ignored";
     if (name == "graph" || name == "dist_graph_adjacent") name = "dist_graph";
     if (name == "traffic=halo") name = "traffic=null";
-    if (name == "rounds" || name == "burst") {
-      ways.insert("again");
+    if (name == "rounds" || name == "burst") name = "again";
+    if (IsEveryday(name)) {
+      ways.insert(name);
     } else if (std::ranges::find(verbs, name) == verbs.end()) {
       core.insert(name);
     }
   }
   // Beside something else, these are only the way to make it show.
   const auto is_indexing = [](const std::string& name) { return name.starts_with("by=") && (name.ends_with("any") || name.ends_with("some")); };
+  if (std::ranges::any_of(core, is_indexing)) core.erase("nulls");
   if (core.size() > 1 && std::erase_if(core, is_indexing) > 0) core.insert("by");
   return core.empty() ? ways : core;
 }
 
 // A style of calling is too common to say that two failures have one cause.
 bool IsTelling(const Core& core) {
-  return std::ranges::any_of(core, [](const std::string& name) { return name != "persistent" && name != "again" && !name.ends_with("=nonblocking"); });
+  return std::ranges::any_of(core, [](const std::string& name) { return name != "persistent" && !IsEveryday(name); });
 }
 
 Kinship KinshipOfPrograms(const Pattern& known, const Pattern& found) {

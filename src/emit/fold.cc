@@ -109,7 +109,7 @@ std::string Fill(const Code& code, std::span<const Dimension> dimensions, Declar
     if (added && ends && formula.text == "0") {
       text.resize(text.size() - 3);
     } else {
-      const bool splits_macro = code.shape.starts_with("EXPECT") && formula.text.find(',') != std::string::npos;
+      const bool splits_macro = code.shape.find("EXPECT(") != std::string::npos && formula.text.find(',') != std::string::npos;
       text += !splits_macro && (formula.form == Formula::kAtom || (ends && (added || alone))) ? formula.text : "(" + formula.text + ")";
     }
   }

@@ -24,6 +24,7 @@ class Writer {
       : plan_(plan), focus_(focus), names_(plan, declarations, ChecksStatuses(plan, focus)), buffers_(plan, names_, GuardedBuffer()) {}
 
   std::vector<Lines> Run() && {
+    FindWhatIsRead();
     Lines statements;
     AddOps(0, static_cast<int32_t>(plan_.ops.size()), statements);
     buffers_.Free(true, statements);
@@ -40,7 +41,32 @@ class Writer {
     return OnFailedRank() && focus_->failure.in_guard ? std::optional(plan_.OperandsOf(focus_->op)[0].ref) : std::nullopt;
   }
 
+  static bool Assigns(const Op& op) { return op.kind == Op::kSet || op.kind == Op::kAdd || op.kind == Op::kPoison; }
+
   bool Wanted(int32_t place) const {
+    const Op& op = plan_.ops[place];
+    return Relevant(place) && (!Assigns(op) || read_[plan_.OperandsOf(op)[0].ref]);
+  }
+
+  // Without its checks, a plan may keep things that nothing reads. An op only reads what earlier ones set, or
+  // what is set later in its own loop.
+  void FindWhatIsRead() {
+    const auto note = [&](const Operand& operand, bool itself) {
+      const bool is_variable = operand.kind >= Operand::kValue && operand.kind <= Operand::kTag;
+      if (is_variable && itself) read_[operand.ref] = true;
+      if ((is_variable || operand.kind == Operand::kBuffer) && operand.value < kLoopIndex) read_[VariableOfIndex(operand.value)] = true;
+    };
+    for (const Operand& item : plan_.lists) note(item, true);
+    for (int pass = 0; pass < 2; ++pass) {
+      for (auto place = static_cast<int32_t>(plan_.ops.size()); place-- > 0;) {
+        if (!Wanted(place)) continue;
+        const auto operands = plan_.OperandsOf(plan_.ops[place]);
+        for (size_t i = 0; i < operands.size(); ++i) note(operands[i], i > 0 || !Assigns(plan_.ops[place]));
+      }
+    }
+  }
+
+  bool Relevant(int32_t place) const {
     const Op& op = plan_.ops[place];
     if (ChecksAll()) return op.subject != Subject::kDisputedExtent;
     if (Failed(place)) return true;
@@ -178,6 +204,7 @@ class Writer {
   const std::optional<Focus>& focus_;
   Names names_;
   BufferCode buffers_;
+  std::vector<bool> read_ = std::vector<bool>(plan_.variables.size());
   std::vector<Lines> threads_ = {{}};
   bool before_first_call_ = true;
 };

@@ -37,7 +37,7 @@ CommLevel DrawTopology(const Swarm& swarm, Choices& choices, const Groups& paren
             .degree = choices.Of({0, 1, 1, 2, 2, 3, 8}), .salt = choices.Below(100), .null_arrays = swarm.Awkward(Feature::kNullArguments, 3, choices), .spare = spare};
   }
   level.spare = spare;
-  if (choices.OneIn(2)) level.shift = choices.OneIn(4) ? choices.Between(-300, 300) : choices.Between(-4, 4);
+  if (choices.OneIn(2)) level.shift = choices.OneIn(4) ? choices.Between(-300, 300) : choices.Of({-1, -1, -2, 2, 3, -3});
   return level;
 }
 

@@ -138,19 +138,22 @@ bool CompleteAtOnce(const Case& c, size_t step, const Offer& offer) {
 // A run that passes is cheap, and one that fails may cost a launch. So this builds a lone step up from nothing,
 // and the first that fails is nearly minimal.
 bool RebuildStep(const Case& c, const Offer& offer) {
-  if (c.steps.size() != 1 || OperationOf(c.steps[0]) == nullptr) return false;
-  Step scratch = c.steps[0];
-  const int options = KeepOptions(scratch, 0);
+  const size_t step = HasMark(c, Mark::kInit) ? 1 : 0, others = std::ranges::count_if(c.steps, [](const Step& s) { return OperationOf(s) == nullptr; });
+  const bool wrapped = others > 0 && others == step + (HasMark(c, Mark::kFinalize) || HasMark(c, Mark::kSoak) ? 1 : 0);
+  if (c.steps.size() != others + 1 || (others > 0 && !wrapped)) return false;
+  Step scratch = c.steps[step];
+  // Between such marks no run is cheap.
+  const int options = KeepOptions(scratch, 0), most_kept = wrapped ? 1 : kMostOptionsKept;
   std::vector<uint64_t> subsets = {0};
-  for (size_t i = 0; i < subsets.size() && std::popcount(subsets[i]) < kMostOptionsKept; ++i) {
+  for (size_t i = 0; i < subsets.size() && std::popcount(subsets[i]) < most_kept; ++i) {
     for (int option = std::bit_width(subsets[i]); option < options; ++option) subsets.push_back(subsets[i] | uint64_t{1} << option);
   }
   for (const int ranks : {1, 2, 3, c.ranks}) {
-    for (const std::optional<Piece>& plain : PlainLayouts(c.types, *OperationOf(c.steps[0]))) {
+    for (const std::optional<Piece>& plain : PlainLayouts(c.types, *OperationOf(c.steps[step]))) {
       for (size_t i = 0; ranks <= c.ranks && i < subsets.size(); ++i) {
         if (offer([&](Draft& d) {
-              KeepOptions(d.steps[0], subsets[i]);
-              if (plain) OperationOf(d.steps[0])->from = OperationOf(d.steps[0])->into = {*plain};
+              KeepOptions(d.steps[step], subsets[i]);
+              if (plain) OperationOf(d.steps[step])->from = OperationOf(d.steps[step])->into = {*plain};
               d.SetRanks(ranks);
             })) {
           return true;
@@ -165,7 +168,7 @@ bool EditOperations(const Case& c, const Offer& offer) {
   for (size_t step = 0; step < c.steps.size(); ++step) {
     const Operation* const operation = OperationOf(c.steps[step]);
     if (operation == nullptr) continue;
-    if (CompleteAtOnce(c, step, offer) || ReplaceByTransfer(c, step, offer) || EditLayouts(c, step, offer) ||
+    if (CompleteAtOnce(c, step, offer) || EditLayouts(c, step, offer) || ReplaceByTransfer(c, step, offer) ||
         EditComm(operation->comm, offer) || ChangeVerb(c, step, offer)) {
       return true;
     }

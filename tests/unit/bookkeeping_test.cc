@@ -94,7 +94,7 @@ TEST(Inbox, ACostlySymptomDoesNotHoldUpAnother) {
   for (int unfinished = 2; std::optional<Sighting> sighting = inbox.Take();) {
     order.push_back(sighting->diagnosis.symptom);
     const bool again = order.back() == kWrongData && unfinished-- > 0;
-    inbox.Done(again ? kEffortOfLaunch : 1, again ? sighting : std::nullopt);
+    inbox.Done(*sighting, again ? kEffortOfLaunch : 1, !again);
   }
   EXPECT_THAT(order, testing::ElementsAre(kWrongData, kCrash, kWrongData, kWrongData));
 }

@@ -64,7 +64,7 @@ TEST(CaseText, EveryCutIsRefused) {
 
 TEST(CaseText, ErrorsNameTheLineAndTheRule) {
   const std::vector<std::array<std::string, 3>> bad = {
-      {"t = vektor count=1", "2", "'vektor' is not a datatype constructor"},
+      {"t = vektor count=1", "2", "'vektor' is not a constructor"},
       {"t = vector count=1 stride=1 type=MPI_INT", "2", "blocklength= is missing"},
       {"t = contiguous count=1 count=2 type=MPI_INT", "2", "given twice"},
       {"t = contiguous count=1.5 type=MPI_INT", "2", "a whole number"},

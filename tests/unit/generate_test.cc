@@ -27,9 +27,19 @@ Traits Reached(const GeneratorOptions& options, int count) {
   return reached;
 }
 
-TEST(Generate, ReachesEveryTraitConstructorAndLeaf) {
-  // These two stand for the default, and are never set.
-  EXPECT_THAT(TraitNames(~Reached({}, 5000)), testing::ElementsAre("MPI_CHAR", "Plain"));
+TEST(Generate, ReachesEveryTraitConstructorLeafAndOption) {
+  Traits reached = Reached({}, 5000);
+  TraitFinder finder;
+  Case c;
+  for (int i = 0; i < 6000; ++i) {
+    const Theme theme = i % 4 == 0 ? static_cast<Theme>(i / 4 % 7) : Theme::kPrograms;
+    Generator({.theme = theme}).Generate(i * int64_t{100}, i % 50 == 1 ? 9 : 1 + i % 3, c);
+    for (const Traits& step : finder.Of(c)) reached |= step;
+  }
+  std::vector<std::string> missed = TraitNames(~reached);
+  std::erase_if(missed, [](const std::string& name) { return name.empty() || name.starts_with("after:"); });
+  // These stand for the default, and are never set.
+  EXPECT_THAT(missed, testing::ElementsAre("MPI_CHAR", "Plain", "barrier"));
 }
 
 TEST(Generate, ACaseDependsOnlyOnItsSeedAndNumber) {
@@ -55,7 +65,7 @@ TEST(Generate, OnlyAndSkipKeepFeaturesOut) {
 TEST(Generate, BadSelectionsAreRefused) {
   EXPECT_THROW(SelectFeatures({"pakc"}, {}), InputError);
   EXPECT_THROW(SelectFeatures({"pack"}, {"pack"}), InputError);
-  EXPECT_THROW(SelectFeatures({}, {"pack", "send", "external32", "query", "decode", "status", "huge"}),
+  EXPECT_THROW(SelectFeatures({}, {"pack", "send", "external32", "query", "decode", "status", "huge", "messages", "partitioned", "collective", "neighbor", "reduction"}),
                InputError);
 }
 
