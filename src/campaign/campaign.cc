@@ -47,6 +47,7 @@ class Campaign {
         breadth_(Generation(), options_.search.ranks) {
     SearchOptions search = options_.search;
     search.generator = Generation();
+    search.cores = cores_;
     for (int job = 0; job < (search.cases ? 1 : options_.jobs); ++job) {
       searches_.emplace_back(
           search, job == 0 ? search_runners_[0] : search_runners_.emplace_back(target, search_end_), ledger_,
@@ -108,6 +109,8 @@ class Campaign {
 
   void RunTriage() {
     Runner runner(target_, triage_end_);
+    // In a run of so many cases, the search waits for triage.
+    if (!options_.search.cases) runner.Confine(cores_.for_triage());
     Triage triage = NewTriage(runner);
     try {
       while (std::optional<Sighting> sighting = inbox_.Take()) triage.Work(inbox_, std::move(*sighting));
@@ -191,6 +194,7 @@ class Campaign {
   const Target& target_;
   const CampaignOptions options_;
   const Observer& observer_;
+  const Cores cores_{options_.jobs};
   Deadline search_end_, hurry_, triage_end_;
   std::deque<Runner> search_runners_;
   

@@ -94,6 +94,11 @@ std::vector<Traits> Inbox::Suspects() const {
   return suspects;
 }
 
+bool Inbox::Idle() const {
+  const std::scoped_lock lock(mutex_);
+  return unfinished_ == 0;
+}
+
 void Inbox::Hold() {
   const std::scoped_lock lock(mutex_);
   held_ = true;

@@ -42,6 +42,8 @@ class Inbox {
   // While failures that cost a restart wait, the search avoids what they have in common.
   std::vector<Traits> Suspects() const;
 
+  bool Idle() const;
+
   // Holding keeps triage from starting on a batch's failures, so that their order does not depend on timing.
   void Hold();
   void ReleaseAndWait();

@@ -69,6 +69,12 @@ void Runner::Restart(int ranks, bool threads) {
   effort_ += kEffortOfLaunch;
 }
 
+void Runner::Confine(const cpu_set_t& cores) {
+  if (CPU_EQUAL(&cores, &cores_)) return;
+  mpifuzz::Confine(0, cores_ = cores);
+  for (auto& [kind, session] : sessions_) session.Confine(cores);
+}
+
 void Runner::StopAll() {
   for (auto& [kind, session] : sessions_) session.Stop();
 }

@@ -34,6 +34,8 @@ class Runner {
   void Restart(int ranks, bool threads = false);
   void RestartFor(const Case& c) { Restart(c.ranks, HasMark(c, Mark::kThread)); }
   void StopAll();
+  // The calling thread, its ranks and all that it starts from now on.
+  void Confine(const cpu_set_t& cores);
   // Without a launch, if the case's world has ever run.
   const Capabilities& CapabilitiesOf(const Case& c) { return WorldFor(c).Facts().capabilities; }
   Counters counters() const;
@@ -52,6 +54,7 @@ class Runner {
   std::map<std::pair<int, bool>, Session> sessions_;
   Effort effort_ = 0;
   bool by_clock_ = false;
+  cpu_set_t cores_{};
 };
 
 }  // namespace mpifuzz

@@ -46,6 +46,7 @@ void Search::Run(const std::function<bool()>& help) {
     auto slow_seed = options_.slow_seeds.begin();
     double slow_seed_due_s = kSlowSeedWait, helped_s = 0;
     for (int64_t first = options_.first_case; first < end;) {
+      runner_.Confine(inbox_.Idle() ? options_.cores.all() : options_.cores.for_search());
       const double started_s = TimeSpent();
       if (!options_.cases && helped_s < kMostShareOfHelping * started_s && !runner_.deadline().Passed() && help()) {
         helped_s += TimeSpent() - started_s;
@@ -126,7 +127,7 @@ int64_t Search::RunBatch(const GeneratorOptions& generation, const std::shared_p
   Session& session = runner_.World(ranks);
   Batch batch{generation, first, end, static_cast<int>(avoided->size()), {}};
   std::ranges::copy(*avoided, batch.avoided.begin());
-  const BatchResult result = session.Run(batch, kSearchHangLimit);
+  const BatchResult result = session.Run(batch, kSearchHangLimit, options_.cases.has_value());
   for (const Failure& failure : result.failures) {
     const auto make_case = [generation, avoided, index = failure.case_index, ranks] { return Derive(generation, *avoided, index, ranks); };
     if (failure.fatal) effort_ += kEffortOfLaunch;

@@ -17,6 +17,7 @@ struct SearchOptions {
   std::vector<Case> seeds;       // Run first.
   std::vector<Case> slow_seeds;  // Run one by one, once the search is under way.
   int64_t first_case = 0;
+  Cores cores{1};
 };
 
 struct SearchProgress {

@@ -41,7 +41,7 @@ class Frame {
   // Every variable then holds poison.
   void LayOut(const Plan& plan);
 
-  const Slot& operator[](int32_t variable) const { return slots_[variable]; }
+  const Slot* slots() const { return slots_.data(); }
   int WidthOf(CType type) const { return widths_[static_cast<int>(type)]; }
   uint8_t* RoomFor(const Operand& list) { return reinterpret_cast<uint8_t*>(&lists_[list.ref]); }
 

@@ -26,6 +26,7 @@ int64_t AsWord(const void* pointer) { return reinterpret_cast<int64_t>(pointer);
 
 void Strand::Reset() {
   plan_ = running_.plan;
+  slots_ = running_.frame.slots();
   place_ = -1;
   iteration_ = 0;
   in_vain_ = false;
@@ -35,12 +36,12 @@ void Strand::Reset() {
 inline int64_t Strand::IndexOf(const Operand& operand) const {
   if (operand.value >= 0) [[likely]] return operand.value;
   if (operand.value == kLoopIndex) return iteration_;
-  const Frame::Slot& index = running_.frame[VariableOfIndex(operand.value)];
+  const Frame::Slot& index = slots_[VariableOfIndex(operand.value)];
   return Load(index.address, index.width);
 }
 
 inline uint8_t* Strand::AddressOf(const Operand& operand) const {
-  const Frame::Slot& slot = running_.frame[operand.ref];
+  const Frame::Slot& slot = slots_[operand.ref];
   return slot.address + IndexOf(operand) * slot.width;
 }
 
@@ -48,17 +49,17 @@ inline uint8_t* Strand::AddressOf(const Operand& operand) const {
 [[gnu::always_inline]] inline int64_t Strand::Evaluate(const Operand& operand) {
   const Operand::Kind kind = operand.kind;
   if (kind == Operand::kNumber) return operand.value;
-  if (kind == Operand::kValue) return Load(AddressOf(operand), running_.frame[operand.ref].width);
+  if (kind == Operand::kValue) return Load(AddressOf(operand), slots_[operand.ref].width);
   if (kind == Operand::kAddress || kind == Operand::kWholeArray) return AsWord(AddressOf(operand));
   if (kind == Operand::kBuffer) return AsWord(buffers_.Origin(operand.ref) + IndexOf(operand));
-  if (kind == Operand::kConstant) return running_.binding.constants[operand.ref];
-  return kind == Operand::kLeaf ? running_.binding.leaves[operand.ref].handle : EvaluateRare(operand);
+  if (kind == Operand::kConstant) return binding_.constants[operand.ref];
+  return kind == Operand::kLeaf ? binding_.leaves[operand.ref].handle : EvaluateRare(operand);
 }
 
 int64_t Strand::EvaluateRare(const Operand& operand) {
   switch (operand.kind) {
-    case Operand::kSource: return Load(AddressOf(operand) + running_.binding.source_offset, sizeof(int));
-    case Operand::kTag: return Load(AddressOf(operand) + running_.binding.tag_offset, sizeof(int));
+    case Operand::kSource: return Load(AddressOf(operand) + binding_.source_offset, sizeof(int));
+    case Operand::kTag: return Load(AddressOf(operand) + binding_.tag_offset, sizeof(int));
     case Operand::kList:
       Materialize(operand, running_.frame.RoomFor(operand));
       return AsWord(running_.frame.RoomFor(operand));
@@ -91,7 +92,8 @@ void Strand::MoveTo(int32_t place) {
 Strand::Next Strand::RunOps(int32_t first, int32_t end) {
   for (int32_t place = first; place < end; ++place) {
     const Op& op = plan_->ops[place];
-    MoveTo(place);
+    place_ = place;
+    state_.place.store({place, op.step}, kRelaxed);
     if (const Next next = op.HasBody() ? RunBody(op, place) : RunOp(op); next != Next::kGoOn) return next;
     if (op.HasBody()) place = plan_->After(place) - 1;
   }
@@ -153,7 +155,7 @@ void Strand::Assign(const Op& op) {
   const std::span<const Operand> operands = plan_->OperandsOf(op);
   uint8_t* const to = AddressOf(operands[0]);
   const Variable& variable = plan_->variables[operands[0].ref];
-  const int width = running_.frame[operands[0].ref].width;
+  const int width = slots_[operands[0].ref].width;
   if (op.kind == Op::kFill) return Materialize(operands[1], to);
   if (op.kind == Op::kPoison) {
     std::memset(to, kVariablePoison, static_cast<size_t>(std::max(variable.length, 1)) * width);
@@ -167,11 +169,11 @@ void Strand::Assign(const Op& op) {
 
 void Strand::SortBySource(std::span<const Operand> operands) {
   const int64_t slots = operands[3].value;
-  const int status_bytes = running_.binding.status_bytes;
+  const int status_bytes = binding_.status_bytes;
   uint8_t* const statuses = AddressOf(operands[2]);
   std::vector<std::pair<int64_t, int64_t>> order;  // Source and slot.
   order.reserve(slots);
-  for (int64_t slot = 0; slot < slots; ++slot) order.emplace_back(Load(statuses + slot * status_bytes + running_.binding.source_offset, sizeof(int)), slot);
+  for (int64_t slot = 0; slot < slots; ++slot) order.emplace_back(Load(statuses + slot * status_bytes + binding_.source_offset, sizeof(int)), slot);
   std::ranges::sort(order);
   const auto permute = [&](uint8_t* items, int64_t bytes) {
     const std::vector<uint8_t> before(items, items + slots * bytes);
@@ -202,19 +204,19 @@ Strand::Next Strand::Call(const Op& op) {
   state_.in_call.store(true, kRelaxed);
   current_call = {&op, place_};
   int code = 0;
-  OutsideTurn([&] { code = running_.binding.calls[function][form](arguments.data()); });
+  OutsideTurn([&] { code = binding_.calls[function][form](arguments.data()); });
   // A poll that has just failed is as good as a call in progress, and so is another thread's.
   if (!in_vain_ && !running_.threaded) state_.in_call.store(false, kRelaxed);
   if (code == 0) return Next::kGoOn;
 
   Failure failure{.kind = Failure::kError, .fatal = plan_->ranks > 1 || plan_->is_program || Communicates(op.call.function), .got = code};
-  running_.binding.describe_error(code, failure.error_text.data(), static_cast<int>(failure.error_text.size()));
+  binding_.describe_error(code, failure.error_text.data(), static_cast<int>(failure.error_text.size()));
   Report(failure);
   if (failure.fatal) return Next::kDie;
   // A failed constructor may have left anything in its result, and a failed free may have freed.
   const Operand& result = operands.back();
   if (result.kind == Operand::kAddress && plan_->variables[result.ref].owned) {
-    Store(AddressOf(result), running_.binding.type_bytes, kPoisonWord);
+    Store(AddressOf(result), binding_.type_bytes, kPoisonWord);
   }
   return Next::kAbandon;
 }
@@ -246,13 +248,13 @@ Strand::Next Strand::Mismatch(const Op& op, Failure failure) {
   failure.fatal = !can_leave && (SpoilsLaterCalls(op.subject) || (op.subject == Subject::kTooEarly && op.call.function != Function::kParrived));
   Report(failure);
   const Operand& actual = plan_->OperandsOf(op)[0];
-  if (op.subject == Subject::kHandle) Store(AddressOf(actual), running_.frame[actual.ref].width, kPoisonWord);
+  if (op.subject == Subject::kHandle) Store(AddressOf(actual), slots_[actual.ref].width, kPoisonWord);
   return failure.fatal ? Next::kDie : can_leave ? Next::kAbandon : Next::kGoOn;
 }
 
 void Strand::Report(Failure failure) {
   if (std::exchange(running_.failed, true) && !failure.fatal) return;
-  failure.rank = running_.binding.rank;
+  failure.rank = binding_.rank;
   failure.op = place_;
   failure.step = place_ < 0 ? 0 : plan_->ops[place_].step;
   failure.case_index = state_.case_index.load(kRelaxed);

@@ -24,7 +24,7 @@ class Strand {
  public:
   enum class Next : uint8_t { kGoOn, kAbandon, kDie };
 
-  Strand(Running& running, FixedStorage& on_stack) : running_(running), state_(running.state), buffers_(on_stack) {}
+  Strand(Running& running, FixedStorage& on_stack) : running_(running), binding_(running.binding), state_(running.state), buffers_(on_stack) {}
 
   // Before each run of the plan.
   void Reset();
@@ -53,9 +53,11 @@ class Strand {
   uint8_t* AddressOf(const Operand& operand) const;
 
   Running& running_;
+  const mpifuzz_binding& binding_;
   RankState& state_;
   Buffers buffers_;
   const Plan* plan_ = nullptr;
+  const Frame::Slot* slots_ = nullptr;
   int32_t place_ = -1;
   int64_t iteration_ = 0;
   bool in_vain_ = false;  // Polling again, which is no progress.

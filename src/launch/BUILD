@@ -9,6 +9,10 @@ package(default_visibility = [
 ])
 
 library(
+    name = "cores",
+)
+
+library(
     name = "deadline",
 )
 
@@ -52,6 +56,7 @@ library(
 library(
     name = "session",
     deps = [
+        ":cores",
         ":process_state",
         ":shared_control",
         ":stacks",

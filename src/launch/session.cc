@@ -129,6 +129,11 @@ void Session::Start() {
   if (!facts_) facts_ = FactsFrom((*control_)->version.data(), (*control_)->capabilities);
 }
 
+void Session::Confine(const cpu_set_t& cores) {
+  if (!running()) return;
+  for (const RankState& state : States()) mpifuzz::Confine(state.pid, cores);
+}
+
 void Session::Stop() {
   job_.reset();
   if (control_) earlier_counters_ = counters();
@@ -231,7 +236,7 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
   return failures;
 }
 
-BatchResult Session::Run(const Batch& batch, Seconds hang_limit) {
+BatchResult Session::Run(const Batch& batch, Seconds hang_limit, bool repeatable) {
   Start();
   (*control_)->command.kind = Command::kBatch;
   (*control_)->command.batch = batch;
@@ -245,8 +250,7 @@ BatchResult Session::Run(const Batch& batch, Seconds hang_limit) {
     // What failed first is the cause, and the restart is its cost.
     result.failures.back().fatal = true;
     result.end_case = failure.case_index + 1;
-    // How far the peers got is a matter of timing, which must not reach the statistics or the budgets.
-    if (ranks_ > 1) earlier_counters_ = before;
+    if (repeatable && ranks_ > 1) earlier_counters_ = before;
   }
   return result;
 }

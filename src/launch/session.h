@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "src/launch/cores.h"
 #include "src/launch/shared_control.h"
 #include "src/launch/target.h"
 
@@ -34,10 +35,14 @@ class Session {
 
   // Ends early after a fatal failure. Ranks hang if none makes progress while each has `hang_limit` of its own
   // time; more than two share twice that.
-  BatchResult Run(const Batch& batch, Seconds hang_limit);
+  // `repeatable` leaves a batch that ends early out of the counters: how far the peers got is a matter of timing.
+  BatchResult Run(const Batch& batch, Seconds hang_limit, bool repeatable);
 
   // Needs c.ranks to be the session's. See Command::survive_faults.
   std::optional<Failure> Run(const Case& c, Seconds hang_limit, bool survive_faults = false);
+
+  // Moves the ranks that are running.
+  void Confine(const cpu_set_t& cores);
 
   // The next run gets fresh ranks.
   void Stop();
