@@ -1,1 +1,1 @@
-{ global: mpifuzz_serve; sched_yield; local: *; };
+{ global: mpifuzz_serve; sched_yield; ucp_worker_progress; local: *; };

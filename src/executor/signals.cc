@@ -1,5 +1,6 @@
 #include "src/executor/signals.h"
 
+#include <dlfcn.h>
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -50,6 +51,20 @@ int64_t NowNs() {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * 1'000'000'000 + now.tv_nsec;
+}
+
+// A yield that lets nobody run only delays the next poll, so they then become rare.
+void YieldFromPoll() {
+  constexpr int kPollsWhenCrowded = 3, kPollsWhenAlone = 300;
+  thread_local uint64_t last_progress;
+  thread_local int polls, patience = kPollsWhenCrowded;
+  const uint64_t progress = rank_state->progress.load(std::memory_order_relaxed);
+  polls = std::exchange(last_progress, progress) == progress ? polls + 1 : 0;
+  if (polls < patience) return;
+  polls = 0;
+  const int64_t before = NowNs();
+  syscall(SYS_sched_yield);
+  patience = NowNs() - before > 2'000 ? kPollsWhenCrowded : std::min(2 * patience, kPollsWhenAlone);
 }
 
 // Each tick costs time too, so they come fast only while yielding lets someone else run.
@@ -143,4 +158,14 @@ sched_yield() noexcept {  // NOLINT(readability-identifier-naming)
     if (now_ns < spin_until_ns) return 0;
   }
   return static_cast<int>(syscall(SYS_sched_yield));
+}
+
+// Stands in for that of UCX, which a library that never yields calls at every poll. Where ranks share a core,
+// this hands it over much sooner than the timer can.
+extern "C" [[gnu::visibility("default")]] unsigned ucp_worker_progress(void* worker) {  // NOLINT(readability-identifier-naming)
+  // By name, since a plug-in may have loaded it out of sight.
+  static const auto kOriginal = reinterpret_cast<unsigned (*)(void*)>(dlsym(dlopen("libucp.so.0", RTLD_LAZY | RTLD_NOLOAD), "ucp_worker_progress"));
+  const unsigned events = kOriginal(worker);
+  if (events == 0 && mpifuzz::period_ns != 0) mpifuzz::YieldFromPoll();
+  return events;
 }
