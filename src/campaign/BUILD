@@ -68,6 +68,7 @@ library(
         ":pattern",
         ":runner",
         "//src/case:workload",
+        "//src/reduce:draft",
         "//src/reduce:minimize",
         "//src/steer:step_traits",
     ],

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/case/workload.h"
+#include "src/reduce/draft.h"
 #include "src/reduce/minimize.h"
 #include "src/steer/step_traits.h"
 
@@ -30,9 +31,21 @@ void Thin(std::vector<FailedCase>& cases) {
 }  // namespace
 
 std::optional<FailedCase> Investigator::Reproduce(const FailedCase& seen, bool thorough) {
+  const Seconds hang_limit = seen.failure.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit;
+  // Each failure of a program may cost a launch, which takes long with many ranks. Its step is usually enough.
+  for (const int ranks : {2, kUsualRanks, seen.c.ranks}) {
+    if (!IsProgram(seen.c) || (ranks != seen.c.ranks && seen.c.ranks <= kUsualRanks)) continue;
+    Draft alone(seen.c);
+    alone.steps = {seen.c.steps[seen.diagnosis.step]};
+    if (ranks != seen.c.ranks) alone.SetRanks(ranks);
+    for (const Case& c : Finish(alone)) {
+      std::optional<FailedCase> again = runner_.Run(c, hang_limit, true);
+      if (again && again->diagnosis.symptom == seen.diagnosis.symptom) return again;
+    }
+  }
   for (int attempt = 0; attempt < (thorough ? 4 : 1); ++attempt) {
     if (attempt == 1) runner_.WorldFor(seen.c).Stop();
-    if (std::optional<FailedCase> again = runner_.Run(seen.c, seen.failure.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit, true)) return again;
+    if (std::optional<FailedCase> again = runner_.Run(seen.c, hang_limit, true)) return again;
   }
   return std::nullopt;
 }

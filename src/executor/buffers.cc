@@ -29,6 +29,10 @@ void Buffers::Reset(const Plan& plan) {
   images_.Reset(plan);
   objects_.resize(plan.buffers.size());
   remembered_.resize(plan.buffers.size());
+  Release();
+}
+
+void Buffers::Release() {
   epoch_ = -1;
   for (Arena& arena : arenas_) arena.Clear();
   lasting_.Clear();

@@ -25,8 +25,9 @@ class Buffers {
   // `on_stack` must be a local variable of a caller.
   explicit Buffers(FixedStorage& on_stack);
 
-  // Gives back the memory of the last plan.
   void Reset(const Plan& plan);
+  // Gives back the memory of all buffers.
+  void Release();
 
   // False if the library asks for more room than a packed buffer may have.
   bool Prepare(int32_t index, int64_t packed_bytes);

@@ -61,6 +61,7 @@ int32_t Interpreter::RunThreads(int32_t first) {
   }
   start_together.unlock();
   for (const Thread& thread : threads) pthread_join(thread.id, nullptr);
+  for (const Thread& thread : threads) thread.strand.Release();
   running_.state.threaded = running_.threaded = false;
   return place + 1;
 }
@@ -102,6 +103,8 @@ bool Interpreter::Run(const Plan& plan, bool soil_stack) {
   const Next next = plan.Soaks() ? Soak() : RunOnce(static_cast<int32_t>(plan.ops.size()));
   if (next == Next::kAbandon) running_.frame.FreeOwnedTypes(plan);
   current_call = {};
+  // An idle rank must not sit on large buffers. One that is to die may still have requests that use them.
+  if (next != Next::kDie) main_.Release();
   return next != Next::kDie;
 }
 

@@ -28,6 +28,7 @@ class Strand {
 
   // Before each run of the plan.
   void Reset();
+  void Release() { buffers_.Release(); }
   // There must be no kThread, kJoin or kExpectSteady among the ops.
   Next RunOps(int32_t first, int32_t end);
 
