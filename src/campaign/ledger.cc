@@ -143,11 +143,16 @@ Finding Ledger::FindingAt(size_t index) const {
 std::optional<size_t> Ledger::FindDuplicate(const Pattern& found, const Traits& minimal, bool solid) const {
   const std::scoped_lock lock(mutex_);
   std::set<size_t> related;
+  Traits new_conditions = found.needed & TraitsOfSort(Sort::kCondition);
   for (const Known& known : known_) {
     const Kinship kinship = KinshipOf(known.pattern, found, minimal);
     if (kinship == Kinship::kSame) return known.finding;
-    if (kinship >= (solid ? Kinship::kRelated : Kinship::kDistant)) related.insert(known.finding);
+    if (kinship < (solid ? Kinship::kRelated : Kinship::kDistant)) continue;
+    related.insert(known.finding);
+    new_conditions &= ~known.pattern.needed;
   }
+  // A known bug in disguise needs levels to hide in. A single constructor with a new condition has none.
+  if (solid && new_conditions.any() && !minimal[Bit(Trait::kNested)] && !IsOfProgram(minimal)) return std::nullopt;
   return related.size() < (solid ? kMaxRelatedFindings : 1) ? std::nullopt : std::optional(*related.begin());
 }
 

@@ -13,8 +13,8 @@ constexpr int64_t kBytesOfGiant = (int64_t{4} << 30) + (256 << 20);
 
 std::vector<Lane> DatatypeLanes(const Features& allowed) {
   if (!allowed.AnyIn(0, kFirstVariation)) return {};
-  if (!allowed.Has(Feature::kSend)) return {{Theme::kDatatypes, {1}, 30, 256}};
-  return {{Theme::kDatatypes, {1}, 24, 256}, {Theme::kDatatypes, {2}, 6, 32}};
+  if (!allowed.Has(Feature::kSend)) return {{Theme::kDatatypes, {1}, 35, 256}};
+  return {{Theme::kDatatypes, {1}, 28, 256}, {Theme::kDatatypes, {2}, 7, 32}};
 }
 
 std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
@@ -24,8 +24,7 @@ std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
     if (features.allowed.Has(feature)) lanes.push_back(std::move(lane));
   };
   if (!features.only_themes) {
-    lanes = {{Theme::kPrograms, {1}, 7, 128}, {Theme::kPrograms, {2}, 15, 32}, {Theme::kPrograms, {3}, 9, 16},
-             {Theme::kPrograms, {4}, 9, 16}, {Theme::kPrograms, {5}, 7, 16}};
+    lanes = {{Theme::kPrograms, {1}, 7, 128}, {Theme::kPrograms, {2}, 14, 32}, {Theme::kPrograms, {3}, 8, 16}, {Theme::kPrograms, {4}, 8, 16}, {Theme::kPrograms, {5}, 5, 16}};
     lanes.push_back({Theme::kPrograms, {6, 8, 7}, 3, 128, 0.3, false});
   }
   add(Feature::kThreads, {Theme::kThreads, {1, 2}, 4, 16, 0.1});

@@ -11,7 +11,7 @@ namespace {
 // Short batches at first, so that a short run learns its patterns early.
 constexpr int kEarlyTurns = 6, kShortBatchCases = 32;
 constexpr int64_t kCasesBetweenRestarts = 4'000;
-constexpr double kMostShareOfHelping = 0.55;
+constexpr double kMostShareOfHelping = 0.45;
 // Of the time, for the seeds that are too slow to run at the start.
 constexpr double kShareOfSlowSeeds = 0.02, kSlowSeedWait = 60;
 

@@ -33,8 +33,10 @@ CommLevel DrawTopology(const Swarm& swarm, Choices& choices, const Groups& paren
   } else if (choices.OneIn(2)) {
     level = DrawGrid(choices, SmallestGroup(parent));
   } else {
-    return {.verb = choices.Of({Making::kGraph, Making::kDistGraphAdjacent, Making::kDistGraphAdjacent, Making::kDistGraph}),
-            .degree = choices.Of({0, 1, 1, 2, 2, 3, 8}), .salt = choices.Below(100), .null_arrays = swarm.Awkward(Feature::kNullArguments, 3, choices), .spare = spare};
+    const Making verb = choices.Of({Making::kGraph, Making::kDistGraphAdjacent, Making::kDistGraphAdjacent, Making::kDistGraph});
+    // Libraries agree in refusing null edges in MPI_Graph_create, and the standard does not say that they may not.
+    return {.verb = verb,
+            .degree = choices.Of({0, 1, 1, 2, 2, 3, 8}), .salt = choices.Below(100), .null_arrays = verb != Making::kGraph && swarm.Awkward(Feature::kNullArguments, 3, choices), .spare = spare};
   }
   level.spare = spare;
   if (choices.OneIn(2)) level.shift = choices.OneIn(4) ? choices.Between(-300, 300) : choices.Of({-1, -1, -2, 2, 3, -3});
