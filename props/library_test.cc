@@ -12,14 +12,14 @@
 namespace mpifuzz {
 namespace {
 
-void CheckLibrary(int cases, int ranks, const std::vector<std::string>& only, int64_t payload_bytes = 0) {
+void CheckLibrary(int cases, int ranks, const std::vector<std::string>& only, int64_t payload_bytes = 0, Theme theme = {}) {
   Runner runner(MpiUnderTest());
   const LibraryFacts facts = runner.World(ranks).Facts();
   const std::string list = ExpectedFailuresPath(facts.name);
   const std::vector<Traits> expected_failures = ReadExpectedFailures(list);
-  const GeneratorOptions options{.features = SelectFeatures(only, {}),
+  const GeneratorOptions options{.features = SelectFeatures(only, theme == Theme::kPrograms ? kRiskyInPrograms : std::vector<std::string>()),
                                  .capabilities = facts.capabilities,
-                                 .mean_payload_bytes = payload_bytes};
+                                 .mean_payload_bytes = payload_bytes, .theme = theme};
   int64_t steps_run = 0;
   CheckProperty(cases, Cases(options, ranks), [&](Case c) {
     TraitFinder().Steer(c, expected_failures);
@@ -45,6 +45,11 @@ TEST(Library, MessagesBetweenRanksArrive) { CheckLibrary(400, 2, {"send", "pack"
 TEST(Library, StatusesCountWhatArrived) { CheckLibrary(1000, 1, {"send", "status"}, 64); }
 TEST(Library, SizesAndBoundsAreRight) { CheckLibrary(2000, 1, {"query", "huge"}); }
 TEST(Library, TypesDecodeToTheirArguments) { CheckLibrary(1000, 1, {"decode", "pack"}, 64); }
+
+TEST(Library, RequestsToSelfComplete) { CheckLibrary(200, 1, {"messages"}, 64, Theme::kPrograms); }
+TEST(Library, RequestsBetweenRanksComplete) { CheckLibrary(150, 3, {"messages"}, 64, Theme::kPrograms); }
+TEST(Library, CollectivesPlaceEveryBlock) { CheckLibrary(150, 3, {"collective", "neighbor"}, 64, Theme::kPrograms); }
+TEST(Library, ReductionsAreExact) { CheckLibrary(150, 3, {"reduction"}, 64, Theme::kPrograms); }
 
 }  // namespace
 }  // namespace mpifuzz

@@ -33,6 +33,7 @@ library(
         ":investigate",
         "//src/case:print",
         "//src/emit:emit_c",
+        "//src/launch:confine_protocol",
         "//src/launch:resources",
         "//src/model:literal_map",
         "//src/store:finding",

@@ -6,7 +6,9 @@
 
 #include "src/campaign/describe.h"
 #include "src/case/print.h"
+#include "src/case/workload.h"
 #include "src/emit/emit_c.h"
+#include "src/launch/confine_protocol.h"
 #include "src/launch/resources.h"
 #include "src/model/literal_map.h"
 
@@ -25,9 +27,16 @@ std::string FirstLines(const std::string& text, int lines) {
   return text.substr(0, end);
 }
 
-void Confirm(Finding& finding, const Symptom& symptom, int attempts, Runner& runner) {
+// Ranks that spin on one core make about a hundred exchanges a second.
+bool NeedsToShareCores(const Case& c) {
+  constexpr double kManyCalls = 200;
+  return c.ranks > 1 && (HasMark(c, Mark::kSoak) || WorkloadOf(c).calls > kManyCalls);
+}
+
+void Confirm(Finding& finding, const FailedCase& failed_case, int attempts, Runner& runner) {
+  const Symptom& symptom = failed_case.diagnosis.symptom;
   if (finding.verdict != Verdict::kUnconfirmed) return;
-  const ProgramResult result = RunProgram(runner.target(), finding.program, finding.ranks, attempts, symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit, runner.deadline());
+  const ProgramResult result = RunProgram(runner.target(), finding.program, finding.ranks, attempts, symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit, runner.deadline(), NeedsToShareCores(failed_case.c));
   runner.Charge(2 * kEffortOfLaunch +
                 (result.kind == ProgramResult::kHung ? EffortOf(kConfirmHangLimit) : 0));
   if (!result.output.empty()) finding.output = FirstLines(result.output, 30);
@@ -52,7 +61,7 @@ void Confirm(Finding& finding, const Symptom& symptom, int attempts, Runner& run
 }  // namespace
 
 ProgramResult RunProgram(const Target& target, const std::string& program, int ranks, int attempts,
-                         Seconds limit, const Deadline& deadline) {
+                         Seconds limit, const Deadline& deadline, bool shares_cores) {
   // In the cache, because the usual temporary folders may forbid running programs.
   const std::filesystem::path scratch = Job::NewScratch(Resources()), source = scratch / "repro.c",
                               built = scratch / "repro";
@@ -63,7 +72,7 @@ ProgramResult RunProgram(const Target& target, const std::string& program, int r
 
   ProgramResult result{ProgramResult::kPassed, ""};
   while (attempts-- > 0 && result.kind == ProgramResult::kPassed) {
-    const std::unique_ptr<Job> job = target.Launch(ranks, {built});
+    const std::unique_ptr<Job> job = target.Launch(ranks, shares_cores ? Strings{"/usr/bin/env", std::string(kShareCoresVariable) + "=1", built} : Strings{built});
     // A slow start is no hang: the clock starts once the program has spoken, or after a few seconds.
     std::optional<int> status;
     for (int i = 0; i < kStartPolls && !status && job->Output().find("expected") == std::string::npos; ++i)
@@ -116,10 +125,10 @@ Finding ConfirmedFinding(const Investigation& investigation, Runner& runner, con
   const Symptom& symptom = investigation.pattern.symptom;
   Finding finding = write_up(cases.size() - 1);
   try {
-    Confirm(finding, symptom, kAttempts, runner);
-    if (finding.verdict != Verdict::kUnconfirmed || symptom.kind == Failure::kHang) return finding;
+    Confirm(finding, cases.back(), kAttempts, runner);
+    if (finding.verdict != Verdict::kUnconfirmed || symptom.kind == Failure::kHang || symptom.area == Area::kMemory) return finding;
     Finding soiled = WriteUp(cases.back(), investigation.pattern, runner.target(), library, true);
-    Confirm(soiled, symptom, 1, runner);
+    Confirm(soiled, cases.back(), 1, runner);
     if (soiled.verdict == Verdict::kViolation) {
       soiled.remark = IsProgram(cases.back().c) ? "The program fails only with the calls of the checks that passed." :
           "The program fails only with junk on the stack, so the library probably reads a variable that it "
@@ -130,7 +139,7 @@ Finding ConfirmedFinding(const Investigation& investigation, Runner& runner, con
     for (size_t low = 0, high = cases.size() - 1, tries = 0; low < high && tries < kMaxFallbacks; ++tries) {
       const size_t middle = tries == 1 && finding.verdict != Verdict::kViolation ? 0 : (low + high) / 2;
       Finding larger = write_up(middle);
-      Confirm(larger, symptom, 1, runner);
+      Confirm(larger, cases[middle], 1, runner);
       if (larger.verdict == Verdict::kViolation) {
         finding = std::move(larger);
         finding.remark =

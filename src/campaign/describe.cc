@@ -86,6 +86,7 @@ std::string TreeOf(const TypeTable& types, TypeId id, int levels) {
 std::vector<std::string> OptionsAmong(const Traits& needed) {
   std::vector<std::string> options = TraitNames(needed & TraitsOfSort(Sort::kOption));
   std::erase(options, "soak");
+  std::ranges::sort(options, {}, [](const std::string& name) { return std::pair(name.starts_with("after:"), name); });
   return options;
 }
 

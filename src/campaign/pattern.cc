@@ -122,7 +122,10 @@ bool KeepsCore(const Traits& needed, const Traits& fewer) {
   if (!IsOfProgram(needed)) return true;
   const Core core = CoreOf(fewer);
   const int blocking = Bit(Trait::kBlockingCollective);
-  return IsTelling(core) && core == CoreOf(needed) && needed[blocking] == fewer[blocking];
+  // Most steps have several layouts.
+  const Traits conditions = needed & TraitsOfSort(Sort::kCondition);
+  const bool keeps_conditions = (conditions & ~Traits().set(Bit(Trait::kUnlikeEnds)).set(Bit(Trait::kSeveralLayouts))).any() && Includes(fewer, conditions);
+  return (IsTelling(core) || keeps_conditions) && core == CoreOf(needed) && needed[blocking] == fewer[blocking];
 }
 
 Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& minimal) {

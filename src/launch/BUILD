@@ -9,6 +9,10 @@ package(default_visibility = [
 ])
 
 library(
+    name = "confine_protocol",
+)
+
+library(
     name = "cores",
 )
 
@@ -19,9 +23,9 @@ library(
 library(
     name = "job",
     deps = [
+        ":confine_protocol",
         ":deadline",
         ":resources",
-        ":segment_note",
         "//src/case:errors",
     ],
 )
@@ -47,10 +51,6 @@ library(
     name = "resources",
     srcs = [":embedded"],
     deps = ["//src/case:errors"],
-)
-
-library(
-    name = "segment_note",
 )
 
 library(
@@ -106,8 +106,8 @@ cc_binary(
     features = ["-default_link_libs"],
     linkopts = STATIC_RUNTIME,
     deps = [
+        ":confine_protocol",
         ":process_state",
-        ":segment_note",
     ],
 )
 
@@ -117,7 +117,7 @@ cc_binary(
     features = ["-default_link_libs"],
     linkopts = STATIC_RUNTIME,
     linkshared = True,
-    deps = [":segment_note"],
+    deps = [":confine_protocol"],
 )
 
 embed(

@@ -1,8 +1,9 @@
 // Preloaded into the launcher and its ranks, for what no launcher's settings give: listeners on loopback
-// only, a record of shared-memory files, and death with the parent. Uses nothing but libc.
+// only, a record of shared-memory files, death with the parent, and turns on a core. Uses nothing but libc.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <netinet/in.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -15,8 +16,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 
-#include "src/launch/segment_note.h"
+#include "src/launch/confine_protocol.h"
 
 namespace {
 
@@ -30,6 +32,21 @@ Function* Next(const char* name) {
 
 // Covers the case that the keeper is killed together with mpifuzz.
 __attribute__((constructor)) void DieWithParent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+
+__attribute__((constructor)) void ShareCoresIfAsked() {
+  constexpr long kTurnNs = 100'000;
+  if (std::getenv(mpifuzz::kShareCoresVariable) == nullptr) return;
+  struct sigaction action = {};
+  action.sa_handler = [](int /*signal*/) { sched_yield(); };
+  action.sa_flags = SA_RESTART;
+  sigevent event{};
+  event.sigev_notify = SIGEV_THREAD_ID;
+  event.sigev_signo = SIGRTMIN + 5;
+  event._sigev_un._tid = getpid();
+  timer_t timer = nullptr;
+  const itimerspec period{{0, kTurnNs}, {0, kTurnNs}};
+  if (sigaction(event.sigev_signo, &action, nullptr) == 0 && timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) timer_settime(timer, 0, &period, nullptr);
+}
 
 void NoteSegment(const char* path) {
   const char* const scratch = std::getenv(mpifuzz::kScratchVariable);

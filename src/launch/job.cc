@@ -14,7 +14,7 @@
 
 #include "src/case/errors.h"
 #include "src/launch/resources.h"
-#include "src/launch/segment_note.h"
+#include "src/launch/confine_protocol.h"
 
 namespace mpifuzz {
 namespace {

@@ -16,7 +16,7 @@
 #include <filesystem>
 
 #include "src/launch/process_state.h"
-#include "src/launch/segment_note.h"
+#include "src/launch/confine_protocol.h"
 
 namespace {
 
