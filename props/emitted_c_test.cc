@@ -12,18 +12,22 @@ namespace {
 // Libraries have races here, so that two runs of one program need not agree.
 const std::vector<std::string> kRacy = {"comm", "topology"};
 
-void CheckAgreement(int cases, const std::vector<std::string>& only, int64_t payload_bytes, Theme theme = {}, int ranks = 0) {
+void CheckAgreement(int cases, const std::vector<std::string>& only, int64_t payload_bytes, Theme theme = {},
+                    int ranks = 0) {
   Runner runner(MpiUnderTest());
-  const GeneratorOptions options{.features = SelectFeatures(only, theme == Theme::kThreads ? kRacy : std::vector<std::string>{"deep"}),
-                                 .capabilities = runner.World(1).Facts().capabilities,
-                                 .mean_payload_bytes = payload_bytes, .theme = theme};
+  const GeneratorOptions options{
+      .features = SelectFeatures(only, theme == Theme::kThreads ? kRacy : std::vector<std::string>{"deep"}),
+      .capabilities = runner.World(1).Facts().capabilities,
+      .mean_payload_bytes = payload_bytes,
+      .theme = theme};
   CheckProperty(cases, Cases(options, ranks), [&](const Case& c) {
     runner.StopAll();
     const std::optional<FailedCase> failed = runner.Run(c, kConfirmHangLimit);
     RC_PRE(!failed || failed->failure.kind == Failure::kMismatch);
     const std::string program =
         EmitC(c, {.title = "A test"}, failed ? std::optional(failed->failure) : std::nullopt);
-    const ProgramResult result = RunProgram(MpiUnderTest(), program, c.ranks, 1, std::chrono::seconds(30), Deadline::Never(), c.ranks > 2);
+    const ProgramResult result = RunProgram(MpiUnderTest(), program, c.ranks, 1, std::chrono::seconds(30),
+                                            Deadline::Never(), c.ranks > 2);
     RC_LOG() << program << result.output;
     RC_ASSERT(result.kind == (failed ? ProgramResult::kFailed : ProgramResult::kPassed));
   });

@@ -12,14 +12,18 @@
 namespace mpifuzz {
 namespace {
 
-void CheckLibrary(int cases, int ranks, const std::vector<std::string>& only, int64_t payload_bytes = 0, Theme theme = {}) {
+void CheckLibrary(int cases, int ranks, const std::vector<std::string>& only, int64_t payload_bytes = 0,
+                  Theme theme = {}) {
   Runner runner(MpiUnderTest());
   const LibraryFacts facts = runner.World(ranks).Facts();
   const std::string list = ExpectedFailuresPath(facts.name);
   const std::vector<Traits> expected_failures = ReadExpectedFailures(list);
-  const GeneratorOptions options{.features = SelectFeatures(only, theme == Theme::kPrograms ? kRiskyInPrograms : std::vector<std::string>()),
-                                 .capabilities = facts.capabilities,
-                                 .mean_payload_bytes = payload_bytes, .theme = theme};
+  const GeneratorOptions options{
+      .features =
+          SelectFeatures(only, theme == Theme::kPrograms ? kRiskyInPrograms : std::vector<std::string>()),
+      .capabilities = facts.capabilities,
+      .mean_payload_bytes = payload_bytes,
+      .theme = theme};
   int64_t steps_run = 0;
   CheckProperty(cases, Cases(options, ranks), [&](Case c) {
     TraitFinder().Steer(c, expected_failures);
@@ -48,7 +52,9 @@ TEST(Library, TypesDecodeToTheirArguments) { CheckLibrary(1000, 1, {"decode", "p
 
 TEST(Library, RequestsToSelfComplete) { CheckLibrary(200, 1, {"messages"}, 64, Theme::kPrograms); }
 TEST(Library, RequestsBetweenRanksComplete) { CheckLibrary(150, 3, {"messages"}, 64, Theme::kPrograms); }
-TEST(Library, CollectivesPlaceEveryBlock) { CheckLibrary(150, 3, {"collective", "neighbor"}, 64, Theme::kPrograms); }
+TEST(Library, CollectivesPlaceEveryBlock) {
+  CheckLibrary(150, 3, {"collective", "neighbor"}, 64, Theme::kPrograms);
+}
 TEST(Library, ReductionsAreExact) { CheckLibrary(150, 3, {"reduction"}, 64, Theme::kPrograms); }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Fuzzes the library under test for two minutes, and writes what it finds as that version's expected failures.
+// Fuzzes the library under test for two minutes, and writes what it finds as that version's expected
+// failures.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -17,11 +18,14 @@ void List(const std::filesystem::path& checkout) {
   const std::filesystem::path scratch = Job::NewScratch(std::filesystem::temp_directory_path());
   const Job keeps_scratch(scratch, {});
   const auto fuzz = [&](const Names& only, const Names& skip, int64_t payload_bytes) {
-    const GeneratorOptions generator{.features = SelectFeatures(only, skip), .mean_payload_bytes = payload_bytes};
-    return RunCampaign(MpiUnderTest(), {.search = {.generator = generator}, .time = std::chrono::minutes(1), .out = scratch});
+    const GeneratorOptions generator{.features = SelectFeatures(only, skip),
+                                     .mean_payload_bytes = payload_bytes};
+    return RunCampaign(MpiUnderTest(),
+                       {.search = {.generator = generator}, .time = std::chrono::minutes(1), .out = scratch});
   };
   CampaignResult result = fuzz({"pack", "send", "external32", "query", "decode", "status", "huge"}, {}, 0);
-  std::ranges::move(fuzz({"messages", "collective", "neighbor", "reduction"}, kRiskyInPrograms, 64).findings, std::back_inserter(result.findings));
+  std::ranges::move(fuzz({"messages", "collective", "neighbor", "reduction"}, kRiskyInPrograms, 64).findings,
+                    std::back_inserter(result.findings));
   std::ranges::sort(result.findings, {}, &Finding::id);
   std::vector<Names> all;
   for (const Finding& finding : result.findings) std::ranges::copy(finding.patterns, std::back_inserter(all));

@@ -42,13 +42,16 @@ class World {
   std::string Play() {
     for (bool moved = true; std::exchange(moved, false);) {
       for (size_t rank = 0; rank < ranks_.size(); ++rank) {
-        for (Rank& r = ranks_[rank]; !Blocked(r) && r.place < r.plan->ops.size(); moved = true) Execute(rank, r.plan->ops[r.place++]);
+        for (Rank& r = ranks_[rank]; !Blocked(r) && r.place < r.plan->ops.size(); moved = true)
+          Execute(rank, r.plan->ops[r.place++]);
       }
     }
     for (size_t rank = 0; rank < ranks_.size(); ++rank) {
       const Rank& r = ranks_[rank];
-      if (Blocked(r)) return fmt::format("rank {} is stuck in {}", rank, NameOf(r.plan->ops[r.place - 1].call));
-      if (std::ranges::any_of(r.ends, [](const End& end) { return end.started && !end.matched; })) return fmt::format("rank {} leaves a message unmatched", rank);
+      if (Blocked(r))
+        return fmt::format("rank {} is stuck in {}", rank, NameOf(r.plan->ops[r.place - 1].call));
+      if (std::ranges::any_of(r.ends, [](const End& end) { return end.started && !end.matched; }))
+        return fmt::format("rank {} leaves a message unmatched", rank);
     }
     return "";
   }
@@ -57,15 +60,19 @@ class World {
   bool Blocked(const Rank& r) const {
     const auto behind = [&](const Rank& other) { return other.barriers < r.barriers; };
     return (r.in_barrier && std::ranges::any_of(ranks_, behind)) ||
-           std::ranges::any_of(r.awaited, [](const End* end) { return end->started && !end->matched && !end->buffered; });
+           std::ranges::any_of(
+               r.awaited, [](const End* end) { return end->started && !end->matched && !end->buffered; });
   }
 
   void Start(size_t rank, End& end) {
     end.started = true;
     end.matched = end.peer < 0;
     if (end.matched) return;
-    std::list<End*>& waiting = unmatched_[end.sends ? std::pair<int64_t, int64_t>(rank, end.peer) : std::pair<int64_t, int64_t>(end.peer, rank)];
-    const auto other = std::ranges::find_if(waiting, [&](const End* e) { return e->sends != end.sends && (e->tag == end.tag || e->tag == kAnyTag || end.tag == kAnyTag); });
+    std::list<End*>& waiting = unmatched_[end.sends ? std::pair<int64_t, int64_t>(rank, end.peer)
+                                                    : std::pair<int64_t, int64_t>(end.peer, rank)];
+    const auto other = std::ranges::find_if(waiting, [&](const End* e) {
+      return e->sends != end.sends && (e->tag == end.tag || e->tag == kAnyTag || end.tag == kAnyTag);
+    });
     if (other == waiting.end()) return waiting.push_back(&end);
     end.matched = (*other)->matched = true;
     waiting.erase(other);
@@ -74,9 +81,14 @@ class World {
   // The halves of a call, from the places of the peer among its arguments.
   static std::vector<End*> EndsOf(Rank& r, Function function, std::span<const Operand> a) {
     const auto end = [&](bool sends, size_t at) {
-      const auto number = [](const Operand& operand) { return operand.kind == Operand::kNumber ? operand.value : -1; };
-      const bool own_world = std::ranges::none_of(a, [](const Operand& o) { return o.kind == Operand::kConstant && o.ref == static_cast<int>(Constant::kCOMM_SELF); });
-      return &r.ends.emplace_back(End{sends, own_world ? number(a[at]) : -1, number(a[at + 1]), function >= kBsend && function <= kBsend_init});
+      const auto number = [](const Operand& operand) {
+        return operand.kind == Operand::kNumber ? operand.value : -1;
+      };
+      const bool own_world = std::ranges::none_of(a, [](const Operand& o) {
+        return o.kind == Operand::kConstant && o.ref == static_cast<int>(Constant::kCOMM_SELF);
+      });
+      return &r.ends.emplace_back(End{sends, own_world ? number(a[at]) : -1, number(a[at + 1]),
+                                      function >= kBsend && function <= kBsend_init});
     };
     if (function >= kSend && function <= kRsend_init) return {end(true, 3)};
     if (function >= kRecv && function <= kRecv_init) return {end(false, 3)};
@@ -96,7 +108,8 @@ class World {
     const std::string_view name = StemOf(function);
     const auto requests = [&](const Operand& first, int64_t count) {
       std::vector<End*> ends;
-      for (int64_t i = 0; i < count; ++i) std::ranges::copy(r.requests[{first.ref, first.value + i}], std::back_inserter(ends));
+      for (int64_t i = 0; i < count; ++i)
+        std::ranges::copy(r.requests[{first.ref, first.value + i}], std::back_inserter(ends));
       return ends;
     };
     if (function == kBarrier) {
@@ -123,9 +136,11 @@ class World {
 
 bool IsFollowed(const Step& step) {
   if (const auto* m = std::get_if<Messages>(&step)) {
-    return m->comm.empty() && !m->any_source && !m->Partitioned() && m->cancelled == 0 && m->receive != Receiving::kCancel && m->pool == 0;
+    return m->comm.empty() && !m->any_source && !m->Partitioned() && m->cancelled == 0 &&
+           m->receive != Receiving::kCancel && m->pool == 0;
   }
-  return std::holds_alternative<Complete>(step) || std::holds_alternative<Transfer>(step) || IsMark(step, Mark::kRepeat);
+  return std::holds_alternative<Complete>(step) || std::holds_alternative<Transfer>(step) ||
+         IsMark(step, Mark::kRepeat);
 }
 
 }  // namespace

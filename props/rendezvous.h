@@ -8,7 +8,8 @@
 namespace mpifuzz {
 
 // Says which rank is stuck where, or gives "". It follows the sends, receives, waits and barriers on
-// MPI_COMM_WORLD, so it leaves out the steps on other communicators, and those whose course depends on timing.
+// MPI_COMM_WORLD, so it leaves out the steps on other communicators, and those whose course depends on
+// timing.
 std::string DeadlockIn(const Case& c);
 
 }  // namespace mpifuzz

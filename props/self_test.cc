@@ -78,9 +78,19 @@ struct ProgramKind {
 
 void CheckPrograms(int fraction, const std::function<void(const Case&)>& property) {
   using enum Theme;
-  for (const auto [theme, ranks, cases] : {ProgramKind{kPrograms, 1, 600}, {kPrograms, 2, 600}, {kPrograms, 3, 400}, {kPrograms, 5, 400}, {kPrograms, 12, 100},
-                                           {kPrograms, 128, 10}, {kThreads, 2, 100}, {kLifecycle, 3, 60}, {kLeaks, 2, 100}, {kScale, 2, 100}, {kGiant, 2, 20}}) {
-    CheckProperty(std::max(cases / fraction, 1), Cases({.theme = theme, .memory_bytes = int64_t{5} << 30}, ranks), property);
+  for (const auto [theme, ranks, cases] : {ProgramKind{kPrograms, 1, 600},
+                                           {kPrograms, 2, 600},
+                                           {kPrograms, 3, 400},
+                                           {kPrograms, 5, 400},
+                                           {kPrograms, 12, 100},
+                                           {kPrograms, 128, 10},
+                                           {kThreads, 2, 100},
+                                           {kLifecycle, 3, 60},
+                                           {kLeaks, 2, 100},
+                                           {kScale, 2, 100},
+                                           {kGiant, 2, 20}}) {
+    CheckProperty(std::max(cases / fraction, 1),
+                  Cases({.theme = theme, .memory_bytes = int64_t{5} << 30}, ranks), property);
   }
 }
 

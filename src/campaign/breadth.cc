@@ -16,7 +16,8 @@ Breadth::Breadth(GeneratorOptions options, int ranks) {
   options.mean_payload_bytes = std::min<int64_t>(options.mean_payload_bytes, 80 << 10);
   const Schedule schedule(options, ranks);
   const auto has = [&](Theme theme) { return std::ranges::count(schedule.lanes(), theme, &Lane::theme) > 0; };
-  const bool only_datatypes = std::ranges::all_of(schedule.lanes(), [](const Lane& lane) { return lane.theme == Theme::kDatatypes; });
+  const bool only_datatypes =
+      std::ranges::all_of(schedule.lanes(), [](const Lane& lane) { return lane.theme == Theme::kDatatypes; });
   TraitFinder finder;
   Case c;
   for (int64_t i = 0; i < kCases; ++i) {

@@ -37,9 +37,10 @@ bool Ready(const std::future<void>& future, std::chrono::milliseconds wait = {})
 class Campaign {
  public:
   Campaign(const Target& target, CampaignOptions options, const Observer& observer)
-      : target_(target), options_(std::move(options)),
+      : target_(target),
+        options_(std::move(options)),
         observer_(observer),
-        
+
         facts_(search_runners_.emplace_back(target, search_end_)
                    .World(std::max(options_.search.ranks, 1))
                    .Facts()),
@@ -75,8 +76,8 @@ class Campaign {
       while (!Ready(searches[0], kTick) && !any_ended() && !search_end_.Passed()) Tick(false);
       Finish(kFinishTime);
       for (const std::future<void>& search : searches) {
- while (!Ready(search, kTick)) Tick(true);
-}
+        while (!Ready(search, kTick)) Tick(true);
+      }
       inbox_.Close();
       while (!Ready(triage, kTick)) Tick(true);
     } catch (...) {
@@ -101,10 +102,10 @@ class Campaign {
   Triage NewTriage(Runner& runner) {
     if (!options_.search.cases) runner.UseClock();
     return {runner, ledger_, facts_.name, hurry_, [this](const Finding& finding) {
-      const std::scoped_lock lock(mutex_);
-      out_.Save(finding, MarkdownReport(finding));
-      if (published_.emplace(finding.id, finding.verdict).second) unannounced_.push_back(finding);
-    }};
+              const std::scoped_lock lock(mutex_);
+              out_.Save(finding, MarkdownReport(finding));
+              if (published_.emplace(finding.id, finding.verdict).second) unannounced_.push_back(finding);
+            }};
   }
 
   void RunTriage() {
@@ -130,7 +131,8 @@ class Campaign {
       if (sighting) triage.Work(inbox_, std::move(*sighting));
       return sighting.has_value();
     });
-    while (std::optional<Sighting> sighting = inbox_.TakeIfBehind()) triage.Work(inbox_, std::move(*sighting));
+    while (std::optional<Sighting> sighting = inbox_.TakeIfBehind())
+      triage.Work(inbox_, std::move(*sighting));
     triage.Finish();
   }
 
@@ -197,7 +199,7 @@ class Campaign {
   const Cores cores_{options_.jobs};
   Deadline search_end_, hurry_, triage_end_;
   std::deque<Runner> search_runners_;
-  
+
   const LibraryFacts facts_;
   const OutDir out_;
   const Breadth breadth_;

@@ -36,7 +36,10 @@ bool NeedsToShareCores(const Case& c) {
 void Confirm(Finding& finding, const FailedCase& failed_case, int attempts, Runner& runner) {
   const Symptom& symptom = failed_case.diagnosis.symptom;
   if (finding.verdict != Verdict::kUnconfirmed) return;
-  const ProgramResult result = RunProgram(runner.target(), finding.program, finding.ranks, attempts, symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit, runner.deadline(), NeedsToShareCores(failed_case.c));
+  const ProgramResult result =
+      RunProgram(runner.target(), finding.program, finding.ranks, attempts,
+                 symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit, runner.deadline(),
+                 NeedsToShareCores(failed_case.c));
   runner.Charge(2 * kEffortOfLaunch +
                 (result.kind == ProgramResult::kHung ? EffortOf(kConfirmHangLimit) : 0));
   if (!result.output.empty()) finding.output = FirstLines(result.output, 30);
@@ -72,7 +75,9 @@ ProgramResult RunProgram(const Target& target, const std::string& program, int r
 
   ProgramResult result{ProgramResult::kPassed, ""};
   while (attempts-- > 0 && result.kind == ProgramResult::kPassed) {
-    const std::unique_ptr<Job> job = target.Launch(ranks, shares_cores ? Strings{"/usr/bin/env", std::string(kShareCoresVariable) + "=1", built} : Strings{built});
+    const std::unique_ptr<Job> job = target.Launch(
+        ranks, shares_cores ? Strings{"/usr/bin/env", std::string(kShareCoresVariable) + "=1", built}
+                            : Strings{built});
     // A slow start is no hang: the clock starts once the program has spoken, or after a few seconds.
     std::optional<int> status;
     for (int i = 0; i < kStartPolls && !status && job->Output().find("expected") == std::string::npos; ++i)
@@ -102,8 +107,10 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
       .patterns = {TraitNames(pattern.needed)},
       .case_text = PrintCase(failed.c),
       .program = EmitC(failed.c, {description.title, library, target.env(), with_context}, focus),
-      .commands = fmt::format("mpicc {}repro.c -o repro\n{}", HasMark(failed.c, Mark::kThread) ? "-pthread " : "", target.ShellLine(failed.c.ranks, "./repro")),
-.stacks = failed.stacks,
+      .commands =
+          fmt::format("mpicc {}repro.c -o repro\n{}", HasMark(failed.c, Mark::kThread) ? "-pthread " : "",
+                      target.ShellLine(failed.c.ranks, "./repro")),
+      .stacks = failed.stacks,
   };
   if (pattern.needed[Bit(Trait::kMisaligned)])
     finding.remark = "No reproducer with aligned entries was found.";
@@ -126,13 +133,17 @@ Finding ConfirmedFinding(const Investigation& investigation, Runner& runner, con
   Finding finding = write_up(cases.size() - 1);
   try {
     Confirm(finding, cases.back(), kAttempts, runner);
-    if (finding.verdict != Verdict::kUnconfirmed || symptom.kind == Failure::kHang || symptom.area == Area::kMemory) return finding;
+    if (finding.verdict != Verdict::kUnconfirmed || symptom.kind == Failure::kHang ||
+        symptom.area == Area::kMemory)
+      return finding;
     Finding soiled = WriteUp(cases.back(), investigation.pattern, runner.target(), library, true);
     Confirm(soiled, cases.back(), 1, runner);
     if (soiled.verdict == Verdict::kViolation) {
-      soiled.remark = IsProgram(cases.back().c) ? "The program fails only with the calls of the checks that passed." :
-          "The program fails only with junk on the stack, so the library probably reads a variable that it "
-          "has not set.";
+      soiled.remark = IsProgram(cases.back().c)
+                          ? "The program fails only with the calls of the checks that passed."
+                          : "The program fails only with junk on the stack, so the library probably reads a "
+                            "variable that it "
+                            "has not set.";
       return soiled;
     }
     // Minimizing may have leaned on what our ranks' memory held. Bisects the trail for a case that does not.

@@ -15,7 +15,8 @@ struct ProgramResult {
 
 // Compiles a C program, and runs it in fresh ranks until it fails, `attempts` times at most.
 ProgramResult RunProgram(const Target& target, const std::string& program, int ranks, int attempts,
-                         Seconds limit, const Deadline& deadline = Deadline::Never(), bool shares_cores = false);
+                         Seconds limit, const Deadline& deadline = Deadline::Never(),
+                         bool shares_cores = false);
 
 // Unconfirmed, unless the model disagrees with its second opinion.
 Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target,

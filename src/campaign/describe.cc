@@ -30,13 +30,17 @@ constexpr std::array<Wording, static_cast<int>(Subject::kLeak) + 1> kBySubject =
      "The envelope names the constructor that was called and counts its arguments (MPI 4.1, 5.1.13)."},
     {"gives wrong contents",
      "The contents are the arguments that the constructor was given (MPI 4.1, 5.1.13)."},
-    {"leaves its handle set", "Freeing an object, or receiving a matched message, sets its handle to the null one (MPI 4.1, 2.5.1 and 3.8.3)."},
+    {"leaves its handle set",
+     "Freeing an object, or receiving a matched message, sets its handle to the null one (MPI 4.1, 2.5.1 and "
+     "3.8.3)."},
     {"gives a wrong count",
      "The count is the number of whole items received, or MPI_UNDEFINED if the last is partial (MPI 4.1, "
      "5.1.11)."},
     {"gives a wrong number of elements",
      "The answer is the number of basic elements received (MPI 4.1, 5.1.11)."},
-    {"gives a wrong status", "The status holds the source, the tag and the length of the message (MPI 4.1, 3.2.5); from MPI_PROC_NULL these are MPI_PROC_NULL, MPI_ANY_TAG and 0 (3.10)."},
+    {"gives a wrong status",
+     "The status holds the source, the tag and the length of the message (MPI 4.1, 3.2.5); from "
+     "MPI_PROC_NULL these are MPI_PROC_NULL, MPI_ANY_TAG and 0 (3.10)."},
     {"gives a wrong position",
      "Packing advances the position by at most the pack size, and unpacking by as much as packing did (MPI "
      "4.1, 5.2); in external32, by the sizes of section 14.5.2."},
@@ -47,24 +51,42 @@ constexpr std::array<Wording, static_cast<int>(Subject::kLeak) + 1> kBySubject =
      "Entries move in type-map order, and no other byte changes (MPI 4.1, 5.1.11 and 5.2); external32 is "
      "big-endian IEEE with fixed sizes (14.5.2)."},
     {"changes its input", "A call leaves its input buffer unchanged (MPI 4.1, 2.3)."},
-    {"gives a status that is not empty", "A null or inactive request gives MPI_ANY_SOURCE, MPI_ANY_TAG and a count of 0 (MPI 4.1, 3.7.3)."},
-    {"is wrong about cancelling", "A receive that no send can match is cancelled, and a request that nobody cancelled is not (MPI 4.1, 3.7.3 and 3.8.4)."},
-    {"gives an index or a count out of range", "The call names active requests of the array that have completed (MPI 4.1, 3.7.5)."},
-    {"is wrong about which requests completed", "Each active request is reported once. With none active, the flag is true and the index or count MPI_UNDEFINED (MPI 4.1, 3.7.3, 3.7.5 and 4.2.2)."},
-    {"leaves a wrong handle", "Completion sets a request to MPI_REQUEST_NULL unless it is persistent, and nothing else changes it (MPI 4.1, 3.7.3 to 3.7.6); only MPI_PROC_NULL gives MPI_MESSAGE_NO_PROC (3.8.2)."},
-    {"reports completion too early", "A receive cannot complete before its send starts, a synchronous send before its receive does (MPI 4.1, 3.4), or a partition arrive before it is ready (4.2.2)."},
-    {"gives a wrong communicator", "The arguments decide the members of a new communicator and their order (MPI 4.1, 7.4.2, 7.6.2 and 8.5)."},
-    {"gives a wrong topology", "A grid is row-major, and a graph has the edges that it was given (MPI 4.1, 8.5.5 and 8.5.6)."},
-    {"gives back another buffer", "Detaching gives the address and the size that were attached (MPI 4.1, 3.6)."},
-    {"leaks memory", "Completing a request or freeing an object deallocates it (MPI 4.1, 2.5.1 and 3.7.3), so a loop that frees all that it makes can run for ever."},
+    {"gives a status that is not empty",
+     "A null or inactive request gives MPI_ANY_SOURCE, MPI_ANY_TAG and a count of 0 (MPI 4.1, 3.7.3)."},
+    {"is wrong about cancelling",
+     "A receive that no send can match is cancelled, and a request that nobody cancelled is not (MPI 4.1, "
+     "3.7.3 and 3.8.4)."},
+    {"gives an index or a count out of range",
+     "The call names active requests of the array that have completed (MPI 4.1, 3.7.5)."},
+    {"is wrong about which requests completed",
+     "Each active request is reported once. With none active, the flag is true and the index or count "
+     "MPI_UNDEFINED (MPI 4.1, 3.7.3, 3.7.5 and 4.2.2)."},
+    {"leaves a wrong handle",
+     "Completion sets a request to MPI_REQUEST_NULL unless it is persistent, and nothing else changes it "
+     "(MPI 4.1, 3.7.3 to 3.7.6); only MPI_PROC_NULL gives MPI_MESSAGE_NO_PROC (3.8.2)."},
+    {"reports completion too early",
+     "A receive cannot complete before its send starts, a synchronous send before its receive does (MPI 4.1, "
+     "3.4), or a partition arrive before it is ready (4.2.2)."},
+    {"gives a wrong communicator",
+     "The arguments decide the members of a new communicator and their order (MPI 4.1, 7.4.2, 7.6.2 and "
+     "8.5)."},
+    {"gives a wrong topology",
+     "A grid is row-major, and a graph has the edges that it was given (MPI 4.1, 8.5.5 and 8.5.6)."},
+    {"gives back another buffer",
+     "Detaching gives the address and the size that were attached (MPI 4.1, 3.6)."},
+    {"leaks memory",
+     "Completing a request or freeing an object deallocates it (MPI 4.1, 2.5.1 and 3.7.3), so a loop that "
+     "frees all that it makes can run for ever."},
 }};
 
 std::string_view RuleOfData(const Traits& step) {
   if (step[Bit(Trait::kCollective)]) {
-    return "Each block goes where the counts, displacements and types say, a reduction combines the inputs in rank order, and no other byte changes (MPI 4.1, 6.4 to 6.11 and 8.6).";
+    return "Each block goes where the counts, displacements and types say, a reduction combines the inputs "
+           "in rank order, and no other byte changes (MPI 4.1, 6.4 to 6.11 and 8.6).";
   }
   if (step[Bit(Trait::kMessages)]) {
-    return "A receive gets what the send buffer held when the matching send started, messages do not overtake, and no other byte changes (MPI 4.1, 3.2.4, 3.5 and 3.9).";
+    return "A receive gets what the send buffer held when the matching send started, messages do not "
+           "overtake, and no other byte changes (MPI 4.1, 3.2.4, 3.5 and 3.9).";
   }
   return kBySubject[static_cast<int>(Subject::kData)].rule;
 }
@@ -86,7 +108,8 @@ std::string TreeOf(const TypeTable& types, TypeId id, int levels) {
 std::vector<std::string> OptionsAmong(const Traits& needed) {
   std::vector<std::string> options = TraitNames(needed & TraitsOfSort(Sort::kOption));
   std::erase(options, "soak");
-  std::ranges::sort(options, {}, [](const std::string& name) { return std::pair(name.starts_with("after:"), name); });
+  std::ranges::sort(options, {},
+                    [](const std::string& name) { return std::pair(name.starts_with("after:"), name); });
   return options;
 }
 
@@ -104,8 +127,9 @@ std::string Circumstances(const FailedCase& failed, const Traits& needed) {
   std::vector<std::string> options = OptionsAmong(needed);
   options.resize(std::min(options.size(), kMostOptions));
   const bool names_type = deepest && (options.empty() || *deepest != TypeId::kCHAR);
-  return fmt::format("{}{}{}{}", names_type ? " for " + TreeOf(types, *deepest, 3) : "", conditions.empty() ? "" : " with ",
-                     fmt::join(conditions, " and "), options.empty() ? "" : fmt::format(" ({})", fmt::join(options, ", ")));
+  return fmt::format("{}{}{}{}", names_type ? " for " + TreeOf(types, *deepest, 3) : "",
+                     conditions.empty() ? "" : " with ", fmt::join(conditions, " and "),
+                     options.empty() ? "" : fmt::format(" ({})", fmt::join(options, ", ")));
 }
 
 std::string ObservedBytes(const Plan& plan, const Op& op, const Failure& failure) {
@@ -122,7 +146,8 @@ std::string ObservedBytes(const Plan& plan, const Op& op, const Failure& failure
 }
 
 std::string ObservedAnswer(const Plan& plan, const Op& op, const Failure& failure) {
-  if (op.kind == Op::kExpectSteady) return fmt::format("Each run of the loop takes {} more bytes of heap, expected none.", failure.got);
+  if (op.kind == Op::kExpectSteady)
+    return fmt::format("Each run of the loop takes {} more bytes of heap, expected none.", failure.got);
   Declarations declarations;
   Names names(plan, declarations);
   std::vector<std::string> spelled;
@@ -138,8 +163,10 @@ std::string ObservedAnswer(const Plan& plan, const Op& op, const Failure& failur
       open_ended ? "at least " + spelled[0]
                  : fmt::format("{}", fmt::join(spelled, op.kind == Op::kExpectRange ? " to " : " or "));
   const CType type = plan.variables[plan.OperandsOf(op)[0].ref].type;
-  const std::string got = type <= CType::kCount || type == CType::kStatus ? std::to_string(failure.got) : "wrong";
-  return fmt::format("{} is {}, expected {}{}.", name, got, op.kind == Op::kExpectOther ? "anything but " : "", expected);
+  const std::string got =
+      type <= CType::kCount || type == CType::kStatus ? std::to_string(failure.got) : "wrong";
+  return fmt::format("{} is {}, expected {}{}.", name, got,
+                     op.kind == Op::kExpectOther ? "anything but " : "", expected);
 }
 
 std::string_view SignalName(int signal) {
@@ -169,7 +196,8 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
   const std::string valid = "The call is valid, so it must return MPI_SUCCESS (MPI 4.1, 2.8).";
   if (failure.kind == Failure::kHang)
     return {"hang", who + " hangs" + where, who + " made no progress while it had the processor.",
- "Once both sides have started, an operation completes, whatever is buffered (MPI 4.1, 2.9, 3.5 and 3.7.4)."};
+            "Once both sides have started, an operation completes, whatever is buffered (MPI 4.1, 2.9, 3.5 "
+            "and 3.7.4)."};
   if (failure.kind == Failure::kError) {
     std::string text = failure.error_text.data();
     std::ranges::replace_if(text, [](char c) { return c < ' ' || c > '~'; }, ' ');
@@ -188,7 +216,8 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
   const Wording& wording = kBySubject[static_cast<int>(op.subject)];
   if (op.subject == Subject::kLeak) {
     const bool of_messages = failed.diagnosis.traits[Bit(Trait::kMessages)];
-    return {"leak", fmt::format("A loop{} leaks memory{}", of_messages ? " of messages" : "", where), ObservedAnswer(plan, op, failure), std::string(wording.rule)};
+    return {"leak", fmt::format("A loop{} leaks memory{}", of_messages ? " of messages" : "", where),
+            ObservedAnswer(plan, op, failure), std::string(wording.rule)};
   }
   const bool of_bytes = op.kind == Op::kVerify;
   const std::string on_rank = plan.is_program && plan.ranks > 1 ? fmt::format("Rank {}: ", failure.rank) : "";
@@ -198,12 +227,12 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
           fmt::format("{}{} {}{}", round_trip ? "MPI_Pack or " : "", who,
                       failure.in_guard ? "writes outside a buffer" : wording.fault, where),
           on_rank + (of_bytes ? ObservedBytes(plan, op, failure) : ObservedAnswer(plan, op, failure)),
- std::string(op.subject == Subject::kData ? RuleOfData(failed.diagnosis.traits) : wording.rule)};
+          std::string(op.subject == Subject::kData ? RuleOfData(failed.diagnosis.traits) : wording.rule)};
 }
 
 std::string FindingId(const Symptom& symptom, const Traits& pattern) {
-  static constexpr std::array kAreas = {"lifetime", "bounds", "disputed", "decode",
-                                        "count",    "status", "transfer", "process", "request", "comm", "finalize", "memory"};
+  static constexpr std::array kAreas = {"lifetime", "bounds",  "disputed", "decode", "count",    "status",
+                                        "transfer", "process", "request",  "comm",   "finalize", "memory"};
   static constexpr std::array kKinds = {"wrong", "error", "crash", "hang"};
   // FNV-1a: std::hash may differ between builds.
   uint32_t hash = 2166136261;

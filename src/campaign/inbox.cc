@@ -20,7 +20,8 @@ constexpr uint64_t kSiteOfPrograms = UINT64_MAX;
 void Inbox::Suspect(Queue& queue, const Traits& traits) const {
   const auto mergeable = std::ranges::find_if(queue.suspects, [&](const Traits& suspect) {
     return IsOfProgram(suspect) == IsOfProgram(traits) &&
- breadth_.Of(suspect & traits) <= (IsOfProgram(traits) ? kMaxSuspectBreadthOfPrograms : kMaxSuspectBreadth);
+           breadth_.Of(suspect & traits) <=
+               (IsOfProgram(traits) ? kMaxSuspectBreadthOfPrograms : kMaxSuspectBreadth);
   });
   if (mergeable != queue.suspects.end()) {
     *mergeable &= traits;
@@ -32,7 +33,8 @@ void Inbox::Suspect(Queue& queue, const Traits& traits) const {
 Inbox::Queue& Inbox::QueueOf(const Sighting& sighting) {
   const Diagnosis& diagnosis = sighting.diagnosis;
   // Programs have queues of their own, so that neither kind of case can crowd out the other.
-  return queues_[{diagnosis.symptom, sighting.failure.signal, IsOfProgram(diagnosis.traits) ? kSiteOfPrograms : diagnosis.site}];
+  return queues_[{diagnosis.symptom, sighting.failure.signal,
+                  IsOfProgram(diagnosis.traits) ? kSiteOfPrograms : diagnosis.site}];
 }
 
 void Inbox::Put(Sighting sighting) {

@@ -69,7 +69,7 @@ class Inbox {
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::map<std::tuple<Symptom, int, uint64_t>, Queue> queues_;  // By symptom, signal and site.
-  int64_t unfinished_ = 0;  // Waiting or in work.
+  int64_t unfinished_ = 0;                                      // Waiting or in work.
   Effort least_spent_ = 0;  // Of the queues that had work at the last Take.
   bool held_ = false, closed_ = false;
 };

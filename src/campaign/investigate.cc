@@ -32,7 +32,8 @@ void Thin(std::vector<FailedCase>& cases) {
 
 std::optional<FailedCase> Investigator::Reproduce(const FailedCase& seen, bool thorough) {
   const Seconds hang_limit = seen.failure.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit;
-  // Each failure of a program may cost a launch, which takes long with many ranks. Its step is usually enough.
+  // Each failure of a program may cost a launch, which takes long with many ranks. Its step is usually
+  // enough.
   for (const int ranks : {2, kUsualRanks, seen.c.ranks}) {
     if (!IsProgram(seen.c) || (ranks != seen.c.ranks && seen.c.ranks <= kUsualRanks)) continue;
     Draft alone(seen.c);
@@ -52,8 +53,7 @@ std::optional<FailedCase> Investigator::Reproduce(const FailedCase& seen, bool t
 
 std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const FailedCase& model) {
   const Symptom& symptom = model.diagnosis.symptom;
-  if (!FirstMissing(candidate, runner_.CapabilitiesOf(model.c)).empty())
-    return std::nullopt;
+  if (!FirstMissing(candidate, runner_.CapabilitiesOf(model.c)).empty()) return std::nullopt;
   // Without this, a rare bug would be "reduced" to a common one.
   TraitFinder finder;
   for (const Traits& step : finder.Of(candidate)) {
@@ -123,7 +123,8 @@ bool Investigator::Repeats(const Trail& trail) {
   // In damaged ranks everything fails, so minimizing ends at something too ordinary to be a bug.
   const bool ordinary = (minimal.diagnosis.traits & (AwkwardTraits() | TraitsOfSort(Sort::kLeaf))).none();
   // A program that passes may damage them too, since it leaves much more state in the library.
-  fresh_ranks_ = ordinary || minimal.failure.fatal || minimal.c.steps.size() > 1 || trail.cases.front().diagnosis.traits[Bit(Trait::kCrowd)];
+  fresh_ranks_ = ordinary || minimal.failure.fatal || minimal.c.steps.size() > 1 ||
+                 trail.cases.front().diagnosis.traits[Bit(Trait::kCrowd)];
   const bool repeats = FailsLike(minimal.c, minimal).has_value();
   fresh_ranks_ = false;
   return repeats;

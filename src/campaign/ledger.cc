@@ -59,7 +59,9 @@ Ledger::Known* Ledger::WidenedBySite(const Diagnosis& diagnosis) {
         known.pattern.symptom != diagnosis.symptom)
       continue;
     const Traits common = known.pattern.needed & diagnosis.traits;
-    if (IsOfProgram(diagnosis.traits) != IsOfProgram(common) || !KeepsCore(known.pattern.needed, common) || breadth_.Of(common) > kMaxDoubtfulBreadth) continue;
+    if (IsOfProgram(diagnosis.traits) != IsOfProgram(common) || !KeepsCore(known.pattern.needed, common) ||
+        breadth_.Of(common) > kMaxDoubtfulBreadth)
+      continue;
     known.pattern.needed = common;
     findings_[known.finding].patterns.push_back(TraitNames(common));
     return &known;
@@ -152,7 +154,8 @@ std::optional<size_t> Ledger::FindDuplicate(const Pattern& found, const Traits& 
     new_conditions &= ~known.pattern.needed;
   }
   // A known bug in disguise needs levels to hide in. A single constructor with a new condition has none.
-  if (solid && new_conditions.any() && !minimal[Bit(Trait::kNested)] && !IsOfProgram(minimal)) return std::nullopt;
+  if (solid && new_conditions.any() && !minimal[Bit(Trait::kNested)] && !IsOfProgram(minimal))
+    return std::nullopt;
   return related.size() < (solid ? kMaxRelatedFindings : 1) ? std::nullopt : std::optional(*related.begin());
 }
 
@@ -196,8 +199,8 @@ Pattern Ledger::WidenedByTwin(size_t finding, Pattern pattern) const {
   for (const Known& twin : known_) {
     const Traits common = twin.pattern.needed & pattern.needed;
     const bool alike = twin.finding == finding && twin.pattern.symptom == pattern.symptom;
-    if (alike && IsOfProgram(pattern.needed) && KeepsCore(pattern.needed, common) && KeepsCore(twin.pattern.needed, common) &&
-        breadth_.Of(common) <= kMaxDoubtfulBreadth) {
+    if (alike && IsOfProgram(pattern.needed) && KeepsCore(pattern.needed, common) &&
+        KeepsCore(twin.pattern.needed, common) && breadth_.Of(common) <= kMaxDoubtfulBreadth) {
       pattern.needed = common;
     }
   }

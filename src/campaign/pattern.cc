@@ -58,10 +58,12 @@ bool SameCode(const Pattern& known, const Pattern& found) {
 
 using Core = std::set<std::string>;
 
-// Options that most programs have in some form. They are what a failure is about only if it needs nothing else.
+// Options that most programs have in some form. They are what a failure is about only if it needs nothing
+// else.
 bool IsEveryday(const std::string& name) {
-  return name == "again" || name == "root" || name == "distance" || name == "pending" || name.ends_with("=nonblocking") ||
-         name.starts_with("post=") || (name.starts_with("traffic=") && name != "traffic=null");
+  return name == "again" || name == "root" || name == "distance" || name == "pending" ||
+         name.ends_with("=nonblocking") || name.starts_with("post=") ||
+         (name.starts_with("traffic=") && name != "traffic=null");
 }
 
 // What a program's failure is about, in terms that leave out what libraries share code for: which collective
@@ -83,7 +85,9 @@ Core CoreOf(const Traits& needed) {
     }
   }
   // Beside something else, these are only the way to make it show.
-  const auto is_indexing = [](const std::string& name) { return name.starts_with("by=") && (name.ends_with("any") || name.ends_with("some")); };
+  const auto is_indexing = [](const std::string& name) {
+    return name.starts_with("by=") && (name.ends_with("any") || name.ends_with("some"));
+  };
   if (std::ranges::any_of(core, is_indexing)) core.erase("nulls");
   if (core.size() > 1 && std::erase_if(core, is_indexing) > 0) core.insert("by");
   return core.empty() ? ways : core;
@@ -91,7 +95,8 @@ Core CoreOf(const Traits& needed) {
 
 // A style of calling is too common to say that two failures have one cause.
 bool IsTelling(const Core& core) {
-  return std::ranges::any_of(core, [](const std::string& name) { return name != "persistent" && !IsEveryday(name); });
+  return std::ranges::any_of(
+      core, [](const std::string& name) { return name != "persistent" && !IsEveryday(name); });
 }
 
 Kinship KinshipOfPrograms(const Pattern& known, const Pattern& found) {
@@ -104,9 +109,11 @@ Kinship KinshipOfPrograms(const Pattern& known, const Pattern& found) {
   if (!IsTelling(shared) && !same_data && !same_options) return Kinship::kUnrelated;
   if (known.site != 0 && known.site == found.site) return Kinship::kSame;
   const int blocking = Bit(Trait::kBlockingCollective);
-  if (known.needed[blocking] != found.needed[blocking] && known.symptom.area == Area::kTransfer) return Kinship::kDistant;
+  if (known.needed[blocking] != found.needed[blocking] && known.symptom.area == Area::kTransfer)
+    return Kinship::kDistant;
   const bool data_agrees = same_data || (IsTelling(shared) && Conditions(known) == Conditions(found));
-  if (of_known == of_found) return known.symptom == found.symptom && data_agrees ? Kinship::kSame : Kinship::kRelated;
+  if (of_known == of_found)
+    return known.symptom == found.symptom && data_agrees ? Kinship::kSame : Kinship::kRelated;
   if (known.gave_up && known.gave_up == found.gave_up) return Kinship::kRelated;
   const bool mostly_shared = 3 * shared.size() >= of_known.size() + of_found.size();
   return known.symptom == found.symptom && mostly_shared ? Kinship::kRelated : Kinship::kDistant;
@@ -115,7 +122,8 @@ Kinship KinshipOfPrograms(const Pattern& known, const Pattern& found) {
 }  // namespace
 
 bool IsOfProgram(const Traits& traits) {
-  return (traits & TraitsOfSort(Sort::kOption)).any() || traits[Bit(Trait::kMessages)] || traits[Bit(Trait::kCollective)];
+  return (traits & TraitsOfSort(Sort::kOption)).any() || traits[Bit(Trait::kMessages)] ||
+         traits[Bit(Trait::kCollective)];
 }
 
 bool KeepsCore(const Traits& needed, const Traits& fewer) {
@@ -124,13 +132,17 @@ bool KeepsCore(const Traits& needed, const Traits& fewer) {
   const int blocking = Bit(Trait::kBlockingCollective);
   // Most steps have several layouts.
   const Traits conditions = needed & TraitsOfSort(Sort::kCondition);
-  const bool keeps_conditions = (conditions & ~Traits().set(Bit(Trait::kUnlikeEnds)).set(Bit(Trait::kSeveralLayouts))).any() && Includes(fewer, conditions);
-  return (IsTelling(core) || keeps_conditions) && core == CoreOf(needed) && needed[blocking] == fewer[blocking];
+  const bool keeps_conditions =
+      (conditions & ~Traits().set(Bit(Trait::kUnlikeEnds)).set(Bit(Trait::kSeveralLayouts))).any() &&
+      Includes(fewer, conditions);
+  return (IsTelling(core) || keeps_conditions) && core == CoreOf(needed) &&
+         needed[blocking] == fewer[blocking];
 }
 
 Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& minimal) {
   if (IsOfProgram(known.needed) || IsOfProgram(found.needed)) {
-    return known.Explains({found.symptom, 0, minimal, found.site, {}}) ? Kinship::kSame : KinshipOfPrograms(known, found);
+    return known.Explains({found.symptom, 0, minimal, found.site, {}}) ? Kinship::kSame
+                                                                       : KinshipOfPrograms(known, found);
   }
   if (known.site != 0 && known.site == found.site) return Kinship::kSame;
   const bool same_kind = known.symptom.kind == found.symptom.kind;

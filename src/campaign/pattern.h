@@ -5,8 +5,8 @@
 
 namespace mpifuzz {
 
-// Programs reach the same few copying routines in many ways, and damage that they do shows in many places. So for
-// them the site of a crash says little.
+// Programs reach the same few copying routines in many ways, and damage that they do shows in many places. So
+// for them the site of a crash says little.
 bool IsOfProgram(const Traits& traits);
 
 struct Pattern {
@@ -20,7 +20,8 @@ struct Pattern {
   // Whether a step would probably show this failure, in any way.
   bool Covers(const Traits& step) const { return Includes(step, needed); }
   bool Explains(const Diagnosis& diagnosis) const {
-    return diagnosis.symptom == symptom && (diagnosis.site == site || IsOfProgram(diagnosis.traits)) && Covers(diagnosis.traits);
+    return diagnosis.symptom == symptom && (diagnosis.site == site || IsOfProgram(diagnosis.traits)) &&
+           Covers(diagnosis.traits);
   }
   bool operator==(const Pattern&) const = default;
 };

@@ -42,7 +42,8 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
   const Workload load = WorkloadOf(c);
   const int64_t runs = HasMark(c, Mark::kSoak) ? kSoakWindows * std::get<Marker>(c.steps.back()).times : 1;
   effort_ += kEffortOfSingleRun * (IsProgram(c) ? c.ranks : 1) + LengthOf(c) +
-             runs * static_cast<Effort>(IsProgram(c) ? load.calls + load.moved_bytes / kBytesPerEffort : load.largest_buffer / 100);
+             runs * static_cast<Effort>(IsProgram(c) ? load.calls + load.moved_bytes / kBytesPerEffort
+                                                     : load.largest_buffer / 100);
   if (HasMark(c, Mark::kFinalize)) RestartFor(c);
   if (!failure) return std::nullopt;
   if (failure->fatal) effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(limit) : 0);

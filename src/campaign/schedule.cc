@@ -24,7 +24,11 @@ std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
     if (features.allowed.Has(feature)) lanes.push_back(std::move(lane));
   };
   if (!features.only_themes) {
-    lanes = {{Theme::kPrograms, {1}, 7, 128}, {Theme::kPrograms, {2}, 14, 32}, {Theme::kPrograms, {3}, 8, 16}, {Theme::kPrograms, {4}, 8, 16}, {Theme::kPrograms, {5}, 5, 16}};
+    lanes = {{Theme::kPrograms, {1}, 7, 128},
+             {Theme::kPrograms, {2}, 14, 32},
+             {Theme::kPrograms, {3}, 8, 16},
+             {Theme::kPrograms, {4}, 8, 16},
+             {Theme::kPrograms, {5}, 5, 16}};
     lanes.push_back({Theme::kPrograms, {6, 8, 7}, 3, 128, 0.3, false});
   }
   add(Feature::kThreads, {Theme::kThreads, {1, 2}, 4, 16, 0.1});
@@ -40,25 +44,35 @@ std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
 
 }  // namespace
 
-int64_t MemoryOf(const Case& c) { return c.ranks * kBytesOfRank + static_cast<int64_t>(WorkloadOf(c).memory_bytes); }
+int64_t MemoryOf(const Case& c) {
+  return c.ranks * kBytesOfRank + static_cast<int64_t>(WorkloadOf(c).memory_bytes);
+}
 
 Schedule::Schedule(const GeneratorOptions& options, int ranks) {
   Features allowed = options.features.allowed;
   if (!options.capabilities.partitioned) allowed.Set(Feature::kPartitioned, false);
   std::vector<Lane> lanes = DatatypeLanes(allowed);
-  if (allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation)) std::ranges::move(ProgramLanes(options), std::back_inserter(lanes));
+  if (allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation))
+    std::ranges::move(ProgramLanes(options), std::back_inserter(lanes));
   for (Lane& lane : lanes) {
     const auto same = std::ranges::find(lanes_, lane.theme, &Lane::theme);
     if (ranks != 0 && same != lanes_.end()) {
       same->share += lane.share;
       continue;
     }
-    if (ranks != 0) lane = {lane.theme, {ranks}, lane.share, std::max(1, lane.batch_cases / (ranks > 2 ? ranks * ranks / 4 : 1)), lane.spent_s};
+    if (ranks != 0)
+      lane = {lane.theme,
+              {ranks},
+              lane.share,
+              std::max(1, lane.batch_cases / (ranks > 2 ? ranks * ranks / 4 : 1)),
+              lane.spent_s};
     lanes_.push_back(std::move(lane));
   }
   if (!lanes_.empty()) return;
-  if (!allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation)) throw SetupError("the library has none of the operations asked for");
-  throw InputError("--memory is too small for what --only asks: giant needs 4.25G, and many-ranks 40M for each rank");
+  if (!allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation))
+    throw SetupError("the library has none of the operations asked for");
+  throw InputError(
+      "--memory is too small for what --only asks: giant needs 4.25G, and many-ranks 40M for each rank");
 }
 
 Lane& Schedule::Next() {

@@ -37,7 +37,9 @@ void Search::Publish(int64_t more_cases) {
 }
 
 // A run of so many cases must not depend on a clock.
-double Search::TimeSpent() const { return options_.cases ? static_cast<double>(effort_ + runner_.effort()) / 1e6 : Now(); }
+double Search::TimeSpent() const {
+  return options_.cases ? static_cast<double>(effort_ + runner_.effort()) / 1e6 : Now();
+}
 
 void Search::Run(const std::function<bool()>& help) {
   const int64_t end = options_.cases.value_or(INT64_MAX);
@@ -48,7 +50,8 @@ void Search::Run(const std::function<bool()>& help) {
     for (int64_t first = options_.first_case; first < end;) {
       runner_.Confine(inbox_.Idle() ? options_.cores.all() : options_.cores.for_search());
       const double started_s = TimeSpent();
-      if (!options_.cases && helped_s < kMostShareOfHelping * started_s && !runner_.deadline().Passed() && help()) {
+      if (!options_.cases && helped_s < kMostShareOfHelping * started_s && !runner_.deadline().Passed() &&
+          help()) {
         helped_s += TimeSpent() - started_s;
         continue;
       }
@@ -58,7 +61,9 @@ void Search::Run(const std::function<bool()>& help) {
         continue;
       }
       Lane& lane = schedule_.Next();
-      const int size = lane.turns <= kEarlyTurns && lane.keeps_ranks ? std::min(kShortBatchCases, lane.batch_cases) : lane.batch_cases;
+      const int size = lane.turns <= kEarlyTurns && lane.keeps_ranks
+                           ? std::min(kShortBatchCases, lane.batch_cases)
+                           : lane.batch_cases;
       first = TakeTurn(lane, first, first + std::min<int64_t>(size, end - first));
       lane.spent_s += TimeSpent() - started_s;
     }
@@ -79,7 +84,9 @@ void Search::RunAlone(const Case& c) {
   if (c.steps.empty() || !FirstMissing(c, options_.generator.capabilities).empty()) return;
   if (HasMark(c, Mark::kThread) && !runner_.CapabilitiesOf(c).threads) return;
   if (const std::optional<FailedCase> failed = runner_.Run(c, kSearchHangLimit)) {
-    Report({.make_case = [c] { return c; }, .failure = failed->failure, .diagnosis = failed->diagnosis,
+    Report({.make_case = [c] { return c; },
+            .failure = failed->failure,
+            .diagnosis = failed->diagnosis,
             .last_words = failed->failure.fatal ? runner_.WorldFor(c).last_words() : ""});
   }
 }
@@ -112,9 +119,10 @@ int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end) {
     end = RunBatch(generation, avoided, first, end, ranks);
   }
   const Counters after = runner_.counters();
-  const Effort transfers = (after.transfers - before.transfers) * kEffortOfTransfer * (lane.theme == Theme::kDatatypes ? 1 : 2 * ranks);
-  const Effort effort = (end - first) * kEffortOfCase * (lane.theme == Theme::kDatatypes ? 1 : 4 * ranks) + transfers +
-                        (after.payload_bytes - before.payload_bytes) / kBytesPerEffort;
+  const Effort transfers = (after.transfers - before.transfers) * kEffortOfTransfer *
+                           (lane.theme == Theme::kDatatypes ? 1 : 2 * ranks);
+  const Effort effort = (end - first) * kEffortOfCase * (lane.theme == Theme::kDatatypes ? 1 : 4 * ranks) +
+                        transfers + (after.payload_bytes - before.payload_bytes) / kBytesPerEffort;
   ledger_.Earn(options_.cases ? effort : EffortOf(Seconds(Now() - started_s)));
   effort_ += effort;
   Publish(end - first);
@@ -123,15 +131,21 @@ int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end) {
   return end;
 }
 
-int64_t Search::RunBatch(const GeneratorOptions& generation, const std::shared_ptr<std::vector<Traits>>& avoided, int64_t first, int64_t end, int ranks) {
+int64_t Search::RunBatch(const GeneratorOptions& generation,
+                         const std::shared_ptr<std::vector<Traits>>& avoided, int64_t first, int64_t end,
+                         int ranks) {
   Session& session = runner_.World(ranks);
   Batch batch{generation, first, end, static_cast<int>(avoided->size()), {}};
   std::ranges::copy(*avoided, batch.avoided.begin());
   const BatchResult result = session.Run(batch, kSearchHangLimit, options_.cases.has_value());
   for (const Failure& failure : result.failures) {
-    const auto make_case = [generation, avoided, index = failure.case_index, ranks] { return Derive(generation, *avoided, index, ranks); };
+    const auto make_case = [generation, avoided, index = failure.case_index, ranks] {
+      return Derive(generation, *avoided, index, ranks);
+    };
     if (failure.fatal) effort_ += kEffortOfLaunch;
-    Report({.make_case = make_case, .failure = failure, .diagnosis = Diagnose(make_case(), failure),
+    Report({.make_case = make_case,
+            .failure = failure,
+            .diagnosis = Diagnose(make_case(), failure),
             .last_words = failure.fatal ? session.last_words() : ""});
   }
   return result.end_case;
@@ -139,7 +153,8 @@ int64_t Search::RunBatch(const GeneratorOptions& generation, const std::shared_p
 
 void Search::Report(Sighting sighting) {
   const Failure& failure = sighting.failure;
-  const Effort cost = kEffortOfFailure + (failure.fatal ? kEffortOfLaunch : 0) + (failure.kind == Failure::kHang ? EffortOf(kSearchHangLimit) : 0);
+  const Effort cost = kEffortOfFailure + (failure.fatal ? kEffortOfLaunch : 0) +
+                      (failure.kind == Failure::kHang ? EffortOf(kSearchHangLimit) : 0);
   if (ledger_.Attribute(sighting.diagnosis, cost)) {
     sighting.recheck = ledger_.StartRecheck(sighting.diagnosis);
     if (!sighting.recheck) return;

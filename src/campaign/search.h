@@ -29,7 +29,12 @@ struct SearchProgress {
 class Search {
  public:
   Search(SearchOptions options, Runner& runner, Ledger& ledger, Inbox& inbox, Clock::time_point start)
-      : options_(std::move(options)), schedule_(options_.generator, options_.ranks), runner_(runner), ledger_(ledger), inbox_(inbox), start_(start) {}
+      : options_(std::move(options)),
+        schedule_(options_.generator, options_.ranks),
+        runner_(runner),
+        ledger_(ledger),
+        inbox_(inbox),
+        start_(start) {}
 
   // Until the cases are done or the runner's deadline passes.
   // Between turns it calls `help`, which gives whether it had anything to do.
@@ -42,7 +47,8 @@ class Search {
   void RunSeed(const Case& seed);
   void RunAlone(const Case& c);
   int64_t TakeTurn(const Lane& lane, int64_t first, int64_t end);
-  int64_t RunBatch(const GeneratorOptions& generation, const std::shared_ptr<std::vector<Traits>>& avoided, int64_t first, int64_t end, int ranks);
+  int64_t RunBatch(const GeneratorOptions& generation, const std::shared_ptr<std::vector<Traits>>& avoided,
+                   int64_t first, int64_t end, int ranks);
   double TimeSpent() const;
   void RestartIfDistrusted(int64_t next_case);
   void Report(Sighting sighting);

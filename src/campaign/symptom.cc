@@ -7,23 +7,30 @@ namespace mpifuzz {
 namespace {
 
 Area AreaOf(const Op& op, const Failure& failure) {
-  static constexpr std::array kByChapter = {Area::kLifetime, Area::kBounds, Area::kDecoding, Area::kCounting,
-                                            Area::kTransfer, Area::kTransfer, Area::kCommunicators, Area::kEnding};
+  static constexpr std::array kByChapter = {Area::kLifetime,      Area::kBounds,   Area::kDecoding,
+                                            Area::kCounting,      Area::kTransfer, Area::kTransfer,
+                                            Area::kCommunicators, Area::kEnding};
   if (!failure.in_call) return Area::kBetweenCalls;
   switch (op.subject) {
-    case Subject::kDisputedExtent: return Area::kDisputedBounds;
+    case Subject::kDisputedExtent:
+      return Area::kDisputedBounds;
     case Subject::kPosition:
     case Subject::kData:
-    case Subject::kSourceKept: return Area::kTransfer;
-    case Subject::kStatus: return Area::kStatus;
+    case Subject::kSourceKept:
+      return Area::kTransfer;
+    case Subject::kStatus:
+      return Area::kStatus;
     case Subject::kEmptyStatus:
     case Subject::kCancelled:
     case Subject::kIndex:
     case Subject::kCompletion:
     case Subject::kRequest:
-    case Subject::kTooEarly: return Area::kRequests;
-    case Subject::kLeak: return Area::kMemory;
-    default: return kByChapter[static_cast<int>(ChapterOf(op.call.function))];
+    case Subject::kTooEarly:
+      return Area::kRequests;
+    case Subject::kLeak:
+      return Area::kMemory;
+    default:
+      return kByChapter[static_cast<int>(ChapterOf(op.call.function))];
   }
 }
 

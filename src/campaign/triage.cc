@@ -17,7 +17,9 @@ constexpr Effort kEffortOfTurn = 1'500'000, kEffortToShrink = 10'000'000;
 constexpr Seconds kHoldTime{60};
 
 // Until a longer run shows it again, a hang is only slowness and a leak only a cache.
-bool NeedsLongerRun(const Symptom& symptom) { return symptom.kind == Failure::kHang || symptom.area == Area::kMemory; }
+bool NeedsLongerRun(const Symptom& symptom) {
+  return symptom.kind == Failure::kHang || symptom.area == Area::kMemory;
+}
 
 }  // namespace
 
@@ -47,7 +49,8 @@ bool Triage::Handle(Sighting& sighting) {
   try {
     return Examine(sighting);
   } catch (const TimeUp&) {
-    if (!sighting.recheck && !NeedsLongerRun(sighting.diagnosis.symptom)) KeepAsSeen(trail.empty() ? FailedCase(sighting.make_case(), sighting.failure) : trail.back(), sighting,
+    if (!sighting.recheck && !NeedsLongerRun(sighting.diagnosis.symptom))
+      KeepAsSeen(trail.empty() ? FailedCase(sighting.make_case(), sighting.failure) : trail.back(), sighting,
                  false, 1);
     return true;
   }

@@ -28,26 +28,46 @@ constexpr GatheringInfo InfoOf(Gathering verb) {
   using enum Gathering;
   using enum Blocks;
   switch (verb) {
-    case kBarrier: return {};
-    case kBcast: return {.root_sends = true};
-    case kGather: return {.received = kEven, .root_receives = true};
-    case kGatherv: return {.received = kVaried, .root_receives = true};
-    case kScatter: return {.sent = kEven, .root_sends = true};
-    case kScatterv: return {.sent = kVaried, .root_sends = true};
-    case kAllgather: return {.received = kEven};
-    case kAllgatherv: return {.received = kVaried};
-    case kAlltoall: return {kEven, kEven};
-    case kAlltoallv: return {kVaried, kVaried};
-    case kAlltoallw: return {kTyped, kTyped};
-    case kNeighborAllgather: return {.received = kEven, .neighbors = true};
-    case kNeighborAllgatherv: return {.received = kVaried, .neighbors = true};
-    case kNeighborAlltoall: return {.sent = kEven, .received = kEven, .neighbors = true};
-    case kNeighborAlltoallv: return {.sent = kVaried, .received = kVaried, .neighbors = true};
-    case kNeighborAlltoallw: return {.sent = kTyped, .received = kTyped, .neighbors = true};
-    case kReduce: return {.root_receives = true, .reduces = true};
-    case kReduceScatterBlock: return {.sent = kEven, .reduces = true};
-    case kReduceScatter: return {.sent = kVaried, .reduces = true};
-    default: return {.reduces = true};
+    case kBarrier:
+      return {};
+    case kBcast:
+      return {.root_sends = true};
+    case kGather:
+      return {.received = kEven, .root_receives = true};
+    case kGatherv:
+      return {.received = kVaried, .root_receives = true};
+    case kScatter:
+      return {.sent = kEven, .root_sends = true};
+    case kScatterv:
+      return {.sent = kVaried, .root_sends = true};
+    case kAllgather:
+      return {.received = kEven};
+    case kAllgatherv:
+      return {.received = kVaried};
+    case kAlltoall:
+      return {kEven, kEven};
+    case kAlltoallv:
+      return {kVaried, kVaried};
+    case kAlltoallw:
+      return {kTyped, kTyped};
+    case kNeighborAllgather:
+      return {.received = kEven, .neighbors = true};
+    case kNeighborAllgatherv:
+      return {.received = kVaried, .neighbors = true};
+    case kNeighborAlltoall:
+      return {.sent = kEven, .received = kEven, .neighbors = true};
+    case kNeighborAlltoallv:
+      return {.sent = kVaried, .received = kVaried, .neighbors = true};
+    case kNeighborAlltoallw:
+      return {.sent = kTyped, .received = kTyped, .neighbors = true};
+    case kReduce:
+      return {.root_receives = true, .reduces = true};
+    case kReduceScatterBlock:
+      return {.sent = kEven, .reduces = true};
+    case kReduceScatter:
+      return {.sent = kVaried, .reduces = true};
+    default:
+      return {.reduces = true};
   }
 }
 

@@ -31,10 +31,11 @@ constexpr auto NamesOf(Route /*tag*/) { return NameList("pack", "send", "externa
 constexpr auto NamesOf(Mode /*tag*/) {
   return NameList("plain", "isend", "irecv", "synchronous", "exchange");
 }
-constexpr auto NamesOf(Join /*tag*/) { return NameList("none", "hindexed", "struct", "hindexed_block", "entries"); }
+constexpr auto NamesOf(Join /*tag*/) {
+  return NameList("none", "hindexed", "struct", "hindexed_block", "entries");
+}
 constexpr auto NamesOf(Reading /*tag*/) { return NameList("standard", "spans", "padded_spans"); }
 constexpr Form FormOf(Asked asked) { return static_cast<Form>(static_cast<int>(asked) - 1); }
-
 
 // Asks the library about a type.
 struct Query {

@@ -1,5 +1,6 @@
 // What steps are made of. Each kind of step lists its members in Fields(), for the parser, the printer, the
-// reducers and the traits; its `verb` is the first word of its line. A member's default is its simplest value.
+// reducers and the traits; its `verb` is the first word of its line. A member's default is its simplest
+// value.
 #pragma once
 
 #include <array>

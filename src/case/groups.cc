@@ -18,16 +18,33 @@ bool AllWithin(const Numbers& numbers, int64_t limit) {
 // The level with only the fields that its verb takes.
 CommLevel Relevant(const CommLevel& level) {
   switch (level.verb) {
-    case Making::kDup: return {.hint = level.hint, .nonblocking = level.nonblocking};
-    case Making::kSplit: return {.verb = level.verb, .parts = level.parts, .omit = level.omit, .reversed = level.reversed};
-    case Making::kCreate: return {.verb = level.verb, .omit = level.omit, .reversed = level.reversed};
-    case Making::kInter: return {.verb = level.verb, .parts = level.parts, .reversed = level.reversed};
+    case Making::kDup:
+      return {.hint = level.hint, .nonblocking = level.nonblocking};
+    case Making::kSplit:
+      return {.verb = level.verb, .parts = level.parts, .omit = level.omit, .reversed = level.reversed};
+    case Making::kCreate:
+      return {.verb = level.verb, .omit = level.omit, .reversed = level.reversed};
+    case Making::kInter:
+      return {.verb = level.verb, .parts = level.parts, .reversed = level.reversed};
     case Making::kSplitType:
-    case Making::kMerge: return {.verb = level.verb, .reversed = level.reversed};
-    case Making::kCart: return {.verb = level.verb, .dims = level.dims, .periods = level.periods, .shift = level.shift, .spare = level.spare};
-    case Making::kCartSub: return {.verb = level.verb, .keep = level.keep, .shift = level.shift, .spare = level.spare};
-    case Making::kSelf: return {.verb = level.verb};
-    default: return {.verb = level.verb, .degree = level.degree, .salt = level.salt, .null_arrays = level.null_arrays, .spare = level.spare};
+    case Making::kMerge:
+      return {.verb = level.verb, .reversed = level.reversed};
+    case Making::kCart:
+      return {.verb = level.verb,
+              .dims = level.dims,
+              .periods = level.periods,
+              .shift = level.shift,
+              .spare = level.spare};
+    case Making::kCartSub:
+      return {.verb = level.verb, .keep = level.keep, .shift = level.shift, .spare = level.spare};
+    case Making::kSelf:
+      return {.verb = level.verb};
+    default:
+      return {.verb = level.verb,
+              .degree = level.degree,
+              .salt = level.salt,
+              .null_arrays = level.null_arrays,
+              .spare = level.spare};
   }
 }
 
@@ -35,9 +52,12 @@ Rule CheckGrid(const Group& parent, const CommLevel& level) {
   if (level.verb == Making::kCartSub) {
     if (parent.dims.empty()) return "cart_sub needs a Cartesian parent (MPI 4.1, 8.5.7)";
     const bool fits = level.keep.size() == parent.dims.size() && AllWithin(level.keep, 1);
-    return fits && std::ranges::count(level.keep, 1) > 0 ? "" : "keep= needs a 0 or a 1 for each dimension, and a 1 among them";
+    return fits && std::ranges::count(level.keep, 1) > 0
+               ? ""
+               : "keep= needs a 0 or a 1 for each dimension, and a 1 among them";
   }
-  if (level.dims.empty() || level.dims.size() > kMaxDims || !AllWithin(level.dims, kMaxNumber) || std::ranges::count(level.dims, 0) > 1) {
+  if (level.dims.empty() || level.dims.size() > kMaxDims || !AllWithin(level.dims, kMaxNumber) ||
+      std::ranges::count(level.dims, 0) > 1) {
     return "dims= needs 1 to 6 sizes, of which one may be 0";
   }
   if (!AllWithin(level.periods, 1) || (!level.periods.empty() && level.periods.size() != level.dims.size())) {
@@ -45,21 +65,26 @@ Rule CheckGrid(const Group& parent, const CommLevel& level) {
   }
   const Numbers dims = DimsOf(level, parent.size());
   const int64_t cells = std::reduce(dims.begin(), dims.end(), int64_t{1}, std::multiplies());
-  return cells == 0 || cells > parent.size() ? "a grid must be no larger than its group (MPI 4.1, 8.5.1)" : "";
+  return cells == 0 || cells > parent.size() ? "a grid must be no larger than its group (MPI 4.1, 8.5.1)"
+                                             : "";
 }
 
 Rule Check(const Groups& parent, const CommLevel& level) {
-  if (level != Relevant(level)) return "this way of making a communicator does not take one of the keys given";
-  if (!AllWithin({level.parts - 1, level.omit, std::abs(level.shift), level.degree, level.salt, level.spare}, kMaxNumber)) {
+  if (level != Relevant(level))
+    return "this way of making a communicator does not take one of the keys given";
+  if (!AllWithin({level.parts - 1, level.omit, std::abs(level.shift), level.degree, level.salt, level.spare},
+                 kMaxNumber)) {
     return "parts must be positive; omit, degree, salt and spare 0 or more; and all at most 1000";
   }
   if (level.nonblocking && level.hint != Hint::kNone) return "a nonblocking comm_dup takes no hint";
-  if (level.verb == Making::kMerge && !parent.inter) return "only an intercommunicator is merged (MPI 4.1, 7.6.2)";
+  if (level.verb == Making::kMerge && !parent.inter)
+    return "only an intercommunicator is merged (MPI 4.1, 7.6.2)";
   if (parent.inter && level.verb != Making::kMerge && level.verb != Making::kDup) {
     return "an intercommunicator can only be duplicated or merged";
   }
   for (const Group& group : parent.groups) {
-    if (level.verb == Making::kInter && group.size() < 2) return "an intercommunicator needs two ranks (MPI 4.1, 7.6)";
+    if (level.verb == Making::kInter && group.size() < 2)
+      return "an intercommunicator needs two ranks (MPI 4.1, 7.6)";
     if (level.verb != Making::kCart && level.verb != Making::kCartSub) continue;
     if (const Rule rule = CheckGrid(group, level); !rule.empty()) return rule;
   }
@@ -70,7 +95,8 @@ void Split(const Group& parent, bool reversed, auto colour_of, std::vector<Group
   std::map<int64_t, Group> by_colour;
   for (int i = 0; i < parent.size(); ++i) {
     const int member = reversed ? parent.size() - 1 - i : i;
-    if (const int64_t colour = colour_of(member); colour != kNoRank) by_colour[colour].ranks.push_back(parent.ranks[member]);
+    if (const int64_t colour = colour_of(member); colour != kNoRank)
+      by_colour[colour].ranks.push_back(parent.ranks[member]);
   }
   for (auto& [colour, group] : by_colour) groups.push_back(std::move(group));
 }
@@ -94,7 +120,8 @@ void MakeSubGrids(const Group& parent, const Numbers& keep, std::vector<Group>& 
   const auto dropped_coordinates = [&](int member) {
     const Numbers coordinates = parent.CoordinatesOf(member);
     int64_t colour = 0;
-    for (size_t d = 0; d < keep.size(); ++d) colour = keep[d] != 0 ? colour : colour * parent.dims[d] + coordinates[d];
+    for (size_t d = 0; d < keep.size(); ++d)
+      colour = keep[d] != 0 ? colour : colour * parent.dims[d] + coordinates[d];
     return colour;
   };
   Split(parent, false, dropped_coordinates, groups);
@@ -138,7 +165,8 @@ void AddGroups(const Groups& parents, int index, const CommLevel& level, std::ve
       }
       return;
     case Making::kCart:
-      return MakeGrid(groups.emplace_back(Group{.ranks = parent.ranks}), DimsOf(level, parent.size()), level.periods);
+      return MakeGrid(groups.emplace_back(Group{.ranks = parent.ranks}), DimsOf(level, parent.size()),
+                      level.periods);
     case Making::kCartSub:
       return MakeSubGrids(parent, level.keep, groups);
     case Making::kGraph:
@@ -146,19 +174,26 @@ void AddGroups(const Groups& parents, int index, const CommLevel& level, std::ve
     case Making::kDistGraph:
       return MakeGraph(groups.emplace_back(Group{.ranks = parent.ranks}), level);
     default:
-      return Split(parent, level.reversed, [&](int member) { return ColourOf(level, member, parent.size()); }, groups);
+      return Split(
+          parent, level.reversed, [&](int member) { return ColourOf(level, member, parent.size()); }, groups);
   }
 }
 
 Topology TopologyOf(const Groups& parent, Making verb) {
   switch (verb) {
-    case Making::kDup: return parent.topology;
+    case Making::kDup:
+      return parent.topology;
     case Making::kCart:
-    case Making::kCartSub: return Topology::kCart;
-    case Making::kGraph: return Topology::kGraph;
-    case Making::kDistGraphAdjacent: return Topology::kDistGraph;
-    case Making::kDistGraph: return Topology::kUnorderedDistGraph;
-    default: return Topology::kNone;
+    case Making::kCartSub:
+      return Topology::kCart;
+    case Making::kGraph:
+      return Topology::kGraph;
+    case Making::kDistGraphAdjacent:
+      return Topology::kDistGraph;
+    case Making::kDistGraph:
+      return Topology::kUnorderedDistGraph;
+    default:
+      return Topology::kNone;
   }
 }
 
@@ -175,7 +210,8 @@ void Seat(Groups& made, size_t ranks) {
 
 Numbers Group::CoordinatesOf(int member) const {
   Numbers coordinates(dims.size());
-  for (size_t d = dims.size(); d-- > 0; member /= static_cast<int>(dims[d])) coordinates[d] = member % dims[d];
+  for (size_t d = dims.size(); d-- > 0; member /= static_cast<int>(dims[d]))
+    coordinates[d] = member % dims[d];
   return coordinates;
 }
 
@@ -219,7 +255,8 @@ Groups GroupsOf(const Groups& parent, const CommLevel& level) {
               .hints = static_cast<uint8_t>(parent.hints | 1 << static_cast<int>(level.hint)),
               .broken_rule = Check(parent, level)};
   if (!made.broken_rule.empty()) return made;
-  for (int index = 0; index < std::ssize(parent.groups); ++index) AddGroups(parent, index, level, made.groups);
+  for (int index = 0; index < std::ssize(parent.groups); ++index)
+    AddGroups(parent, index, level, made.groups);
   Seat(made, parent.seats.size());
   return made;
 }

@@ -14,8 +14,8 @@ using Ranks = std::vector<int>;
 enum class Topology : uint8_t { kNone, kCart, kGraph, kDistGraph, kUnorderedDistGraph };
 
 struct Group {
-  Ranks ranks;         // In MPI_COMM_WORLD, by member.
-  int peers = 0;       // The group that it talks to: itself, except in an intercommunicator.
+  Ranks ranks;    // In MPI_COMM_WORLD, by member.
+  int peers = 0;  // The group that it talks to: itself, except in an intercommunicator.
   Numbers dims, periods;
   std::vector<Ranks> sources, destinations;  // By member, in the order of neighbourhood collectives.
 

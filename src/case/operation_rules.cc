@@ -14,11 +14,13 @@ bool Between(int64_t value, int64_t low, int64_t high) { return value >= low && 
 Rule CheckCommon(const Operation& step, bool persistent) {
   if (!Between(step.rounds, 1, kMaxMany)) return "rounds must be between 1 and 100000";
   if (!Between(step.salt, 0, kMaxSmall)) return "salt must be between 0 and 1000";
-  if (!Between(step.from_buffer, 0, kMaxSmall) || !Between(step.into_buffer, 0, kMaxSmall)) return "a buffer's number is between 1 and 1000";
+  if (!Between(step.from_buffer, 0, kMaxSmall) || !Between(step.into_buffer, 0, kMaxSmall))
+    return "a buffer's number is between 1 and 1000";
   if (step.from_buffer != 0 && step.from_buffer == step.into_buffer) {
     return "a buffer that is being received into must not also be sent from (MPI 4.1, 2.3 and 3.7.2)";
   }
-  if (step.pending && step.rounds > 1) return "a round must complete before the next reuses its buffers (MPI 4.1, 3.7.2)";
+  if (step.pending && step.rounds > 1)
+    return "a round must complete before the next reuses its buffers (MPI 4.1, 3.7.2)";
   if (step.pending && (step.completion.by != Waiting::kWait || step.completion.ignore_status)) {
     return "a pending step is completed as the next `complete` step says";
   }
@@ -32,30 +34,37 @@ Rule CheckCommon(const Operation& step, bool persistent) {
 Rule CheckNumbers(const Messages& m, const Groups& groups) {
   if (!Between(m.root, 0, std::ssize(groups.seats) - 1)) return "no such rank";
   if (!Between(m.distance, 0, kMaxSmall)) return "distance must be between 0 and 1000";
-  if (!Between(m.burst, 1, kMaxMany) || !Between(m.partitions, 1, kMaxMany) || !Between(m.into_partitions, 1, kMaxMany)) {
+  if (!Between(m.burst, 1, kMaxMany) || !Between(m.partitions, 1, kMaxMany) ||
+      !Between(m.into_partitions, 1, kMaxMany)) {
     return "burst and the numbers of partitions must be between 1 and 100000";
   }
-  if (!Between(m.pool, 0, kMaxMany) || !Between(m.cancelled, 0, kMaxMany)) return "pool and cancelled must be between 0 and 100000";
+  if (!Between(m.pool, 0, kMaxMany) || !Between(m.cancelled, 0, kMaxMany))
+    return "pool and cancelled must be between 0 and 100000";
   const bool needs_own_group = m.traffic == Traffic::kSelf || m.traffic == Traffic::kHalo;
-  return groups.inter && needs_own_group ? "an intercommunicator links only its two groups (MPI 4.1, 7.6)" : "";
+  return groups.inter && needs_own_group ? "an intercommunicator links only its two groups (MPI 4.1, 7.6)"
+                                         : "";
 }
 
 Rule CheckCalls(const Messages& m) {
   if (m.send >= Sending::kSendrecv && (m.mode != SendMode::kStandard || m.receive != Receiving::kBlocking)) {
     return "this way of sending takes no mode=, and no receive= since it receives too";
   }
-  if (m.Combined() && (m.post != Posting::kAnyTime || m.tags == Tags::kFalling)) return "a call that sends and receives does both at once";
+  if (m.Combined() && (m.post != Posting::kAnyTime || m.tags == Tags::kFalling))
+    return "a call that sends and receives does both at once";
   if (m.Replaces() && (m.from_bottom || m.from_buffer != 0 || m.any_source)) {
     return "the replace calls have one buffer, and take no any_source here";
   }
   if (m.Partitioned()) {
-    if (m.any_source || m.any_tag || m.from_bottom || m.into_bottom) return "partitioned calls take no wildcards and no MPI_BOTTOM (MPI 4.1, 4.2.1)";
-    if (m.post == Posting::kLate || m.tags != Tags::kSame || m.free_comm) return "partitioned messages take no post=late, tags or free_comm";
+    if (m.any_source || m.any_tag || m.from_bottom || m.into_bottom)
+      return "partitioned calls take no wildcards and no MPI_BOTTOM (MPI 4.1, 4.2.1)";
+    if (m.post == Posting::kLate || m.tags != Tags::kSame || m.free_comm)
+      return "partitioned messages take no post=late, tags or free_comm";
   } else if (m.partitions != 1 || m.into_partitions != 1 || m.pready != Readying::kRising || m.parrived) {
     return "partitions, pready and parrived need send=partitioned";
   }
   if (m.free_requests && (!m.SendsLeaveRequests() || m.pool != 0)) {
-    return "only the request of a plain nonblocking or persistent send may be freed while active (MPI 4.1, 3.7.3)";
+    return "only the request of a plain nonblocking or persistent send may be freed while active (MPI 4.1, "
+           "3.7.3)";
   }
   if (m.pool != 0 && (m.send != Sending::kNonblocking || !m.ReceivesReturn() || m.post == Posting::kLate)) {
     return "a pool needs send=nonblocking, and receives that are posted first without blocking";
@@ -64,10 +73,14 @@ Rule CheckCalls(const Messages& m) {
 }
 
 Rule CheckProgress(const Messages& m, const Groups& groups) {
-  if (m.mode == SendMode::kReady && m.post != Posting::kEarly) return "a ready send needs its receive posted first: post=early (MPI 4.1, 3.4)";
-  if (m.post == Posting::kEarly && !m.ReceivesReturn() && !m.Partitioned()) return "a blocking receive before its send would deadlock (MPI 4.1, 3.5)";
-  if (m.post == Posting::kLate && !m.SendsReturn()) return "a blocking send before its receive relies on buffering (MPI 4.1, 3.5)";
-  if (m.InLockstep() && m.tags == Tags::kFalling) return "blocking calls in opposite orders rely on buffering (MPI 4.1, 3.5)";
+  if (m.mode == SendMode::kReady && m.post != Posting::kEarly)
+    return "a ready send needs its receive posted first: post=early (MPI 4.1, 3.4)";
+  if (m.post == Posting::kEarly && !m.ReceivesReturn() && !m.Partitioned())
+    return "a blocking receive before its send would deadlock (MPI 4.1, 3.5)";
+  if (m.post == Posting::kLate && !m.SendsReturn())
+    return "a blocking send before its receive relies on buffering (MPI 4.1, 3.5)";
+  if (m.InLockstep() && m.tags == Tags::kFalling)
+    return "blocking calls in opposite orders rely on buffering (MPI 4.1, 3.5)";
   const bool simple = m.traffic <= Traffic::kOutward && !(groups.inter && m.traffic == Traffic::kRing);
   if (m.InLockstep() && m.any_source && !simple) {
     return "with blocking calls at both ends, any_source could deadlock this traffic (MPI 4.1, 3.5)";
@@ -80,40 +93,54 @@ Rule CheckProgress(const Messages& m, const Groups& groups) {
 
 Rule CheckMatching(const Messages& m, const Groups& groups) {
   if (m.tags == Tags::kFalling && (m.any_tag || m.any_source)) return "tags=falling takes no wildcards";
-  if (m.any_source && !m.any_tag && m.tags != Tags::kSame) return "any_source with several tags needs any_tag too";
+  if (m.any_source && !m.any_tag && m.tags != Tags::kSame)
+    return "any_source with several tags needs any_tag too";
   if (m.any_source && m.completion.ignore_status) return "any_source needs the status";
   const bool overtaking = groups.Promises(Hint::kAllowOvertaking);
-  if ((m.any_tag && groups.Promises(Hint::kNoAnyTag)) || (m.any_source && groups.Promises(Hint::kNoAnySource))) {
+  if ((m.any_tag && groups.Promises(Hint::kNoAnyTag)) ||
+      (m.any_source && groups.Promises(Hint::kNoAnySource))) {
     return "the communicator's hint promises that this wildcard is not used (MPI 4.1, 7.4.4)";
   }
   const bool one_each = m.burst == 1 && m.traffic != Traffic::kHalo && m.traffic != Traffic::kBoth;
-  if (overtaking && (m.any_tag || m.any_source || m.burst > kMaxOvertakingBurst || (m.tags == Tags::kSame && !one_each))) {
-    return "with allow_overtaking, messages need tags of their own, no wildcards and bursts of at most 8 (MPI 4.1, 7.4.4)";
+  if (overtaking &&
+      (m.any_tag || m.any_source || m.burst > kMaxOvertakingBurst || (m.tags == Tags::kSame && !one_each))) {
+    return "with allow_overtaking, messages need tags of their own, no wildcards and bursts of at most 8 "
+           "(MPI 4.1, 7.4.4)";
   }
   return "";
 }
 
 Rule CheckArguments(const Collective& step, const GatheringInfo& info) {
-  if (!Between(step.uneven, 0, kMaxSmall) || !Between(step.gap, 0, kMaxSmall)) return "uneven and gap must be between 0 and 1000";
+  if (!Between(step.uneven, 0, kMaxSmall) || !Between(step.gap, 0, kMaxSmall))
+    return "uneven and gap must be between 0 and 1000";
   if (step.root != 0 && !info.Rooted()) return "this collective has no root";
   if (step.op != Operator::kSum && !info.reduces) return "only a reduction takes op";
   if (step.uneven != 0 && !info.Varies()) return "only a collective with an array of counts takes uneven";
-  if ((step.gap != 0 || step.reversed) && (!info.Varies() || info.reduces)) return "only a collective with displacements takes gap or reversed";
-  if (info.reduces && (step.from_bottom || step.into_bottom)) return "reductions at MPI_BOTTOM are not supported";
+  if ((step.gap != 0 || step.reversed) && (!info.Varies() || info.reduces))
+    return "only a collective with displacements takes gap or reversed";
+  if (info.reduces && (step.from_bottom || step.into_bottom))
+    return "reductions at MPI_BOTTOM are not supported";
   if (step.pending && step.style == Style::kBlocking) return "a blocking collective cannot be pending";
-  if (step.verb == Gathering::kReduceLocal && (step.style != Style::kBlocking || !step.comm.empty())) return "reduce_local is blocking, and has no communicator";
-  const bool plain = !step.large && !step.from_bottom && !step.into_bottom && step.from_buffer == 0 && step.into_buffer == 0;
-  return step.verb == Gathering::kBarrier && (!plain || !step.from.empty() || !step.into.empty()) ? "a barrier moves no data" : "";
+  if (step.verb == Gathering::kReduceLocal && (step.style != Style::kBlocking || !step.comm.empty()))
+    return "reduce_local is blocking, and has no communicator";
+  const bool plain =
+      !step.large && !step.from_bottom && !step.into_bottom && step.from_buffer == 0 && step.into_buffer == 0;
+  return step.verb == Gathering::kBarrier && (!plain || !step.from.empty() || !step.into.empty())
+             ? "a barrier moves no data"
+             : "";
 }
 
 }  // namespace
 
 Rule BrokenOptionRule(const Completion& completion) {
-  return Between(completion.nulls, 0, kMaxMany) && Between(completion.inactive, 0, kMaxMany) ? "" : "nulls and inactive must be between 0 and 100000";
+  return Between(completion.nulls, 0, kMaxMany) && Between(completion.inactive, 0, kMaxMany)
+             ? ""
+             : "nulls and inactive must be between 0 and 100000";
 }
 
 Rule BrokenOptionRule(const Messages& step, const Groups& groups) {
-  const bool persistent = step.send == Sending::kPersistent || step.receive == Receiving::kPersistent || step.Partitioned();
+  const bool persistent =
+      step.send == Sending::kPersistent || step.receive == Receiving::kPersistent || step.Partitioned();
   if (step.startall && !persistent) return "startall needs persistent requests";
   for (const Rule rule : {CheckCommon(step, persistent), CheckNumbers(step, groups), CheckCalls(step),
                           CheckProgress(step, groups), CheckMatching(step, groups)}) {
@@ -126,13 +153,17 @@ Rule BrokenOptionRule(const Collective& step, const Groups& groups) {
   const GatheringInfo info = InfoOf(step.verb);
   if (!Between(step.root, 0, std::ssize(groups.seats) - 1)) return "no such rank";
   if (const Rule rule = CheckArguments(step, info); !rule.empty()) return rule;
-  if (step.in_place && (groups.inter || info.neighbors || step.verb <= Gathering::kBcast || step.verb == Gathering::kReduceLocal)) {
+  if (step.in_place && (groups.inter || info.neighbors || step.verb <= Gathering::kBcast ||
+                        step.verb == Gathering::kReduceLocal)) {
     return "this call, or an intercommunicator, takes no MPI_IN_PLACE (MPI 4.1, 6.2.1)";
   }
-  if (groups.inter && step.verb >= Gathering::kReduceScatterBlock) return "scans and reduce_scatter need an intracommunicator";
-  if (info.neighbors && groups.topology == Topology::kNone) return "a neighbourhood collective needs a topology (MPI 4.1, 8.6)";
+  if (groups.inter && step.verb >= Gathering::kReduceScatterBlock)
+    return "scans and reduce_scatter need an intracommunicator";
+  if (info.neighbors && groups.topology == Topology::kNone)
+    return "a neighbourhood collective needs a topology (MPI 4.1, 8.6)";
   if (info.neighbors && groups.topology == Topology::kUnorderedDistGraph) {
-    return "the library chooses the order of dist_graph's neighbours; use dist_graph_adjacent (MPI 4.1, 8.5.5)";
+    return "the library chooses the order of dist_graph's neighbours; use dist_graph_adjacent (MPI 4.1, "
+           "8.5.5)";
   }
   return CheckCommon(step, step.style == Style::kPersistent);
 }

@@ -182,7 +182,8 @@ class Parser {
     if (case_.steps.size() == kMaxSteps) line.Fail("a case is limited to 100000 steps");
     Kind step;
     step.verb = *verb;
-    const std::set<std::string> seen = ReadFields(line, [&](const std::string& key) { return ReadField(line, key, step); });
+    const std::set<std::string> seen =
+        ReadFields(line, [&](const std::string& key) { return ReadField(line, key, step); });
     if constexpr (std::is_base_of_v<Operation, Kind>) {
       if (!seen.contains("into")) step.into = step.from;
     } else if constexpr (std::is_same_v<Kind, Transfer>) {
@@ -201,12 +202,15 @@ class Parser {
 
   static void Read(Line& line, int64_t& number) { number = line.Number(); }
   static void Read(Line& line, Times& times) { times.value = line.Number(); }
-  static void Read(Line& line, Numbers& numbers) { line.List([&] { numbers.push_back(line.Number()); }); }
+  static void Read(Line& line, Numbers& numbers) {
+    line.List([&] { numbers.push_back(line.Number()); });
+  }
 
   void Read(Line& line, Comm& comm) const {
     const std::string word = line.Word();
     const auto found = comms_.find(word);
-    if (found == comms_.end()) line.Fail(fmt::format("communicator '{}' is not defined on an earlier line", word));
+    if (found == comms_.end())
+      line.Fail(fmt::format("communicator '{}' is not defined on an earlier line", word));
     comm = found->second;
   }
 

@@ -19,20 +19,25 @@ Signature SignatureOf(const TypeTable& types, const Piece& piece) {
   Signature signature;
   const Shape& shape = types.ShapeOf(piece.type);
   // Runs are limited to 2 GiB, and dense pieces are not.
-  if (piece.count > 0 && IsDense(types, piece.type)) return {{types.RunsOf(piece.type)[0].Listed(), piece.count * shape.bytes}};
+  if (piece.count > 0 && IsDense(types, piece.type))
+    return {{types.RunsOf(piece.type)[0].Listed(), piece.count * shape.bytes}};
   AppendSignature(types, piece.type, piece.count, signature);
   return signature;
 }
 
 Rule CheckPieces(const TypeTable& types, const Operation& step) {
   for (const std::vector<Piece>* layouts : {&step.from, &step.into}) {
-    if (layouts->empty() || layouts->size() > kMaxLayouts) return "from= and into= each need 1 to 128 layouts";
+    if (layouts->empty() || layouts->size() > kMaxLayouts)
+      return "from= and into= each need 1 to 128 layouts";
     for (const Piece& piece : *layouts) {
       if (piece.count < 0) return "a count must be 0 or more (MPI 4.1, 3.2.2)";
-      if (piece.storage != Storage::kHeap) return "only pack, send and external32 use the stack or static objects";
+      if (piece.storage != Storage::kHeap)
+        return "only pack, send and external32 use the stack or static objects";
       if (piece.shift_bytes < 0 || piece.shift_bytes > 15) return "a shift is between 0 and 15 bytes";
-      if (!types.ShapeOf(piece.type).bounds_agreed) return "libraries differ on the extent of this type; wrap it in resized";
-      if (types.ShapeOf(piece.type).bytes > kMaxLayoutBytes) return "a type that is moved is limited to 64 MiB";
+      if (!types.ShapeOf(piece.type).bounds_agreed)
+        return "libraries differ on the extent of this type; wrap it in resized";
+      if (types.ShapeOf(piece.type).bytes > kMaxLayoutBytes)
+        return "a type that is moved is limited to 64 MiB";
     }
   }
   return "";
@@ -44,18 +49,22 @@ Rule CheckSize(const TypeTable& types, const Operation& step, const Workload& lo
   if (load.largest_buffer <= kMaxLayoutBytes) return "";
   const auto dense = [&](const Piece& piece) { return IsDense(types, piece.type); };
   return simple && std::ranges::all_of(step.from, dense) && std::ranges::all_of(step.into, dense)
-             ? "" : "a buffer of more than 64 MiB needs types without gaps, and no reduction, wildcard source, buffering or replacing";
+             ? ""
+             : "a buffer of more than 64 MiB needs types without gaps, and no reduction, wildcard source, "
+               "buffering or replacing";
 }
 
 // For a buffer that holds each of the layouts `units` times.
-Rule CheckLayouts(const TypeTable& types, const Operation& step, const std::vector<Piece>& layouts, int64_t units,
-                  bool may_overlap) {
+Rule CheckLayouts(const TypeTable& types, const Operation& step, const std::vector<Piece>& layouts,
+                  int64_t units, bool may_overlap) {
   for (const Piece& piece : layouts) {
     const bool wide = step.large && !step.from_bottom && !step.into_bottom;
-    if (piece.count > (wide ? kMaxProgramBytes : INT_MAX) / units) return "a count must fit an int, unless large=yes (MPI 4.1, 3.2.2)";
+    if (piece.count > (wide ? kMaxProgramBytes : INT_MAX) / units)
+      return "a count must fit an int, unless large=yes (MPI 4.1, 3.2.2)";
     const bool disjoint = !may_overlap || types.ShapeOf(piece.type).needs_valid_values;
     if (disjoint && !IsDense(types, piece.type) && Overlaps(types, piece.type, piece.count * units)) {
-      return "the entries of a buffer that is written, or used in a collective, must not overlap (MPI 4.1, 5.1.11)";
+      return "the entries of a buffer that is written, or used in a collective, must not overlap (MPI 4.1, "
+             "5.1.11)";
     }
   }
   return "";
@@ -68,8 +77,10 @@ Rule CheckSignatures(const TypeTable& types, const Operation& step, bool exact) 
   }
   for (const Piece& piece : step.into) {
     const Signature received = SignatureOf(types, piece);
-    if (exact && received != sent) return "here the signatures sent and received must be equal (MPI 4.1, 4.2.1, 6.1 and 7.4.4)";
-    if (!IsPrefix(sent, received)) return "the signature sent must be a prefix of the receive's (MPI 4.1, 3.3.1)";
+    if (exact && received != sent)
+      return "here the signatures sent and received must be equal (MPI 4.1, 4.2.1, 6.1 and 7.4.4)";
+    if (!IsPrefix(sent, received))
+      return "the signature sent must be a prefix of the receive's (MPI 4.1, 3.3.1)";
   }
   return "";
 }
@@ -86,7 +97,8 @@ Rule CheckData(const TypeTable& types, const Messages& step, const Groups& group
   if (!divides(step.partitions, step.from) || !divides(step.into_partitions, step.into)) {
     return "the number of partitions must divide the count (MPI 4.1, 4.2.1)";
   }
-  return CheckSignatures(types, step, step.Replaces() || step.Partitioned() || groups.Promises(Hint::kExactLength));
+  return CheckSignatures(types, step,
+                         step.Replaces() || step.Partitioned() || groups.Promises(Hint::kExactLength));
 }
 
 Rule CheckData(const TypeTable& types, const Collective& step, const Groups& groups, const Workload& load) {
@@ -99,10 +111,13 @@ Rule CheckData(const TypeTable& types, const Collective& step, const Groups& gro
   if (rule.empty()) rule = CheckLayouts(types, step, step.into, units(info.received), false);
   if (!rule.empty()) return rule;
   if (!info.reduces) return CheckSignatures(types, step, true);
-  if (step.from.size() != 1 || step.from != step.into) return "a reduction has one count and type on all ranks (MPI 4.1, 6.9.1)";
+  if (step.from.size() != 1 || step.from != step.into)
+    return "a reduction has one count and type on all ranks (MPI 4.1, 6.9.1)";
   const Piece& piece = step.from[0];
   // The function that combines them takes no care of either.
-  if (IsUserDefined(step.op)) return types.ShapeOf(piece.type).needs_valid_values ? "user operations take no booleans or long doubles" : "";
+  if (IsUserDefined(step.op))
+    return types.ShapeOf(piece.type).needs_valid_values ? "user operations take no booleans or long doubles"
+                                                        : "";
   if (piece.shift_bytes != 0) return "the operands of a predefined operation must be aligned";
   return Takes(step.op, piece.type) ? "" : "this operation does not take this type (MPI 4.1, 6.9.2)";
 }
@@ -122,20 +137,28 @@ class Checker {
       if (!rule.empty()) return BrokenRule{at_, std::string(rule), of_data_};
     }
     if (!first_pending_) return std::nullopt;
-    return BrokenRule{*first_pending_, "this step's requests are left pending: every request must be completed or freed "
-                      "before its buffer goes away and before MPI_Finalize (MPI 4.1, 3.7.3 and 11.2.2); add `complete`"};
+    return BrokenRule{
+        *first_pending_,
+        "this step's requests are left pending: every request must be completed or freed "
+        "before its buffer goes away and before MPI_Finalize (MPI 4.1, 3.7.3 and 11.2.2); add `complete`"};
   }
 
  private:
   Rule CheckTotals() const {
     if (steps_ > kMaxProgramSteps) return "a program is limited to 16000 steps, with repeats written out";
-    if (overtaking_ && steps_ > kMaxStepsWithOvertaking) return "with allow_overtaking, a program is limited to 256 steps";
-    if (calls_ > kMaxProgramCalls) return "a program is limited to about 4 million calls on all ranks together";
-    return lasting_bytes_ + pending_bytes_ > kMaxProgramBytes ? "the buffers of all ranks together are limited to 16 GiB" : "";
+    if (overtaking_ && steps_ > kMaxStepsWithOvertaking)
+      return "with allow_overtaking, a program is limited to 256 steps";
+    if (calls_ > kMaxProgramCalls)
+      return "a program is limited to about 4 million calls on all ranks together";
+    return lasting_bytes_ + pending_bytes_ > kMaxProgramBytes
+               ? "the buffers of all ranks together are limited to 16 GiB"
+               : "";
   }
 
   // A step of the datatype kind.
-  Rule Check(const auto& /*step*/) const { return threads_ > 0 ? "a thread runs only messages, collectives and complete" : ""; }
+  Rule Check(const auto& /*step*/) const {
+    return threads_ > 0 ? "a thread runs only messages, collectives and complete" : "";
+  }
 
   template <class Kind>
     requires std::is_base_of_v<Operation, Kind>
@@ -161,20 +184,26 @@ class Checker {
   static bool MovesData(const Collective& step) { return step.verb != Gathering::kBarrier; }
 
   Rule CheckOwn(const Messages& step) const {
-    return threads_ > 0 && step.mode == SendMode::kBuffered ? "threads share one attached buffer, so they take no buffered sends (MPI 4.1, 3.6)" : "";
+    return threads_ > 0 && step.mode == SendMode::kBuffered
+               ? "threads share one attached buffer, so they take no buffered sends (MPI 4.1, 3.6)"
+               : "";
   }
   Rule CheckOwn(const Collective& step) {
-    return IsUserDefined(step.op) && ++user_operations_ > kMaxUserOperations ? "a case is limited to 32 steps with user operations" : "";
+    return IsUserDefined(step.op) && ++user_operations_ > kMaxUserOperations
+               ? "a case is limited to 32 steps with user operations"
+               : "";
   }
 
   Rule CheckSharing(const Operation& step) {
-    const bool predefined = !step.comm.empty() && (step.comm[0].verb == Making::kSelf || step.comm[0].verb == Making::kSplitType);
+    const bool predefined =
+        !step.comm.empty() && (step.comm[0].verb == Making::kSelf || step.comm[0].verb == Making::kSplitType);
     if (threads_ > 0 && (step.free_types || predefined || step.from_buffer != 0 || step.into_buffer != 0)) {
       return "a thread takes no free_types, numbered buffer, comm_self or comm_split_type";
     }
     for (const int64_t buffer : {step.from_buffer, step.into_buffer}) {
       if (busy_.contains(buffer)) {
-        return "this buffer is still busy: it must not be used again until the pending operation on it is complete (MPI 4.1, 3.7.2)";
+        return "this buffer is still busy: it must not be used again until the pending operation on it is "
+               "complete (MPI 4.1, 3.7.2)";
       }
       if (buffer != 0 && step.pending) busy_.insert(buffer);
     }
@@ -193,9 +222,11 @@ class Checker {
 
   Rule Check(const Marker& step) {
     const bool last = at_ + 1 == case_.steps.size();
-    if (step.verb == Mark::kRepeat) return step.times < 1 || step.times > kMaxProgramSteps ? "times must be between 1 and 16000" : "";
+    if (step.verb == Mark::kRepeat)
+      return step.times < 1 || step.times > kMaxProgramSteps ? "times must be between 1 and 16000" : "";
     if (step.verb == Mark::kSoak) {
-      if (step.times < kMinSoakRuns || step.times > 1'000'000) return "soak needs times= between 50 and 1000000";
+      if (step.times < kMinSoakRuns || step.times > 1'000'000)
+        return "soak needs times= between 50 and 1000000";
       return !last || threads_ > 0 ? "soak must be the last step, in a case without threads" : "";
     }
     if (step.times != 1) return "only repeat and soak take times";
@@ -219,9 +250,12 @@ class Checker {
 
 bool IsDense(const TypeTable& types, TypeId type) {
   const Shape& shape = types.ShapeOf(type);
-  return shape.bytes > 0 && shape.bytes == shape.Extent() && !shape.needs_valid_values && types.RunsOf(type).size() == 1;
+  return shape.bytes > 0 && shape.bytes == shape.Extent() && !shape.needs_valid_values &&
+         types.RunsOf(type).size() == 1;
 }
 
-std::optional<BrokenRule> BrokenProgramRule(const Case& c) { return IsProgram(c) ? Checker(c).Run() : std::nullopt; }
+std::optional<BrokenRule> BrokenProgramRule(const Case& c) {
+  return IsProgram(c) ? Checker(c).Run() : std::nullopt;
+}
 
 }  // namespace mpifuzz

@@ -10,7 +10,8 @@ namespace mpifuzz {
 
 constexpr int64_t kMaxProgramSteps = 16'000;  // With repeats written out. Each needs two tags of its own.
 constexpr int64_t kMaxProgramCalls = 4'000'000;
-constexpr int64_t kMaxLayoutBytes = int64_t{64} << 20;  // Of a buffer that the model has to lay out in memory.
+constexpr int64_t kMaxLayoutBytes = int64_t{64}
+                                    << 20;  // Of a buffer that the model has to lay out in memory.
 constexpr int64_t kMaxProgramBytes = int64_t{16} << 30;
 constexpr int kMaxThreads = 16, kMaxUserOperations = 32;
 constexpr int64_t kMinSoakRuns = 50;

@@ -11,7 +11,18 @@
 namespace mpifuzz {
 
 enum class Making : uint8_t {
-  kDup, kSelf, kSplit, kSplitType, kCreate, kInter, kMerge, kCart, kCartSub, kGraph, kDistGraphAdjacent, kDistGraph
+  kDup,
+  kSelf,
+  kSplit,
+  kSplitType,
+  kCreate,
+  kInter,
+  kMerge,
+  kCart,
+  kCartSub,
+  kGraph,
+  kDistGraphAdjacent,
+  kDistGraph
 };
 constexpr auto NamesOf(Making /*tag*/) {
   return NameList("comm_dup", "comm_self", "comm_split", "comm_split_type", "comm_create", "intercomm",
@@ -27,10 +38,10 @@ constexpr auto NamesOf(Hint /*tag*/) {
 // One call that makes communicators out of others. It is a rule, not a list, so it fits any number of ranks.
 struct CommLevel {
   Making verb{};
-  Times parts{};       // Colours of a split; members of the first group of an intercommunicator.
-  int64_t omit = 0;    // Members at the end that get MPI_COMM_NULL.
+  Times parts{};     // Colours of a split; members of the first group of an intercommunicator.
+  int64_t omit = 0;  // Members at the end that get MPI_COMM_NULL.
   bool reversed = false;
-  Numbers dims;        // A 0 stands for as many as fit.
+  Numbers dims;  // A 0 stands for as many as fit.
   Numbers periods, keep;
   int64_t shift = 0;   // Asked of MPI_Cart_shift, besides 1.
   int64_t degree = 0;  // Mean, of a random graph.
@@ -38,7 +49,7 @@ struct CommLevel {
   Hint hint{};
   bool nonblocking = false;
   bool null_arrays = false;  // For those of a graph that have no entries.
-  int64_t spare = 0;  // Room beyond what is needed, in the arrays that a topology is read back into.
+  int64_t spare = 0;         // Room beyond what is needed, in the arrays that a topology is read back into.
 
   static void Fields(auto& self, auto&& visit) {
     visit("parts", self.parts);
@@ -62,10 +73,19 @@ struct CommLevel {
 using Comm = std::vector<CommLevel>;
 
 enum class Waiting : uint8_t {
-  kWait, kWaitall, kTest, kTestall, kWaitany, kTestany, kWaitsome, kTestsome, kGetStatus
+  kWait,
+  kWaitall,
+  kTest,
+  kTestall,
+  kWaitany,
+  kTestany,
+  kWaitsome,
+  kTestsome,
+  kGetStatus
 };
 constexpr auto NamesOf(Waiting /*tag*/) {
-  return NameList("wait", "waitall", "test", "testall", "waitany", "testany", "waitsome", "testsome", "get_status");
+  return NameList("wait", "waitall", "test", "testall", "waitany", "testany", "waitsome", "testsome",
+                  "get_status");
 }
 
 // How an array of requests is completed, and what else it holds.
@@ -120,7 +140,18 @@ struct Operation {
 };
 
 enum class Traffic : uint8_t {
-  kPair, kSelf, kNull, kRing, kBoth, kInward, kOutward, kStar, kAllPairs, kHalo, kCoupled, kRandom
+  kPair,
+  kSelf,
+  kNull,
+  kRing,
+  kBoth,
+  kInward,
+  kOutward,
+  kStar,
+  kAllPairs,
+  kHalo,
+  kCoupled,
+  kRandom
 };
 constexpr auto NamesOf(Traffic /*tag*/) {
   return NameList("pair", "self", "null", "ring", "both", "inward", "outward", "star", "all_pairs", "halo",
@@ -132,7 +163,14 @@ constexpr auto NamesOf(SendMode /*tag*/) { return NameList("standard", "synchron
 
 // From kSendrecv on, the way of sending decides that of receiving too.
 enum class Sending : uint8_t {
-  kBlocking, kNonblocking, kPersistent, kSendrecv, kReplace, kIsendrecv, kIreplace, kPartitioned
+  kBlocking,
+  kNonblocking,
+  kPersistent,
+  kSendrecv,
+  kReplace,
+  kIsendrecv,
+  kIreplace,
+  kPartitioned
 };
 constexpr auto NamesOf(Sending /*tag*/) {
   return NameList("blocking", "nonblocking", "persistent", "sendrecv", "sendrecv_replace", "isendrecv",
@@ -140,7 +178,15 @@ constexpr auto NamesOf(Sending /*tag*/) {
 }
 
 enum class Receiving : uint8_t {
-  kBlocking, kNonblocking, kPersistent, kProbe, kIprobe, kMprobe, kImprobe, kImrecv, kCancel
+  kBlocking,
+  kNonblocking,
+  kPersistent,
+  kProbe,
+  kIprobe,
+  kMprobe,
+  kImprobe,
+  kImrecv,
+  kCancel
 };
 constexpr auto NamesOf(Receiving /*tag*/) {
   return NameList("blocking", "nonblocking", "persistent", "probe", "iprobe", "mprobe", "improbe", "imrecv",
@@ -156,7 +202,9 @@ enum class Tags : uint8_t { kSame, kRising, kFalling };
 constexpr auto NamesOf(Tags /*tag*/) { return NameList("same", "rising", "falling"); }
 
 enum class Readying : uint8_t { kRising, kFalling, kShuffled, kRange, kList };
-constexpr auto NamesOf(Readying /*tag*/) { return NameList("rising", "falling", "shuffled", "range", "list"); }
+constexpr auto NamesOf(Readying /*tag*/) {
+  return NameList("rising", "falling", "shuffled", "range", "list");
+}
 
 struct Messages : Operation {
   enum class Verb : uint8_t { kMessages };
@@ -183,7 +231,9 @@ struct Messages : Operation {
   bool SendsLeaveRequests() const { return send == Sending::kNonblocking || send == Sending::kPersistent; }
   // Whether a rank can start all its sends, or all its receives, with no help from its peers.
   bool SendsReturn() const { return (SendsLeaveRequests() && pool == 0) || mode == SendMode::kBuffered; }
-  bool ReceivesReturn() const { return receive == Receiving::kNonblocking || receive == Receiving::kPersistent; }
+  bool ReceivesReturn() const {
+    return receive == Receiving::kNonblocking || receive == Receiving::kPersistent;
+  }
   // The ranks go through the messages together, one by one.
   bool InLockstep() const { return !Partitioned() && !SendsReturn() && !ReceivesReturn(); }
 
@@ -215,9 +265,29 @@ struct Messages : Operation {
 constexpr auto NamesOf(Messages::Verb /*tag*/) { return NameList("messages"); }
 
 enum class Gathering : uint8_t {
-  kBarrier, kBcast, kGather, kGatherv, kScatter, kScatterv, kAllgather, kAllgatherv, kAlltoall, kAlltoallv,
-  kAlltoallw, kNeighborAllgather, kNeighborAllgatherv, kNeighborAlltoall, kNeighborAlltoallv, kNeighborAlltoallw,
-  kReduceLocal, kReduce, kAllreduce, kReduceScatterBlock, kReduceScatter, kScan, kExscan
+  kBarrier,
+  kBcast,
+  kGather,
+  kGatherv,
+  kScatter,
+  kScatterv,
+  kAllgather,
+  kAllgatherv,
+  kAlltoall,
+  kAlltoallv,
+  kAlltoallw,
+  kNeighborAllgather,
+  kNeighborAllgatherv,
+  kNeighborAlltoall,
+  kNeighborAlltoallv,
+  kNeighborAlltoallw,
+  kReduceLocal,
+  kReduce,
+  kAllreduce,
+  kReduceScatterBlock,
+  kReduceScatter,
+  kScan,
+  kExscan
 };
 constexpr auto NamesOf(Gathering /*tag*/) {
   return NameList("barrier", "bcast", "gather", "gatherv", "scatter", "scatterv", "allgather", "allgatherv",
@@ -234,8 +304,8 @@ enum class Ignored : uint8_t { kPlausible, kNull, kJunk };
 constexpr auto NamesOf(Ignored /*tag*/) { return NameList("plausible", "null", "junk"); }
 
 constexpr auto NamesOf(Operator /*tag*/) {
-  return NameList("sum", "max", "min", "prod", "land", "lor", "lxor", "band", "bor", "bxor", "maxloc", "minloc",
-                  "user", "user_ordered");
+  return NameList("sum", "max", "min", "prod", "land", "lor", "lxor", "band", "bor", "bxor", "maxloc",
+                  "minloc", "user", "user_ordered");
 }
 
 struct Collective : Operation {

@@ -9,8 +9,13 @@ namespace {
 class Linker {
  public:
   Linker(const Messages& step, const Groups& groups, int index, std::vector<Message>& links)
-      : step_(step), own_(groups.groups[index]), peers_(groups.groups[own_.peers]), inter_(groups.inter),
-        leads_(own_.peers >= index), follows_(own_.peers <= index), links_(links) {}
+      : step_(step),
+        own_(groups.groups[index]),
+        peers_(groups.groups[own_.peers]),
+        inter_(groups.inter),
+        leads_(own_.peers >= index),
+        follows_(own_.peers <= index),
+        links_(links) {}
 
   void Run() {
     const Traffic traffic = step_.traffic;
@@ -27,7 +32,9 @@ class Linker {
  private:
   int Root(const Group& group) const { return static_cast<int>(step_.root % group.size()); }
   int Partner(const Group& group) const { return Beyond(step_.root, group); }
-  int Beyond(int64_t member, const Group& group) const { return static_cast<int>((member + step_.distance + 1) % group.size()); }
+  int Beyond(int64_t member, const Group& group) const {
+    return static_cast<int>((member + step_.distance + 1) % group.size());
+  }
 
   void Link(int from, int to) {
     links_.push_back({own_.ranks[from], to == kNoRank ? kNoRank : peers_.ranks[to]});
@@ -37,9 +44,12 @@ class Linker {
 
   void LinkFrom(int member) {
     switch (step_.traffic) {
-      case Traffic::kSelf: return Link(member, member);
-      case Traffic::kRing: return Link(member, Beyond(member, peers_));
-      case Traffic::kHalo: return LinkNeighbors(member);
+      case Traffic::kSelf:
+        return Link(member, member);
+      case Traffic::kRing:
+        return Link(member, Beyond(member, peers_));
+      case Traffic::kHalo:
+        return LinkNeighbors(member);
       case Traffic::kNull:
         Link(member, kNoRank);
         return LinkFromNobody(member);
@@ -55,12 +65,14 @@ class Linker {
         }
         if (step_.traffic == Traffic::kCoupled && !inter_) Link(member, member);
         return;
-      default: return;
+      default:
+        return;
     }
   }
 
   bool Chosen(int from, int to) const {
-    if (step_.traffic == Traffic::kRandom) return Scramble(step_.distance, own_.ranks[from], to) % (peers_.size() + 2) < 2;
+    if (step_.traffic == Traffic::kRandom)
+      return Scramble(step_.distance, own_.ranks[from], to) % (peers_.size() + 2) < 2;
     if (step_.traffic == Traffic::kAllPairs || inter_) return true;
     const int half = own_.size() / 2;
     return (from < half) != (to < half);

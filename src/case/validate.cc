@@ -151,10 +151,12 @@ std::optional<Bounds> ObjectBounds(const TypeTable& types, const Piece& piece) {
 
 std::optional<BrokenRule> Validate(const Case& c) {
   for (size_t i = 0; i < c.steps.size(); ++i) {
-    const Rule rule = std::visit([&](const auto& step) -> Rule {
-      if constexpr (requires { Check(c, step); }) return Check(c, step);
-      return "";
-    }, c.steps[i]);
+    const Rule rule = std::visit(
+        [&](const auto& step) -> Rule {
+          if constexpr (requires { Check(c, step); }) return Check(c, step);
+          return "";
+        },
+        c.steps[i]);
     if (!rule.empty()) return BrokenRule{i, std::string(rule)};
   }
   return BrokenProgramRule(c);

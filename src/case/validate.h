@@ -17,8 +17,6 @@ constexpr int kMaxPieces = 16;
 constexpr int64_t kMaxEntriesOfType = 64;  // In a join of entries.
 constexpr int64_t kMaxCrowd = 100'000;
 
-
-
 std::optional<BrokenRule> Validate(const Case& c);
 
 // The bytes, relative to the address given to MPI, that a piece's object covers. They include that address.

@@ -14,9 +14,11 @@ double SpanOf(const TypeTable& types, const std::vector<Piece>& layouts, int64_t
   for (const Piece& piece : layouts) {
     const Shape& shape = types.ShapeOf(piece.type);
     const auto size = [](int64_t value) { return std::abs(static_cast<double>(value)); };
-    const double one = shape.bytes == 0 ? 0 : size(shape.true_bounds.lower) + size(shape.true_bounds.Extent());
+    const double one =
+        shape.bytes == 0 ? 0 : size(shape.true_bounds.lower) + size(shape.true_bounds.Extent());
     const double copies = size(piece.count) * size(units);
-    most = std::max({most, one + std::max(copies - 1, 0.0) * size(shape.Extent()), copies * size(shape.bytes)});
+    most =
+        std::max({most, one + std::max(copies - 1, 0.0) * size(shape.Extent()), copies * size(shape.bytes)});
   }
   return most + 32;
 }
@@ -32,7 +34,8 @@ Workload WorkloadOf(const TypeTable& types, const Messages& step, const Groups& 
   const std::vector<Message> links = LinksOf(step, groups);
   std::vector<int> sent(ranks + 1), received(ranks + 1);
   int busiest = 0;
-  for (const Message& link : links) busiest = std::max({busiest, ++sent[link.sender + 1], ++received[link.receiver + 1]});
+  for (const Message& link : links)
+    busiest = std::max({busiest, ++sent[link.sender + 1], ++received[link.receiver + 1]});
   const auto burst = static_cast<double>(step.burst), rounds = static_cast<double>(step.rounds);
   const auto cancelled = static_cast<double>(step.cancelled), everyone = static_cast<double>(ranks);
   const double messages = static_cast<double>(links.size()) * burst;
@@ -72,15 +75,17 @@ Workload WorkloadOf(const Case& c) {
           if constexpr (std::is_base_of_v<Operation, Kind>) {
             return WorkloadOf(c.types, step, GroupsOf(step.comm, c.ranks));
           } else if constexpr (std::is_same_v<Kind, Transfer>) {
-            const auto bytes = static_cast<double>(std::max(BytesOf(c.types, step.from), BytesOf(c.types, step.into)));
+            const auto bytes =
+                static_cast<double>(std::max(BytesOf(c.types, step.from), BytesOf(c.types, step.into)));
             return {2 * bytes, bytes, bytes, 2};
           }
           return {};
         },
         c.steps[i]);
     const auto times = static_cast<double>(repetitions[i]);
-    total = {std::max(total.memory_bytes, one.memory_bytes), std::max(total.largest_buffer, one.largest_buffer),
-             total.moved_bytes + times * one.moved_bytes, total.calls + times * one.calls};
+    total = {std::max(total.memory_bytes, one.memory_bytes),
+             std::max(total.largest_buffer, one.largest_buffer), total.moved_bytes + times * one.moved_bytes,
+             total.calls + times * one.calls};
   }
   return total;
 }
@@ -140,7 +145,8 @@ void CompletePending(std::vector<Step>& steps) {
     }
     if (i == steps.size()) break;
     const Operation* const operation = OperationOf(steps[i]);
-    pending = !std::holds_alternative<Complete>(steps[i]) && (pending || (operation != nullptr && operation->pending));
+    pending = !std::holds_alternative<Complete>(steps[i]) &&
+              (pending || (operation != nullptr && operation->pending));
   }
 }
 

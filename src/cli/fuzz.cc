@@ -40,18 +40,19 @@ void AddSeeds(const Arguments& a, SearchOptions& search) {
   // The shipped seeds use every feature, so they would undo a narrowed search.
   const bool narrowed = !a.only.empty() || !a.skip.empty() || !a.payload.empty() || RanksOf(a) != 0;
   if (!a.corpus && narrowed) return;
-  for (const auto& file : CaseFilesAt(a.corpus ? std::filesystem::path(*a.corpus) : Resources() / "corpus"))
-    {
+  for (const auto& file : CaseFilesAt(a.corpus ? std::filesystem::path(*a.corpus) : Resources() / "corpus")) {
     Case seed = ReadCase(file);
     const bool slow = !a.corpus && file.parent_path().filename() == "scenarios";
-    if (!slow || MemoryOf(seed) <= search.generator.memory_bytes) (slow ? search.slow_seeds : search.seeds).push_back(std::move(seed));
+    if (!slow || MemoryOf(seed) <= search.generator.memory_bytes)
+      (slow ? search.slow_seeds : search.seeds).push_back(std::move(seed));
   }
 }
 
 // Triage needs as much again while it examines a large case.
 int64_t MemoryBudget(const Arguments& a) {
   constexpr int64_t kMostByDefault = int64_t{5} << 30;
-  return (a.memory.empty() ? std::min(kMostByDefault, MemoryLimitBytes() / 4) : ParseMemory(a.memory)) / a.jobs;
+  return (a.memory.empty() ? std::min(kMostByDefault, MemoryLimitBytes() / 4) : ParseMemory(a.memory)) /
+         a.jobs;
 }
 
 CampaignOptions OptionsOf(const Arguments& a) {
@@ -60,7 +61,7 @@ CampaignOptions OptionsOf(const Arguments& a) {
   options.search = {.generator = {.seed = a.seed ? *a.seed : std::random_device()(),
                                   .features = SelectFeatures(a.only, a.skip),
                                   .mean_payload_bytes = a.payload.empty() ? 0 : ParsePayload(a.payload),
-.memory_bytes = MemoryBudget(a)},
+                                  .memory_bytes = MemoryBudget(a)},
                     .ranks = RanksOf(a),
                     .cases = a.case_count};
   AddSeeds(a, options.search);

@@ -82,7 +82,9 @@ void AddFuzzOptions(CLI::App& fuzz, Arguments& a) {
       ->allow_extra_args(false);
   fuzz.add_option("--payload", a.payload, "Mean bytes in a transfer: 40, 21k, 1M (default: varied)")
       ->type_name("BYTES");
-  fuzz.add_option("--memory", a.memory, "For the largest cases: 512M, 8G (default: a quarter of what there is, at most 5G)")->type_name("BYTES");
+  fuzz.add_option("--memory", a.memory,
+                  "For the largest cases: 512M, 8G (default: a quarter of what there is, at most 5G)")
+      ->type_name("BYTES");
   fuzz.add_option("--corpus", a.corpus, "Start with this folder's cases in place of the shipped ones")
       ->type_name("DIR");
   fuzz.add_option("--fail-on", a.fail_on,

@@ -36,7 +36,17 @@ std::optional<double> Sum(std::string text, const std::map<std::string, double>&
 constexpr double kKi = 1024, kMi = kKi * kKi, kGi = kKi * kMi;
 
 std::optional<double> Bytes(const std::string& text) {
-  return Sum(text, {{"", 1}, {"b", 1}, {"k", kKi}, {"kb", kKi}, {"kib", kKi}, {"m", kMi}, {"mb", kMi}, {"mib", kMi}, {"g", kGi}, {"gb", kGi}, {"gib", kGi}});
+  return Sum(text, {{"", 1},
+                    {"b", 1},
+                    {"k", kKi},
+                    {"kb", kKi},
+                    {"kib", kKi},
+                    {"m", kMi},
+                    {"mb", kMi},
+                    {"mib", kMi},
+                    {"g", kGi},
+                    {"gb", kGi},
+                    {"gib", kGi}});
 }
 
 }  // namespace
@@ -59,7 +69,8 @@ int64_t ParsePayload(const std::string& text) {
 
 int64_t ParseMemory(const std::string& text) {
   const std::optional<double> bytes = Bytes(text);
-  if (!bytes || *bytes < 64 * kMi || *bytes > kMi * kGi) throw InputError(fmt::format("--memory {:?} is not a size of at least 64M, such as 512M or 8G", text));
+  if (!bytes || *bytes < 64 * kMi || *bytes > kMi * kGi)
+    throw InputError(fmt::format("--memory {:?} is not a size of at least 64M, such as 512M or 8G", text));
   return static_cast<int64_t>(*bytes);
 }
 

@@ -26,13 +26,15 @@ Outcome Replay(const Case& c, Runner& runner) {
   const std::optional<FailedCase> failed = runner.RunIsolated(c);
   if (!failed) {
     if (runner.counters().inapplicable == inapplicable) return {Outcome::kPass, ""};
-    return {Outcome::kPass, "nothing to check: the library reads a disputed extent, or shares memory, in another accepted way"};
+    return {
+        Outcome::kPass,
+        "nothing to check: the library reads a disputed extent, or shares memory, in another accepted way"};
   }
   const Description description = Describe(*failed, {});
   const bool disputed = failed->diagnosis.symptom.area == Area::kDisputedBounds;
-  return {
-      disputed ? Outcome::kUnspecified : Outcome::kFail,
-      fmt::format("{} (step {}). {}{}{}", description.title, failed->diagnosis.step + 1, description.observed, failed->stacks.empty() ? "" : "\n", failed->stacks)};
+  return {disputed ? Outcome::kUnspecified : Outcome::kFail,
+          fmt::format("{} (step {}). {}{}{}", description.title, failed->diagnosis.step + 1,
+                      description.observed, failed->stacks.empty() ? "" : "\n", failed->stacks)};
 }
 
 struct Column {

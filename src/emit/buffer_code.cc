@@ -20,7 +20,8 @@ constexpr const char* kChecksum = R"(static unsigned @(const unsigned char *data
   return sum;
 })";
 
-constexpr const char* kSortBySource = R"(/* Wildcard receives take the senders in any order. This keeps the order of each sender's messages. */
+constexpr const char* kSortBySource =
+    R"(/* Wildcard receives take the senders in any order. This keeps the order of each sender's messages. */
 static void @(unsigned char *data, long bytes, MPI_Status *statuses, int count) {
   for (int i = 1; i < count; i++)
     for (int j = i; j > 0 && statuses[j - 1].MPI_SOURCE > statuses[j].MPI_SOURCE; j--) {
@@ -36,22 +37,26 @@ static void @(unsigned char *data, long bytes, MPI_Status *statuses, int count) 
 std::string StatementForValue(const std::string& name, const Contents& contents, TypeId basic) {
   const Leaf& leaf = LeafOf(basic);
   if (const SmallNumbers numbers = contents.numbers; numbers.modulus != 0) {
-    return fmt::format("memcpy({} + i, &({}){{(i + {}) % 101{}{}}}, {});", name, CNameOfScalar(basic), contents.salt,
-                       numbers.modulus == 101 ? "" : fmt::format(" % {}", numbers.modulus),
-                       fmt::format(" {} {}", numbers.low < 0 ? '-' : '+', std::abs(numbers.low)), ValueBytes(leaf));
+    return fmt::format("memcpy({} + i, &({}){{(i + {}) % 101{}{}}}, {});", name, CNameOfScalar(basic),
+                       contents.salt, numbers.modulus == 101 ? "" : fmt::format(" % {}", numbers.modulus),
+                       fmt::format(" {} {}", numbers.low < 0 ? '-' : '+', std::abs(numbers.low)),
+                       ValueBytes(leaf));
   }
-  if (leaf.values == Values::kBoolean) return fmt::format("memset({0} + i, 0, {1}), {0}[i] = i % 3 == 0;", name, ValueBytes(leaf));
+  if (leaf.values == Values::kBoolean)
+    return fmt::format("memset({0} + i, 0, {1}), {0}[i] = i % 3 == 0;", name, ValueBytes(leaf));
   return fmt::format("memcpy({} + i, &{}, {});", name, ValidValueInC(leaf.values), ValueBytes(leaf));
 }
 
 // At which the entries of a buffer repeat.
 int64_t PeriodOf(const Plan& plan, const Buffer& buffer) {
-  return plan.types->ShapeOf(buffer.fillings > 0 ? plan.FillingsOf(buffer)[0].at.type : buffer.piece.type).Extent();
+  return plan.types->ShapeOf(buffer.fillings > 0 ? plan.FillingsOf(buffer)[0].at.type : buffer.piece.type)
+      .Extent();
 }
 
 }  // namespace
 
-BufferCode::BufferCode(const Plan& plan, Names& names, std::optional<int32_t> guarded) : plan_(plan), names_(names), guarded_(guarded) {
+BufferCode::BufferCode(const Plan& plan, Names& names, std::optional<int32_t> guarded)
+    : plan_(plan), names_(names), guarded_(guarded) {
   images_.Reset(plan);
 }
 
@@ -61,14 +66,16 @@ void BufferCode::Allocate(int32_t index, const std::string& bytes, Lines& statem
   Lines& to_free = buffer.scope.epoch == Scope::kWholeCase ? lasting_ : allocated_;
   std::string statement;
   if (Guarded(index)) {
-    statement = fmt::format("{} = (unsigned char *)malloc({} + {}) + {};", name, bytes, 2 * kGuardBytes, kGuardBytes);
+    statement =
+        fmt::format("{} = (unsigned char *)malloc({} + {}) + {};", name, bytes, 2 * kGuardBytes, kGuardBytes);
     to_free.push_back(fmt::format("free({} - {})", name, kGuardBytes));
   } else if (buffer.piece.storage == Storage::kHeap) {
     statement = fmt::format("{} = malloc({});", name, bytes);
     to_free.push_back(fmt::format("free({})", name));
   } else {
     const bool is_static = buffer.piece.storage == Storage::kStatic;
-    Declarations::Variable& object = names_.Add(is_static ? "static_object" : "stack_object", "long double", buffer.scope, buffer.bytes / 16 + 1);
+    Declarations::Variable& object = names_.Add(is_static ? "static_object" : "stack_object", "long double",
+                                                buffer.scope, buffer.bytes / 16 + 1);
     object.is_static = is_static;
     statement = fmt::format("{} = (unsigned char *){};", name, object.name);
   }
@@ -87,24 +94,33 @@ void BufferCode::FillSource(int32_t index, Lines& statements) {
     made_bytes += ValueBytes(LeafOf(basic));
   });
   if (made_bytes != buffer.bytes || buffer.contents.numbers.modulus == 0) {
-    statements.push_back(fmt::format("for (long i = 0; i < {}; i++) {}[i] = {};", buffer.bytes, name,
-                                     fmt::format(kPatternInC, fmt::format("(i + {})", buffer.contents.salt))));
+    statements.push_back(
+        fmt::format("for (long i = 0; i < {}; i++) {}[i] = {};", buffer.bytes, name,
+                    fmt::format(kPatternInC, fmt::format("(i + {})", buffer.contents.salt))));
   }
-  for (const auto& [basic, at] : offsets) Append(statements, ForOffsets(at, PeriodOf(plan_, buffer), StatementForValue(name, buffer.contents, basic)));
+  for (const auto& [basic, at] : offsets)
+    Append(statements,
+           ForOffsets(at, PeriodOf(plan_, buffer), StatementForValue(name, buffer.contents, basic)));
 }
 
 void BufferCode::Prepare(const Op& op, Lines& statements) {
   const auto operands = plan_.OperandsOf(op);
   const int32_t index = operands[0].ref;
   const Buffer& buffer = plan_.buffers[index];
-  if (buffer.scope.epoch != Scope::kWholeCase && std::exchange(epoch_, buffer.scope.epoch) != epoch_) Free(false, statements);
-  const std::string& bytes = sizes_[index] = buffer.SizedByLibrary() ? names_.Spell(operands[1]) : std::to_string(buffer.bytes);
-  if (buffer.reuses == Buffer::kNone) Allocate(index, buffer.room > buffer.bytes ? std::to_string(buffer.room) : bytes, statements);
+  if (buffer.scope.epoch != Scope::kWholeCase && std::exchange(epoch_, buffer.scope.epoch) != epoch_)
+    Free(false, statements);
+  const std::string& bytes = sizes_[index] =
+      buffer.SizedByLibrary() ? names_.Spell(operands[1]) : std::to_string(buffer.bytes);
+  if (buffer.reuses == Buffer::kNone)
+    Allocate(index, buffer.room > buffer.bytes ? std::to_string(buffer.room) : bytes, statements);
   const std::string& name = names_.OfBuffer(index);
-  const bool is_read = !buffer.SizedByLibrary() ? buffer.bytes > 0 && !buffer.HasData()
-                                                : buffer.role == Buffer::kPacked && plan_.movements[buffer.movement].route == Route::kExternal32;
+  const bool is_read =
+      !buffer.SizedByLibrary()
+          ? buffer.bytes > 0 && !buffer.HasData()
+          : buffer.role == Buffer::kPacked && plan_.movements[buffer.movement].route == Route::kExternal32;
   if (Guarded(index)) {
-    statements.push_back(fmt::format("memset({} - {}, {:#x}, {} + {});", name, kGuardBytes, kBufferPoison, bytes, 2 * kGuardBytes));
+    statements.push_back(fmt::format("memset({} - {}, {:#x}, {} + {});", name, kGuardBytes, kBufferPoison,
+                                     bytes, 2 * kGuardBytes));
   } else if (is_read) {
     statements.push_back(fmt::format("memset({}, {:#x}, {});", name, kBufferPoison, bytes));
   }
@@ -113,15 +129,18 @@ void BufferCode::Prepare(const Op& op, Lines& statements) {
 
 void BufferCode::Remember(const Op& op, Lines& statements) {
   const int32_t index = plan_.OperandsOf(op)[0].ref;
-  const std::string& copy = copies_[index] = names_.Add("before", "unsigned char *", plan_.buffers[index].scope).name;
-  statements.push_back(fmt::format("{0} = memcpy(malloc({2} + 1), {1}, {2});", copy, names_.OfBuffer(index), sizes_[index]));
+  const std::string& copy = copies_[index] =
+      names_.Add("before", "unsigned char *", plan_.buffers[index].scope).name;
+  statements.push_back(
+      fmt::format("{0} = memcpy(malloc({2} + 1), {1}, {2});", copy, names_.OfBuffer(index), sizes_[index]));
   allocated_.push_back(fmt::format("free({})", copy));
 }
 
 void BufferCode::CompareBytes(int32_t index, Bounds window, Lines& statements) {
   Lines values;
   images_.ForEachStretch(plan_.buffers[index], When::kAfter, [&](int64_t offset, Bytes expected) {
-    for (int64_t at = std::max(window.lower, offset); at < std::min(window.upper, offset + std::ssize(expected)); ++at) {
+    for (int64_t at = std::max(window.lower, offset);
+         at < std::min(window.upper, offset + std::ssize(expected)); ++at) {
       values.push_back(fmt::format("{:#04x}", expected[at - offset]));
     }
     return offset < window.upper;
@@ -135,7 +154,8 @@ void BufferCode::CompareBytes(int32_t index, Bounds window, Lines& statements) {
   }
   const std::string& name = names_.OfBuffer(index);
   const std::string& table = names_.declarations().Define(
-      "expected", fmt::format("static const int @[] = {{{}}};{}", fmt::join(values, ", "), some_free ? " /* -1: any */" : ""));
+      "expected", fmt::format("static const int @[] = {{{}}};{}", fmt::join(values, ", "),
+                              some_free ? " /* -1: any */" : ""));
   const std::string at = window.lower == 0 ? "i" : fmt::format("{} + i", window.lower);
   statements.push_back(fmt::format(
       "for (long i = 0; i < {3}; i++)\n"
@@ -153,7 +173,9 @@ void BufferCode::CompareChecksum(int32_t index, Lines& statements) {
   std::map<int64_t, Numbers> free_by_length;
   for (const Bounds& range : free) free_by_length[range.Extent()].push_back(range.lower);
   for (const auto& [length, offsets] : free_by_length) {
-    Append(statements, ForOffsets(offsets, PeriodOf(plan_, buffer), fmt::format("memset({} + i, 0, {}); /* May be anything. */", name, length)));
+    Append(statements,
+           ForOffsets(offsets, PeriodOf(plan_, buffer),
+                      fmt::format("memset({} + i, 0, {}); /* May be anything. */", name, length)));
   }
   uint32_t checksum = 0;
   int64_t bytes = 0;
@@ -164,7 +186,9 @@ void BufferCode::CompareChecksum(int32_t index, Lines& statements) {
     bytes += std::ssize(image);
     return true;
   });
-  statements.push_back(fmt::format("EXPECT({}({}, {}), ==, {});", names_.declarations().Define("checksum", kChecksum), name, bytes, checksum));
+  statements.push_back(fmt::format("EXPECT({}({}, {}), ==, {});",
+                                   names_.declarations().Define("checksum", kChecksum), name, bytes,
+                                   checksum));
 }
 
 void BufferCode::Verify(const Op& op, const Failure* failure, Lines& statements) {
@@ -180,13 +204,16 @@ void BufferCode::Verify(const Op& op, const Failure* failure, Lines& statements)
         name, kBufferPoison, sizes_[index], kGuardBytes));
   }
   if (buffer.role == Buffer::kPacked && op.subject == Subject::kSourceKept) {
-    return statements.push_back(fmt::format("if (memcmp({0}, {1}, {2}) != 0)\n"
-                                            R"(  wrong = 1, fputs("{0} has changed, expected it to stay as it was\n", stderr);)",
-                                            name, copies_[index], sizes_[index]));
+    return statements.push_back(
+        fmt::format("if (memcmp({0}, {1}, {2}) != 0)\n"
+                    R"(  wrong = 1, fputs("{0} has changed, expected it to stay as it was\n", stderr);)",
+                    name, copies_[index], sizes_[index]));
   }
   if (buffer.SizedByLibrary() && operands[1].value == 0) return;
   int64_t bytes = 0;
-  images_.ForEachStretch(buffer, When::kAfter, [&](int64_t /*offset*/, Bytes expected) { return (bytes += std::ssize(expected)) > 0; });
+  images_.ForEachStretch(buffer, When::kAfter, [&](int64_t /*offset*/, Bytes expected) {
+    return (bytes += std::ssize(expected)) > 0;
+  });
   if (bytes == 0) return;
   if (failure != nullptr && bytes > kMaxWholeBytesOfFailure) {
     const int64_t start = failure->offset / kWindowBytes * kWindowBytes;
@@ -201,13 +228,15 @@ void BufferCode::Verify(const Op& op, const Failure* failure, Lines& statements)
 
 void BufferCode::SortBySource(const Op& op, Lines& statements) {
   const auto operands = plan_.OperandsOf(op);
-  statements.push_back(fmt::format("{}({}, {}, {}, {});", names_.declarations().Define("sort_by_source", kSortBySource),
-                                   names_.OfBuffer(operands[0].ref), operands[1].value, names_.Spell(operands[2]), operands[3].value));
+  statements.push_back(fmt::format(
+      "{}({}, {}, {}, {});", names_.declarations().Define("sort_by_source", kSortBySource),
+      names_.OfBuffer(operands[0].ref), operands[1].value, names_.Spell(operands[2]), operands[3].value));
 }
 
 void BufferCode::Free(bool lasting_too, Lines& statements) {
   if (lasting_too) Append(allocated_, std::exchange(lasting_, {}));
-  if (!allocated_.empty()) statements.push_back(fmt::format("{};", fmt::join(std::exchange(allocated_, {}), ", ")));
+  if (!allocated_.empty())
+    statements.push_back(fmt::format("{};", fmt::join(std::exchange(allocated_, {}), ", ")));
   allocation_place_.reset();
 }
 

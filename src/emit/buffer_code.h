@@ -23,7 +23,9 @@ class BufferCode {
   void Free(bool lasting_too, Lines& statements);
 
  private:
-  int32_t Owner(int32_t index) const { return plan_.buffers[index].reuses == Buffer::kNone ? index : plan_.buffers[index].reuses; }
+  int32_t Owner(int32_t index) const {
+    return plan_.buffers[index].reuses == Buffer::kNone ? index : plan_.buffers[index].reuses;
+  }
   bool Guarded(int32_t index) const { return guarded_ && Owner(*guarded_) == Owner(index); }
   void Allocate(int32_t index, const std::string& bytes, Lines& statements);
   void FillSource(int32_t index, Lines& statements);

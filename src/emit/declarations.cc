@@ -6,7 +6,8 @@ namespace mpifuzz {
 
 std::string_view CName(CType type) {
   static constexpr std::array<std::string_view, kCTypeCount> kNames = {
-      "int", "MPI_Aint", "MPI_Count", "MPI_Datatype", "MPI_Request", "MPI_Status", "MPI_Comm", "MPI_Group", "MPI_Info", "MPI_Op", "MPI_Message", "void *"};
+      "int",      "MPI_Aint",  "MPI_Count", "MPI_Datatype", "MPI_Request", "MPI_Status",
+      "MPI_Comm", "MPI_Group", "MPI_Info",  "MPI_Op",       "MPI_Message", "void *"};
   return kNames[static_cast<int>(type)];
 }
 
@@ -40,9 +41,11 @@ Lines Declarations::OfVariables(bool all_static) const {
   std::vector<std::pair<std::string, Lines>> by_type;
   for (const Key& key : order_) {
     const Variable& variable = variables_.at(key);
-    const bool is_pointer = key.type.ends_with('*'), is_number = key.type == "int" || key.type == "MPI_Aint" || key.type == "MPI_Count";
+    const bool is_pointer = key.type.ends_with('*'),
+               is_number = key.type == "int" || key.type == "MPI_Aint" || key.type == "MPI_Count";
     const bool is_static = all_static || variable.is_static || variable.length > kLongestOnStack;
-    const std::string type = (is_static ? "static " : "") + key.type.substr(0, key.type.size() - (is_pointer ? 2 : 0));
+    const std::string type =
+        (is_static ? "static " : "") + key.type.substr(0, key.type.size() - (is_pointer ? 2 : 0));
     auto line = std::ranges::find(by_type, type, &decltype(by_type)::value_type::first);
     if (line == by_type.end()) line = by_type.insert(line, {type, {}});
     line->second.push_back(key.is_array ? fmt::format("{}[{}]", variable.name, variable.length)
@@ -51,7 +54,8 @@ Lines Declarations::OfVariables(bool all_static) const {
                                         : variable.name);
   }
   Lines lines;
-  for (const auto& [type, names] : by_type) lines.push_back(fmt::format("{} {};", type, fmt::join(names, ", ")));
+  for (const auto& [type, names] : by_type)
+    lines.push_back(fmt::format("{} {};", type, fmt::join(names, ", ")));
   return lines;
 }
 
@@ -59,7 +63,9 @@ Lines Declarations::Poisoning() const {
   Lines lines;
   for (const Key& key : order_) {
     const Variable& variable = variables_.at(key);
-    if (variable.poisoned) lines.push_back(fmt::format("memset({0}{1}, {2:#x}, sizeof {1});", key.is_array ? "" : "&", variable.name, kVariablePoison));
+    if (variable.poisoned)
+      lines.push_back(fmt::format("memset({0}{1}, {2:#x}, sizeof {1});", key.is_array ? "" : "&",
+                                  variable.name, kVariablePoison));
   }
   return lines;
 }

@@ -44,12 +44,14 @@ Lines InSoak(const Lines& body, int64_t runs) {
   Lines lines = {"long leak = 0;"};
   Append(lines, Block(fmt::format("for (int window = 0; window < {}; window++)", kSoakWindows), window));
   lines.push_back(fmt::format("if (leak >= {})", kLeakBytesPerRun));
-  lines.emplace_back(R"(  wrong = 1, fprintf(stderr, "each run takes %ld more bytes of heap, expected none\n", leak);)");
+  lines.emplace_back(
+      R"(  wrong = 1, fprintf(stderr, "each run takes %ld more bytes of heap, expected none\n", leak);)");
   return lines;
 }
 
 // The folded statements of each thread.
-std::vector<Lines> BodiesOf(const Case& c, const ProgramNotes& notes, const std::optional<Failure>& failure, Declarations& declarations) {
+std::vector<Lines> BodiesOf(const Case& c, const ProgramNotes& notes, const std::optional<Failure>& failure,
+                            Declarations& declarations) {
   Planner planner;
   std::optional<Focus> focus;
   if (failure) focus = Focus{*failure, planner.Lower(c, failure->rank).ops[failure->op], notes.with_context};
@@ -67,7 +69,8 @@ std::vector<Lines> BodiesOf(const Case& c, const ProgramNotes& notes, const std:
 }
 
 // Everything from the variables on. Threads share theirs with main, so they are then static.
-std::string FunctionsOf(const std::vector<Lines>& bodies, const Declarations& declarations, bool returns_errors) {
+std::string FunctionsOf(const std::vector<Lines>& bodies, const Declarations& declarations,
+                        bool returns_errors) {
   const bool threaded = bodies.size() > 1;
   const bool asks_rank = std::ranges::any_of(bodies, [](const Lines& body) {
     const std::string text = TextOf(body);
@@ -79,7 +82,8 @@ std::string FunctionsOf(const std::vector<Lines>& bodies, const Declarations& de
   Append(variables, declarations.OfVariables(threaded));
   std::string text = threaded ? Wrapped(variables) + "\n" : "";
   for (size_t thread = 1; thread < bodies.size(); ++thread) {
-    text += fmt::format("static void *thread_{}(void *nothing) {{\n{}  return nothing;\n}}\n\n", thread, Wrapped(Indented(bodies[thread])));
+    text += fmt::format("static void *thread_{}(void *nothing) {{\n{}  return nothing;\n}}\n\n", thread,
+                        Wrapped(Indented(bodies[thread])));
   }
   Lines main = !threaded ? Lines{"MPI_Init(NULL, NULL);"}
                          : Lines{"int level;", fmt::format("pthread_t threads[{}];", bodies.size() - 1),
@@ -89,7 +93,8 @@ std::string FunctionsOf(const std::vector<Lines>& bodies, const Declarations& de
   Append(main, declarations.Poisoning());
   if (asks_rank) main.emplace_back("MPI_Comm_rank(MPI_COMM_WORLD, &rank);");
   if (returns_errors) {
-    Append(main, {"MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);", "MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);"});
+    Append(main, {"MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);",
+                  "MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);"});
   }
   Append(main, bodies[0]);
   Append(main, {"MPI_Finalize();", "return wrong;"});
@@ -101,19 +106,27 @@ std::string FunctionsOf(const std::vector<Lines>& bodies, const Declarations& de
 std::string EmitC(const Case& c, const ProgramNotes& notes, const std::optional<Failure>& failure) {
   Declarations declarations;
   const std::vector<Lines> bodies = BodiesOf(c, notes, failure, declarations);
-  const std::string functions = FunctionsOf(bodies, declarations, failure && failure->kind == Failure::kError);
+  const std::string functions =
+      FunctionsOf(bodies, declarations, failure && failure->kind == Failure::kError);
   const auto uses = [&](auto... words) { return ((functions.find(words) != std::string::npos) || ...); };
 
   std::string text = fmt::format("/* {}.\n * ranks: {}\n * env:", CommentText(notes.title), c.ranks);
   for (const std::string& setting : notes.env) text += " " + CommentText(setting);
   if (!notes.library.empty()) text += fmt::format("\n * seen on: {}", CommentText(notes.library));
   text += "\n */\n";
-  for (const auto& [header, used] : {std::pair("malloc.h", uses("heap_bytes(")), {"mpi.h", true}, {"pthread.h", uses("pthread_")}, {"stdio.h", true},
-                                     {"stdlib.h", uses("malloc(", "wchar_t")}, {"string.h", uses("memset(", "memcpy(")}}) {
+  for (const auto& [header, used] : {std::pair("malloc.h", uses("heap_bytes(")),
+                                     {"mpi.h", true},
+                                     {"pthread.h", uses("pthread_")},
+                                     {"stdio.h", true},
+                                     {"stdlib.h", uses("malloc(", "wchar_t")},
+                                     {"string.h", uses("memset(", "memcpy(")}}) {
     if (used) text += fmt::format("#include <{}>\n", header);
   }
-  for (const auto& [helper, used] : {std::pair(std::string(kExpect), uses("EXPECT(")), {kHeapBytes, uses("heap_bytes(")},
-                                     {SoilStack(), uses("soil_stack(")}, {Wrapped(declarations.definitions()), !declarations.definitions().empty()}}) {
+  for (const auto& [helper, used] :
+       {std::pair(std::string(kExpect), uses("EXPECT(")),
+        {kHeapBytes, uses("heap_bytes(")},
+        {SoilStack(), uses("soil_stack(")},
+        {Wrapped(declarations.definitions()), !declarations.definitions().empty()}}) {
     if (used) text += "\n" + helper;
   }
   return text + "\n" + functions;

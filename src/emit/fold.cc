@@ -57,7 +57,8 @@ Code LoopOf(std::span<Code> codes, size_t period) {
 
 bool EvenlySpaced(const Code& first, const Code& second, const Code& third) {
   for (size_t i = 0; i < first.numbers.size(); ++i) {
-    if (__int128{first.numbers[i][0]} + third.numbers[i][0] != 2 * __int128{second.numbers[i][0]}) return false;
+    if (__int128{first.numbers[i][0]} + third.numbers[i][0] != 2 * __int128{second.numbers[i][0]})
+      return false;
   }
   return true;
 }
@@ -66,8 +67,11 @@ bool EvenlySpaced(const Code& first, const Code& second, const Code& third) {
 size_t RepeatsAt(const Codes& codes, size_t first, size_t period) {
   constexpr size_t kLongStretch = 8;
   size_t even = 0, end = first + period;
-  for (; end < codes.size() && codes[end].hash == codes[end - period].hash && codes[end].depth < std::ssize(kCounters); ++end) {
-    const bool breaks = end >= first + 2 * period && !EvenlySpaced(codes[end - 2 * period], codes[end - period], codes[end]);
+  for (; end < codes.size() && codes[end].hash == codes[end - period].hash &&
+         codes[end].depth < std::ssize(kCounters);
+       ++end) {
+    const bool breaks =
+        end >= first + 2 * period && !EvenlySpaced(codes[end - 2 * period], codes[end - period], codes[end]);
     if (!breaks || even != 0) continue;
     even = (end - first) / period;
     if (even >= kLongStretch) return even;
@@ -80,7 +84,8 @@ bool RollUp(Codes& codes, size_t period) {
   const size_t least_repeats = period >= 4 ? 2 : period == 1 ? 4 : 3;
   size_t kept = 0;
   for (size_t first = 0; first < codes.size();) {
-    const size_t repeats = RepeatsAt(codes, first, period), taken = repeats >= least_repeats ? repeats * period : 1;
+    const size_t repeats = RepeatsAt(codes, first, period),
+                 taken = repeats >= least_repeats ? repeats * period : 1;
     if (taken > 1) {
       codes[kept] = LoopOf(std::span(codes).subspan(first, taken), period);
     } else if (kept != first) {
@@ -105,12 +110,16 @@ std::string Fill(const Code& code, std::span<const Dimension> dimensions, Declar
     const Formula formula = FormulaFor(*values++, dimensions, declarations);
     const std::string_view rest = std::string_view(code.shape).substr(at + 1);
     const bool ends = rest.find_first_of(",;)]}") == 0 || rest.starts_with(" + ");
-    const bool added = text.ends_with("+ "), alone = text.ends_with(", ") || text.ends_with("= ") || text.find_last_of("([{") == text.size() - 1;
+    const bool added = text.ends_with("+ "), alone = text.ends_with(", ") || text.ends_with("= ") ||
+                                                     text.find_last_of("([{") == text.size() - 1;
     if (added && ends && formula.text == "0") {
       text.resize(text.size() - 3);
     } else {
-      const bool splits_macro = code.shape.find("EXPECT(") != std::string::npos && formula.text.find(',') != std::string::npos;
-      text += !splits_macro && (formula.form == Formula::kAtom || (ends && (added || alone))) ? formula.text : "(" + formula.text + ")";
+      const bool splits_macro =
+          code.shape.find("EXPECT(") != std::string::npos && formula.text.find(',') != std::string::npos;
+      text += !splits_macro && (formula.form == Formula::kAtom || (ends && (added || alone)))
+                  ? formula.text
+                  : "(" + formula.text + ")";
     }
   }
   for (size_t at = 0; (at = text.find("(i) %")) != std::string::npos;) text.replace(at, 3, "i");
@@ -145,7 +154,9 @@ Program Align(Program program, const Codes& codes, int rank) {
   std::vector<int> common(searches ? (rows + 1) * (columns + 1) : 0);
   const auto at = [&](size_t i, size_t j) -> int& { return common[i * (columns + 1) + j]; };
   for (size_t i = rows; searches && i-- > 0;) {
-    for (size_t j = columns; j-- > 0;) at(i, j) = program[i].hash() == codes[j].hash ? at(i + 1, j + 1) + 1 : std::max(at(i + 1, j), at(i, j + 1));
+    for (size_t j = columns; j-- > 0;)
+      at(i, j) =
+          program[i].hash() == codes[j].hash ? at(i + 1, j + 1) + 1 : std::max(at(i + 1, j), at(i, j + 1));
   }
   Program merged;
   for (size_t i = 0, j = 0; i < rows || j < columns;) {
@@ -195,7 +206,8 @@ void Folder::AddRank(const Lines& statements) {
   Codes& codes = by_rank_.emplace_back();
   std::ranges::transform(statements, std::back_inserter(codes), Parse);
   // A loop makes what surrounds it shorter, so the search starts again.
-  for (size_t period = 1; period <= std::min(kLongestBody, codes.size() / 2);) period = RollUp(codes, period) ? 1 : period + 1;
+  for (size_t period = 1; period <= std::min(kLongestBody, codes.size() / 2);)
+    period = RollUp(codes, period) ? 1 : period + 1;
 }
 
 Lines Folder::Finish(Declarations& declarations) const {
@@ -205,7 +217,9 @@ Lines Folder::Finish(Declarations& declarations) const {
   for (int rank = 0; rank < ranks; ++rank) {
     const Codes& codes = by_rank_[rank];
     woven = Align(std::move(woven), codes, rank);
-    auto same = std::ranges::find_if(alike, [&](const Program& p) { return std::ranges::equal(p, codes, {}, &Shared::hash, &Code::hash); });
+    auto same = std::ranges::find_if(alike, [&](const Program& p) {
+      return std::ranges::equal(p, codes, {}, &Shared::hash, &Code::hash);
+    });
     if (same == alike.end()) same = alike.emplace(same);
     *same = Align(std::move(*same), codes, rank);
   }
@@ -216,7 +230,8 @@ Lines Folder::Finish(Declarations& declarations) const {
     Declarations scratch = declarations;
     return Print(program, ranks, scratch).size();
   };
-  return Print(alike.size() == 1 || 4 * length(woven) > 3 * length(apart) ? apart : woven, ranks, declarations);
+  return Print(alike.size() == 1 || 4 * length(woven) > 3 * length(apart) ? apart : woven, ranks,
+               declarations);
 }
 
 }  // namespace mpifuzz

@@ -13,7 +13,7 @@ class Folder {
   Lines Finish(Declarations& declarations) const;
 
   struct Code {
-    std::string shape;  // With a mark for each number. For a loop, empty.
+    std::string shape;               // With a mark for each number. For a loop, empty.
     std::vector<Numbers> numbers{};  // For each mark, its values.
     int64_t times = 0;
     std::vector<Code> body{};

@@ -37,7 +37,8 @@ Lines LinesOf(const std::string& text) {
 std::string TextOf(const Lines& lines) { return fmt::format("{}", fmt::join(lines, "\n")); }
 
 Lines Block(const std::string& head, const Lines& body) {
-  const bool simple = body.size() == 1 && !body[0].starts_with("if ") && !body[0].starts_with("for ") && !body[0].starts_with("EXPECT");
+  const bool simple = body.size() == 1 && !body[0].starts_with("if ") && !body[0].starts_with("for ") &&
+                      !body[0].starts_with("EXPECT");
   if (simple && head.size() + body[0].size() < kColumns - 10) return {head + " " + body[0]};
   Lines lines = {head + " {"};
   Append(lines, Indented(body));

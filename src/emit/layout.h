@@ -11,8 +11,6 @@ namespace mpifuzz {
 
 using Lines = std::vector<std::string>;
 
-
-
 Lines Indented(Lines lines);
 Lines LinesOf(const std::string& text);
 std::string TextOf(const Lines& lines);

@@ -37,8 +37,9 @@ Lines LoopsOver(const std::vector<int64_t>& offsets, const std::string& statemen
                                     outer.first + length, step, statement));
         continue;
       }
-      lines.push_back(fmt::format("for (long j = {}; j <= {}; j += {})\n  for (long i = j; i <= j + {}; i += {}) {}",
-                                  outer.first, outer.last, outer.step, length, step, statement));
+      lines.push_back(
+          fmt::format("for (long j = {}; j <= {}; j += {})\n  for (long i = j; i <= j + {}; i += {}) {}",
+                      outer.first, outer.last, outer.step, length, step, statement));
     }
   }
   return lines;
@@ -49,7 +50,8 @@ Lines LoopsOver(const std::vector<int64_t>& offsets, const std::string& statemen
 Lines ForOffsets(std::vector<int64_t> offsets, int64_t period, const std::string& statement) {
   std::ranges::sort(offsets);
   const Lines by_address = LoopsOver(offsets, statement);
-  std::ranges::sort(offsets, {}, [=](int64_t at) { return std::pair(at % std::max<int64_t>(std::abs(period), 1), at); });
+  std::ranges::sort(offsets, {},
+                    [=](int64_t at) { return std::pair(at % std::max<int64_t>(std::abs(period), 1), at); });
   const Lines by_place = LoopsOver(offsets, statement);
   return by_place.size() < by_address.size() ? by_place : by_address;
 }

@@ -21,7 +21,10 @@ bool ChecksStatuses(const Plan& plan, const std::optional<Focus>& focus) {
 class Writer {
  public:
   Writer(const Plan& plan, const std::optional<Focus>& focus, Declarations& declarations)
-      : plan_(plan), focus_(focus), names_(plan, declarations, ChecksStatuses(plan, focus)), buffers_(plan, names_, GuardedBuffer()) {}
+      : plan_(plan),
+        focus_(focus),
+        names_(plan, declarations, ChecksStatuses(plan, focus)),
+        buffers_(plan, names_, GuardedBuffer()) {}
 
   std::vector<Lines> Run() && {
     FindWhatIsRead();
@@ -38,10 +41,13 @@ class Writer {
   bool ChecksAll() const { return !focus_ || !focus_->failure.in_call; }
 
   std::optional<int32_t> GuardedBuffer() const {
-    return OnFailedRank() && focus_->failure.in_guard ? std::optional(plan_.OperandsOf(focus_->op)[0].ref) : std::nullopt;
+    return OnFailedRank() && focus_->failure.in_guard ? std::optional(plan_.OperandsOf(focus_->op)[0].ref)
+                                                      : std::nullopt;
   }
 
-  static bool Assigns(const Op& op) { return op.kind == Op::kSet || op.kind == Op::kAdd || op.kind == Op::kPoison; }
+  static bool Assigns(const Op& op) {
+    return op.kind == Op::kSet || op.kind == Op::kAdd || op.kind == Op::kPoison;
+  }
 
   bool Wanted(int32_t place) const {
     const Op& op = plan_.ops[place];
@@ -54,7 +60,8 @@ class Writer {
     const auto note = [&](const Operand& operand, bool itself) {
       const bool is_variable = operand.kind >= Operand::kValue && operand.kind <= Operand::kTag;
       if (is_variable && itself) read_[operand.ref] = true;
-      if ((is_variable || operand.kind == Operand::kBuffer) && operand.value < kLoopIndex) read_[VariableOfIndex(operand.value)] = true;
+      if ((is_variable || operand.kind == Operand::kBuffer) && operand.value < kLoopIndex)
+        read_[VariableOfIndex(operand.value)] = true;
     };
     for (const Operand& item : plan_.lists) note(item, true);
     for (int pass = 0; pass < 2; ++pass) {
@@ -84,11 +91,13 @@ class Writer {
       case Op::kSortBySource:
         return OnFailedRank() && op.step == failed.step && focus_->failure.kind == Failure::kMismatch;
       case Op::kRemember:
-        return OnFailedRank() && failed.subject == Subject::kSourceKept && plan_.OperandsOf(failed)[0].ref == plan_.OperandsOf(op)[0].ref;
+        return OnFailedRank() && failed.subject == Subject::kSourceKept &&
+               plan_.OperandsOf(failed)[0].ref == plan_.OperandsOf(op)[0].ref;
       case Op::kVerify:
         // A wild access that faulted among our buffers may only give wrong data among the program's.
-        return focus_->failure.kind == Failure::kCrash && op.step == failed.step && op.subject == Subject::kData &&
-               ChapterOf(failed.call.function) >= Chapter::kPacking && (!plan_.is_program || focus_->with_context);
+        return focus_->failure.kind == Failure::kCrash && op.step == failed.step &&
+               op.subject == Subject::kData && ChapterOf(failed.call.function) >= Chapter::kPacking &&
+               (!plan_.is_program || focus_->with_context);
       default:
         return true;
     }
@@ -109,64 +118,99 @@ class Writer {
     if (op.kind == Op::kThread) {
       buffers_.Free(false, inside);
       threads_.push_back(std::move(inside));
-      return statements.push_back(fmt::format("pthread_create(&threads[{}], NULL, thread_{}, NULL);", operands[0].value - 1, operands[0].value));
+      return statements.push_back(fmt::format("pthread_create(&threads[{}], NULL, thread_{}, NULL);",
+                                              operands[0].value - 1, operands[0].value));
     }
     if (inside.empty()) return;
     const Lines body = LinesOf(TextOf(inside));
     const std::string first = names_.Spell(operands[0]);
-    if (op.kind == Op::kLoop) return statements.push_back(TextOf(Block(fmt::format("for (int i = 0; i < {}; i++)", first), body)));
-    if (op.kind == Op::kIf) return statements.push_back(TextOf(Block(fmt::format("if ({}{})", operands[1].value != 0 ? "" : "!", first), body)));
-    const std::string test = op.kind == Op::kPoll ? "!" + first : fmt::format("{} != {}", first, names_.Spell(operands[1]));
+    if (op.kind == Op::kLoop)
+      return statements.push_back(TextOf(Block(fmt::format("for (int i = 0; i < {}; i++)", first), body)));
+    if (op.kind == Op::kIf)
+      return statements.push_back(
+          TextOf(Block(fmt::format("if ({}{})", operands[1].value != 0 ? "" : "!", first), body)));
+    const std::string test =
+        op.kind == Op::kPoll ? "!" + first : fmt::format("{} != {}", first, names_.Spell(operands[1]));
     statements.push_back(fmt::format("{} while ({});", TextOf(Block("do", body)), test));
   }
 
   void AddOp(int32_t place, Lines& statements) {
     const Op& op = plan_.ops[place];
     switch (op.kind) {
-      case Op::kPrepare: return buffers_.Prepare(op, statements);
-      case Op::kRemember: return buffers_.Remember(op, statements);
-      case Op::kSortBySource: return buffers_.SortBySource(op, statements);
+      case Op::kPrepare:
+        return buffers_.Prepare(op, statements);
+      case Op::kRemember:
+        return buffers_.Remember(op, statements);
+      case Op::kSortBySource:
+        return buffers_.SortBySource(op, statements);
       case Op::kVerify:
-        return buffers_.Verify(op, Failed(place) && focus_->failure.kind == Failure::kMismatch ? &focus_->failure : nullptr, statements);
-      case Op::kJoin: return statements.push_back(fmt::format("for (int i = 0; i < {}; i++) pthread_join(threads[i], NULL);", threads_.size() - 1));
-      case Op::kExpectSteady: return;
-      default: break;
+        return buffers_.Verify(
+            op, Failed(place) && focus_->failure.kind == Failure::kMismatch ? &focus_->failure : nullptr,
+            statements);
+      case Op::kJoin:
+        return statements.push_back(
+            fmt::format("for (int i = 0; i < {}; i++) pthread_join(threads[i], NULL);", threads_.size() - 1));
+      case Op::kExpectSteady:
+        return;
+      default:
+        break;
     }
     Lines operands;
     for (const Operand& operand : plan_.OperandsOf(op)) operands.push_back(names_.Spell(operand));
-    if (op.kind == Op::kCall) return AddCall(place, fmt::format("{}({})", NameOf(op.call), fmt::join(operands, ", ")), statements);
+    if (op.kind == Op::kCall)
+      return AddCall(place, fmt::format("{}({})", NameOf(op.call), fmt::join(operands, ", ")), statements);
     statements.push_back(StatementFor(place, operands));
   }
 
   std::string StatementFor(int32_t place, const Lines& operands) const {
     const Op& op = plan_.ops[place];
     switch (op.kind) {
-      case Op::kSet: return fmt::format("{} = {};", operands[0], operands[1]);
-      case Op::kAdd: return fmt::format("{} += {};", operands[0], operands[1]);
-      case Op::kMultiply: return fmt::format("{} *= {};", operands[0], operands[1]);
-      case Op::kFill: return fmt::format("memcpy({0}, {1}, {2} * sizeof *{0});", operands[0], operands[1], plan_.OperandsOf(op)[1].value);
-      case Op::kPoison: return fmt::format("memset({2}{0}, {1:#x}, sizeof {0});", operands[0], kVariablePoison, plan_.OperandsOf(op)[0].kind == Operand::kValue ? "&" : "");
+      case Op::kSet:
+        return fmt::format("{} = {};", operands[0], operands[1]);
+      case Op::kAdd:
+        return fmt::format("{} += {};", operands[0], operands[1]);
+      case Op::kMultiply:
+        return fmt::format("{} *= {};", operands[0], operands[1]);
+      case Op::kFill:
+        return fmt::format("memcpy({0}, {1}, {2} * sizeof *{0});", operands[0], operands[1],
+                           plan_.OperandsOf(op)[1].value);
+      case Op::kPoison:
+        return fmt::format("memset({2}{0}, {1:#x}, sizeof {0});", operands[0], kVariablePoison,
+                           plan_.OperandsOf(op)[0].kind == Operand::kValue ? "&" : "");
       case Op::kAssume:
-        return fmt::format("/* Libraries may differ here. What follows holds for any that gives this answer. */\n"
-                           "if ({} != {}) return MPI_Finalize();", operands[0], operands[1]);
-      default: break;
+        return fmt::format(
+            "/* Libraries may differ here. What follows holds for any that gives this answer. */\n"
+            "if ({} != {}) return MPI_Finalize();",
+            operands[0], operands[1]);
+      default:
+        break;
     }
-    if (Failed(place) || !plan_.is_program || (op.kind == Op::kExpectOneOf && operands.size() > 2)) return SpelledOutCheck(op, operands);
-    if (op.kind != Op::kExpectRange) return fmt::format("EXPECT({}, {}, {});", operands[0], op.kind == Op::kExpectOneOf ? "==" : "!=", operands[1]);
+    if (Failed(place) || !plan_.is_program || (op.kind == Op::kExpectOneOf && operands.size() > 2))
+      return SpelledOutCheck(op, operands);
+    if (op.kind != Op::kExpectRange)
+      return fmt::format("EXPECT({}, {}, {});", operands[0],
+                         op.kind == Op::kExpectOneOf ? "==" : "!=", operands[1]);
     const std::string lower = fmt::format("EXPECT({}, >=, {});", operands[0], operands[1]);
-    return plan_.OperandsOf(op)[2].value == INT64_MAX ? lower : fmt::format("{}\nEXPECT({}, <=, {});", lower, operands[0], operands[2]);
+    return plan_.OperandsOf(op)[2].value == INT64_MAX
+               ? lower
+               : fmt::format("{}\nEXPECT({}, <=, {});", lower, operands[0], operands[2]);
   }
 
   void AddCall(int32_t place, const std::string& call, Lines& statements) {
     const Function function = plan_.ops[place].call.function;
     const std::string name = NameOf(plan_.ops[place].call);
-    if (focus_ && focus_->with_context && !plan_.is_program && function != Function::kType_free) statements.emplace_back("soil_stack();");
+    if (focus_ && focus_->with_context && !plan_.is_program && function != Function::kType_free)
+      statements.emplace_back("soil_stack();");
     if (Failed(place) && focus_->failure.kind == Failure::kError) {
-      return statements.push_back(fmt::format("if ({} != MPI_SUCCESS)\n" R"(  fputs("{} returned an error, expected MPI_SUCCESS\n", stderr), {};)", call, name, kAbort));
+      return statements.push_back(
+          fmt::format("if ({} != MPI_SUCCESS)\n"
+                      R"(  fputs("{} returned an error, expected MPI_SUCCESS\n", stderr), {};)",
+                      call, name, kAbort));
     }
     const bool first_call = std::exchange(before_first_call_, false);
     if (focus_ && (focus_->failure.in_call ? Failed(place) : first_call)) {
-      statements.push_back(fmt::format(R"(fputs("expected {} to return\n", stderr);)", focus_->failure.in_call ? name : "every call"));
+      statements.push_back(fmt::format(R"(fputs("expected {} to return\n", stderr);)",
+                                       focus_->failure.in_call ? name : "every call"));
     }
     // Every program ends with that one.
     if (function != Function::kFinalize) statements.push_back(call + ";");
@@ -193,11 +237,14 @@ class Writer {
     }
     const CType type = plan_.variables[plan_.OperandsOf(op)[0].ref].type;
     const bool is_int = type == CType::kInt || type == CType::kStatus;
-    const std::string message = !is_int && type > CType::kCount
-        ? fmt::format(R"("{} is wrong, expected {}\n")", got, expected)
-        : fmt::format(R"("{0} is {1}, expected {2}\n", {3}{0})", got, is_int ? "%d" : "%lld", expected, is_int ? "" : "(long long)");
+    const std::string message =
+        !is_int && type > CType::kCount
+            ? fmt::format(R"("{} is wrong, expected {}\n")", got, expected)
+            : fmt::format(R"("{0} is {1}, expected {2}\n", {3}{0})", got, is_int ? "%d" : "%lld", expected,
+                          is_int ? "" : "(long long)");
     const bool aborts = plan_.is_program && focus_ && focus_->failure.fatal;
-    return fmt::format("if ({})\n  wrong = 1, fprintf(stderr, {}){};", wrong_if, message, aborts ? fmt::format(", {}", kAbort) : "");
+    return fmt::format("if ({})\n  wrong = 1, fprintf(stderr, {}){};", wrong_if, message,
+                       aborts ? fmt::format(", {}", kAbort) : "");
   }
 
   const Plan& plan_;
@@ -211,7 +258,8 @@ class Writer {
 
 }  // namespace
 
-std::vector<Lines> StatementsOf(const Plan& plan, const std::optional<Focus>& focus, Declarations& declarations) {
+std::vector<Lines> StatementsOf(const Plan& plan, const std::optional<Focus>& focus,
+                                Declarations& declarations) {
   return Writer(plan, focus, declarations).Run();
 }
 

@@ -11,11 +11,12 @@ namespace mpifuzz {
 // Narrows a program to what shows one failure.
 struct Focus {
   Failure failure;
-  Op op;  // That failed, in the plan of failure.rank.
+  Op op;                      // That failed, in the plan of failure.rank.
   bool with_context = false;  // See ProgramNotes.
 };
 
 // By thread, with the main one first. Without a focus they make every check.
-std::vector<Lines> StatementsOf(const Plan& plan, const std::optional<Focus>& focus, Declarations& declarations);
+std::vector<Lines> StatementsOf(const Plan& plan, const std::optional<Focus>& focus,
+                                Declarations& declarations);
 
 }  // namespace mpifuzz

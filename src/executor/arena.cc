@@ -16,9 +16,11 @@ constexpr size_t kSlackBytes = size_t{1} << 20;
 }  // namespace
 
 std::span<uint8_t> Arena::MapFenced(size_t bytes) {
-  void* const all = mmap(nullptr, bytes + 2 * kFenceBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* const all =
+      mmap(nullptr, bytes + 2 * kFenceBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   uint8_t* const start = static_cast<uint8_t*>(all) + kFenceBytes;
-  if (all == MAP_FAILED || mprotect(start - kSlackBytes, bytes + 2 * kSlackBytes, PROT_READ | PROT_WRITE) != 0) {
+  if (all == MAP_FAILED ||
+      mprotect(start - kSlackBytes, bytes + 2 * kSlackBytes, PROT_READ | PROT_WRITE) != 0) {
     throw std::system_error(errno, std::generic_category(), "mapping the buffers");
   }
   return {start, bytes};

@@ -17,7 +17,8 @@ class Arena {
   // Between inaccessible regions, so that a wild access faults instead of corrupting something.
   static std::span<uint8_t> MapFenced(size_t bytes);
 
-  // Aligned to 64 bytes, with room for a guard zone on each side. What does not fit gets a mapping of its own.
+  // Aligned to 64 bytes, with room for a guard zone on each side. What does not fit gets a mapping of its
+  // own.
   uint8_t* Take(int64_t bytes);
   void Clear() {
     used_ = 0;

@@ -1,8 +1,8 @@
 #include "src/executor/buffers.h"
 
 #include <algorithm>
-#include <utility>
 #include <cstring>
+#include <utility>
 
 namespace mpifuzz {
 namespace {
@@ -82,7 +82,8 @@ std::optional<WrongByte> Buffers::CompareWithModel(int32_t index) {
     std::ranges::sort(free, {}, &Bounds::lower);
     for (const Bounds& range : free) {
       if (!difference || *difference < range.lower) break;
-      if (*difference < range.upper) difference = FirstDifference(actual, expected, std::min(range.upper, std::ssize(expected)));
+      if (*difference < range.upper)
+        difference = FirstDifference(actual, expected, std::min(range.upper, std::ssize(expected)));
     }
     if (difference) wrong = {offset + *difference, actual[*difference], expected[*difference], false};
     return !wrong;
@@ -104,7 +105,8 @@ std::optional<WrongByte> Buffers::Verify(int32_t index, Against against) {
     if (const std::optional<WrongByte> wrong = CompareWithModel(index)) return wrong;
   }
   for (const int64_t guard : {std::ssize(objects_[index]), -kGuardBytes}) {
-    if (const auto at = FirstDifference(start + guard, kGuard)) return WrongByte{guard + *at, start[guard + *at], kBufferPoison, true};
+    if (const auto at = FirstDifference(start + guard, kGuard))
+      return WrongByte{guard + *at, start[guard + *at], kBufferPoison, true};
   }
   return std::nullopt;
 }

@@ -4,11 +4,14 @@ namespace mpifuzz {
 
 Frame::Frame(const mpifuzz_binding& binding)
     : binding_(binding),
-      widths_{sizeof(int), sizeof(int64_t), sizeof(int64_t), binding.type_bytes, binding.request_bytes, binding.status_bytes,
-              binding.comm_bytes, binding.group_bytes, binding.info_bytes, binding.op_bytes, binding.message_bytes, sizeof(void*)} {}
+      widths_{sizeof(int),           sizeof(int64_t),      sizeof(int64_t),       binding.type_bytes,
+              binding.request_bytes, binding.status_bytes, binding.comm_bytes,    binding.group_bytes,
+              binding.info_bytes,    binding.op_bytes,     binding.message_bytes, sizeof(void*)} {}
 
 void Frame::LayOut(const Plan& plan) {
-  const auto words_of = [this](const Variable& v) { return (static_cast<size_t>(std::max(v.length, 1)) * WidthOf(v.type) + 7) / 8; };
+  const auto words_of = [this](const Variable& v) {
+    return (static_cast<size_t>(std::max(v.length, 1)) * WidthOf(v.type) + 7) / 8;
+  };
   size_t words = 0;
   for (const Variable& variable : plan.variables) words += words_of(variable);
   // The spare words take a small overrun of the last array, which its checks then show.

@@ -70,7 +70,8 @@ Next Interpreter::RunOnce(int32_t end) {
   const Plan& plan = *running_.plan;
   main_.Reset();
   if (!plan.is_program) return main_.RunOps(0, end);
-  const auto threads = static_cast<int32_t>(std::ranges::find(plan.ops, Op::kThread, &Op::kind) - plan.ops.begin());
+  const auto threads =
+      static_cast<int32_t>(std::ranges::find(plan.ops, Op::kThread, &Op::kind) - plan.ops.begin());
   const Next next = main_.RunOps(0, std::min(threads, end));
   return next == Next::kGoOn && threads < end ? main_.RunOps(RunThreads(threads), end) : next;
 }

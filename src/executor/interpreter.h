@@ -13,7 +13,8 @@ class Interpreter {
       : running_{binding, state, Frame(binding)}, on_stack_(on_stack), main_(running_, on_stack) {}
 
   // Adds the first failure, if any, to the rank's state. False if the rank cannot run another plan.
-  // `soil_stack` puts junk where the library's variables will be, so that reading an unset one fails every time.
+  // `soil_stack` puts junk where the library's variables will be, so that reading an unset one fails every
+  // time.
   bool Run(const Plan& plan, bool soil_stack = false);
 
   // Adds a failure of the running op.

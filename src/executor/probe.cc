@@ -57,7 +57,8 @@ Capabilities Probe(const mpifuzz_binding& binding) {
 #define WITH_X_C(name) WITH_X(name) WITH_C(name)
 #include "src/mpi/calls.def"
   const auto has_all = [&](int first, int last) {
-    return std::all_of(&binding.calls[first], &binding.calls[last + 1], [](const auto& forms) { return forms[0] != nullptr; });
+    return std::all_of(&binding.calls[first], &binding.calls[last + 1],
+                       [](const auto& forms) { return forms[0] != nullptr; });
   };
   capabilities.isendrecv = has_all(mpifuzz_Isendrecv, mpifuzz_Isendrecv_replace);
   capabilities.partitioned = has_all(mpifuzz_Psend_init, mpifuzz_Parrived);

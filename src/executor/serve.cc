@@ -79,7 +79,8 @@ class Server {
     const Plan& plan = planner_.Lower(case_, binding_.rank);
     int64_t largest = 0;
     for (const Buffer& buffer : plan.buffers) largest = std::max(largest, buffer.bytes);
-    for (const Variable& variable : plan.variables) largest = std::max(largest, variable.length * kBytesForItemOfArray);
+    for (const Variable& variable : plan.variables)
+      largest = std::max(largest, variable.length * kBytesForItemOfArray);
     // Only dense types make very large buffers, and they move much faster.
     const int64_t patience = 1 + std::min(largest >> 22, 64 + (largest >> 25));
     state_.patience.store(static_cast<int32_t>(patience), std::memory_order_relaxed);

@@ -29,7 +29,8 @@ void OnFault(int signal) {
   int32_t none = 0;
   if (rank_state->signal.compare_exchange_strong(none, signal)) {
     const bool own_place = gettid() != main_thread && current_call.op != nullptr;
-    rank_state->fault_place = own_place ? Place{current_call.place, current_call.op->step} : rank_state->place.load();
+    rank_state->fault_place =
+        own_place ? Place{current_call.place, current_call.op->step} : rank_state->place.load();
     rank_state->fault_site = FaultSite();
   }
   if (resume_point != nullptr && gettid() == main_thread) {
@@ -93,7 +94,8 @@ void OnStackRequest(int /*signal*/) {
   std::span<char> room = std::span(rank_state->stacks).subspan(rank_state->stacks_bytes);
   if (const Op* const op = current_call.op; op != nullptr && room.size() > 256) {
     const std::string_view name = StemOf(op->call.function);
-    room = room.subspan(std::snprintf(room.data(), room.size(), "in %.*s%s of step %d\n", static_cast<int>(name.size()), name.data(),
+    room = room.subspan(std::snprintf(room.data(), room.size(), "in %.*s%s of step %d\n",
+                                      static_cast<int>(name.size()), name.data(),
                                       op->call.form == Form::kC ? "_c" : "", op->step + 1));
     rank_state->stacks_bytes = rank_state->stacks.size() - room.size() + DescribeStack(room);
     rank_state->place = {current_call.place, op->step};
@@ -162,9 +164,11 @@ sched_yield() noexcept {  // NOLINT(readability-identifier-naming)
 
 // Stands in for that of UCX, which a library that never yields calls at every poll. Where ranks share a core,
 // this hands it over much sooner than the timer can.
-extern "C" [[gnu::visibility("default")]] unsigned ucp_worker_progress(void* worker) {  // NOLINT(readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] unsigned ucp_worker_progress(
+    void* worker) {  // NOLINT(readability-identifier-naming)
   // By name, since a plug-in may have loaded it out of sight.
-  static const auto kOriginal = reinterpret_cast<unsigned (*)(void*)>(dlsym(dlopen("libucp.so.0", RTLD_LAZY | RTLD_NOLOAD), "ucp_worker_progress"));
+  static const auto kOriginal = reinterpret_cast<unsigned (*)(void*)>(
+      dlsym(dlopen("libucp.so.0", RTLD_LAZY | RTLD_NOLOAD), "ucp_worker_progress"));
   const unsigned events = kOriginal(worker);
   if (events == 0 && mpifuzz::period_ns != 0) mpifuzz::YieldFromPoll();
   return events;

@@ -1,4 +1,5 @@
-// The signals that a rank handles: faults, the driver's request for a stack, and the timer that keeps crowded cores usable.
+// The signals that a rank handles: faults, the driver's request for a stack, and the timer that keeps crowded
+// cores usable.
 #pragma once
 
 #include <csetjmp>

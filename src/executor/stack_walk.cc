@@ -58,14 +58,18 @@ _Unwind_Reason_Code ListFrame(_Unwind_Context* frame, void* data) {
   Listing& listing = *static_cast<Listing*>(data);
   const uintptr_t address = _Unwind_GetIP(frame);
   Dl_info place{};
-  if (dladdr(reinterpret_cast<void*>(address), &place) == 0) return _URC_END_OF_STACK;  // NOLINT(*-int-to-ptr)
+  if (dladdr(reinterpret_cast<void*>(address), &place) == 0)
+    return _URC_END_OF_STACK;  // NOLINT(*-int-to-ptr)
   const char* const slash = std::strrchr(place.dli_fname, '/');
   const char* const file = slash != nullptr ? slash + 1 : place.dli_fname;
   if (std::strncmp(file, "rank-", 5) == 0) return _URC_END_OF_STACK;
   // A handler of ours, and what it interrupted in the C library, say nothing about the MPI library.
-  if (std::strcmp(file, "libexecutor.so") == 0 || (listing.frames == 0 && std::strncmp(file, "libc.so", 7) == 0)) return _URC_NO_REASON;
-  const int bytes = std::snprintf(listing.room.data(), listing.room.size(), "  %s (%s+%#lx)\n", place.dli_sname != nullptr ? place.dli_sname : "?",
-                                  file, address - reinterpret_cast<uintptr_t>(place.dli_fbase));
+  if (std::strcmp(file, "libexecutor.so") == 0 ||
+      (listing.frames == 0 && std::strncmp(file, "libc.so", 7) == 0))
+    return _URC_NO_REASON;
+  const int bytes = std::snprintf(listing.room.data(), listing.room.size(), "  %s (%s+%#lx)\n",
+                                  place.dli_sname != nullptr ? place.dli_sname : "?", file,
+                                  address - reinterpret_cast<uintptr_t>(place.dli_fbase));
   if (bytes >= std::ssize(listing.room)) return _URC_END_OF_STACK;
   listing.room = listing.room.subspan(bytes);
   return ++listing.frames == kMostListed ? _URC_END_OF_STACK : _URC_NO_REASON;

@@ -34,7 +34,8 @@ void Strand::Reset() {
 }
 
 inline int64_t Strand::IndexOf(const Operand& operand) const {
-  if (operand.value >= 0) [[likely]] return operand.value;
+  if (operand.value >= 0) [[likely]]
+    return operand.value;
   if (operand.value == kLoopIndex) return iteration_;
   const Frame::Slot& index = slots_[VariableOfIndex(operand.value)];
   return Load(index.address, index.width);
@@ -58,15 +59,21 @@ inline uint8_t* Strand::AddressOf(const Operand& operand) const {
 
 int64_t Strand::EvaluateRare(const Operand& operand) {
   switch (operand.kind) {
-    case Operand::kSource: return Load(AddressOf(operand) + binding_.source_offset, sizeof(int));
-    case Operand::kTag: return Load(AddressOf(operand) + binding_.tag_offset, sizeof(int));
+    case Operand::kSource:
+      return Load(AddressOf(operand) + binding_.source_offset, sizeof(int));
+    case Operand::kTag:
+      return Load(AddressOf(operand) + binding_.tag_offset, sizeof(int));
     case Operand::kList:
       Materialize(operand, running_.frame.RoomFor(operand));
       return AsWord(running_.frame.RoomFor(operand));
-    case Operand::kMultiple: return operand.value * (iteration_ + 1);
-    case Operand::kText: return AsWord(kTexts[operand.ref]);
-    case Operand::kUserFunction: return AsWord(UserFunction(*plan_->types, TypeId{operand.ref}, operand.value != 0));
-    default: return 0;
+    case Operand::kMultiple:
+      return operand.value * (iteration_ + 1);
+    case Operand::kText:
+      return AsWord(kTexts[operand.ref]);
+    case Operand::kUserFunction:
+      return AsWord(UserFunction(*plan_->types, TypeId{operand.ref}, operand.value != 0));
+    default:
+      return 0;
   }
 }
 
@@ -84,9 +91,11 @@ void Strand::MoveTo(int32_t place) {
 }
 
 [[gnu::always_inline]] inline void Strand::OutsideTurn(auto work) {
-  if (running_.threaded) [[unlikely]] running_.turn.unlock();
+  if (running_.threaded) [[unlikely]]
+    running_.turn.unlock();
   work();
-  if (running_.threaded) [[unlikely]] running_.turn.lock();
+  if (running_.threaded) [[unlikely]]
+    running_.turn.lock();
 }
 
 Strand::Next Strand::RunOps(int32_t first, int32_t end) {
@@ -126,16 +135,20 @@ Strand::Next Strand::RunBody(const Op& op, int32_t place) {
 [[gnu::always_inline]] inline Strand::Next Strand::RunOp(const Op& op) {
   const std::span<const Operand> operands = plan_->OperandsOf(op);
   switch (op.kind) {
-    case Op::kCall: return Call(op);
-    case Op::kVerify: return Verify(op);
+    case Op::kCall:
+      return Call(op);
+    case Op::kVerify:
+      return Verify(op);
     case Op::kExpectOneOf:
     case Op::kExpectOther:
-    case Op::kExpectRange: return Check(op);
+    case Op::kExpectRange:
+      return Check(op);
     case Op::kRemember:
       buffers_.Remember(operands[0].ref);
       return Next::kGoOn;
     case Op::kPrepare:
-      if (buffers_.Prepare(operands[0].ref, operands.size() > 1 ? Evaluate(operands[1]) : 0)) return Next::kGoOn;
+      if (buffers_.Prepare(operands[0].ref, operands.size() > 1 ? Evaluate(operands[1]) : 0))
+        return Next::kGoOn;
       // The library may ask for more room than there is. That is allowed, so it is no failure.
       return plan_->ranks == 1 && !plan_->is_program ? Next::kAbandon : Next::kDie;
     case Op::kAssume:
@@ -163,7 +176,10 @@ void Strand::Assign(const Op& op) {
     std::memcpy(to, AddressOf(operands[1]), width);
   } else {
     const uint64_t before = Load(to, width), value = Evaluate(operands[1]);
-    Store(to, width, static_cast<int64_t>(op.kind == Op::kAdd ? before + value : op.kind == Op::kMultiply ? before * value : value));
+    Store(to, width,
+          static_cast<int64_t>(op.kind == Op::kAdd        ? before + value
+                               : op.kind == Op::kMultiply ? before * value
+                                                          : value));
   }
 }
 
@@ -173,11 +189,13 @@ void Strand::SortBySource(std::span<const Operand> operands) {
   uint8_t* const statuses = AddressOf(operands[2]);
   std::vector<std::pair<int64_t, int64_t>> order;  // Source and slot.
   order.reserve(slots);
-  for (int64_t slot = 0; slot < slots; ++slot) order.emplace_back(Load(statuses + slot * status_bytes + binding_.source_offset, sizeof(int)), slot);
+  for (int64_t slot = 0; slot < slots; ++slot)
+    order.emplace_back(Load(statuses + slot * status_bytes + binding_.source_offset, sizeof(int)), slot);
   std::ranges::sort(order);
   const auto permute = [&](uint8_t* items, int64_t bytes) {
     const std::vector<uint8_t> before(items, items + slots * bytes);
-    for (int64_t slot = 0; slot < slots; ++slot) std::copy_n(before.begin() + order[slot].second * bytes, bytes, items + slot * bytes);
+    for (int64_t slot = 0; slot < slots; ++slot)
+      std::copy_n(before.begin() + order[slot].second * bytes, bytes, items + slot * bytes);
   };
   permute(buffers_.Origin(operands[0].ref), operands[1].value);
   permute(statuses, status_bytes);
@@ -188,7 +206,9 @@ void Strand::SortBySource(std::span<const Operand> operands) {
   const int64_t actual = Evaluate(operands[0]);
   const bool holds = op.kind == Op::kExpectRange
                          ? actual >= Evaluate(operands[1]) && actual <= Evaluate(operands[2])
-                         : std::ranges::any_of(operands.subspan(1), [&](const Operand& o) { return Evaluate(o) == actual; }) == (op.kind == Op::kExpectOneOf);
+                         : std::ranges::any_of(operands.subspan(1), [&](const Operand& o) {
+                             return Evaluate(o) == actual;
+                           }) == (op.kind == Op::kExpectOneOf);
   return holds ? Next::kGoOn : Mismatch(op, {.got = actual});
 }
 
@@ -200,7 +220,8 @@ Strand::Next Strand::Call(const Op& op) {
   ++state_.counters.calls[function][form];
   if (!in_vain_) state_.progress.store(state_.progress.load(kRelaxed) + 1, kRelaxed);
   if (running_.soil_stack) SoilStack();
-  if (op.call.function == Function::kFinalize) [[unlikely]] state_.patience = kPatienceForEnding;
+  if (op.call.function == Function::kFinalize) [[unlikely]]
+    state_.patience = kPatienceForEnding;
   state_.in_call.store(true, kRelaxed);
   current_call = {&op, place_};
   int code = 0;
@@ -209,7 +230,9 @@ Strand::Next Strand::Call(const Op& op) {
   if (!in_vain_ && !running_.threaded) state_.in_call.store(false, kRelaxed);
   if (code == 0) return Next::kGoOn;
 
-  Failure failure{.kind = Failure::kError, .fatal = plan_->ranks > 1 || plan_->is_program || Communicates(op.call.function), .got = code};
+  Failure failure{.kind = Failure::kError,
+                  .fatal = plan_->ranks > 1 || plan_->is_program || Communicates(op.call.function),
+                  .got = code};
   binding_.describe_error(code, failure.error_text.data(), static_cast<int>(failure.error_text.size()));
   Report(failure);
   if (failure.fatal) return Next::kDie;
@@ -231,7 +254,9 @@ Strand::Next Strand::Verify(const Op& op) {
                        : operands[1].value != 0             ? kModel
                                                             : kGuardsOnly;
   if (const std::optional<WrongByte> wrong = buffers_.Verify(index, against)) {
-    return Mismatch(op, {.in_guard = wrong->in_guard, .got = wrong->value, .wanted = wrong->wanted, .offset = wrong->offset});
+    return Mismatch(
+        op,
+        {.in_guard = wrong->in_guard, .got = wrong->value, .wanted = wrong->wanted, .offset = wrong->offset});
   }
   // With a second operand it is a look at a buffer that will be checked again.
   if (operands.size() == 1) {
@@ -245,7 +270,8 @@ Strand::Next Strand::Verify(const Op& op) {
 Strand::Next Strand::Mismatch(const Op& op, Failure failure) {
   const bool can_leave = plan_->ranks == 1 && !plan_->is_program;
   // A request that completes too early is gone, and later calls count on it.
-  failure.fatal = !can_leave && (SpoilsLaterCalls(op.subject) || (op.subject == Subject::kTooEarly && op.call.function != Function::kParrived));
+  failure.fatal = !can_leave && (SpoilsLaterCalls(op.subject) || (op.subject == Subject::kTooEarly &&
+                                                                  op.call.function != Function::kParrived));
   Report(failure);
   const Operand& actual = plan_->OperandsOf(op)[0];
   if (op.subject == Subject::kHandle) Store(AddressOf(actual), slots_[actual.ref].width, kPoisonWord);

@@ -24,7 +24,8 @@ class Strand {
  public:
   enum class Next : uint8_t { kGoOn, kAbandon, kDie };
 
-  Strand(Running& running, FixedStorage& on_stack) : running_(running), binding_(running.binding), state_(running.state), buffers_(on_stack) {}
+  Strand(Running& running, FixedStorage& on_stack)
+      : running_(running), binding_(running.binding), state_(running.state), buffers_(on_stack) {}
 
   // Before each run of the plan.
   void Reset();

@@ -24,7 +24,8 @@ void CombineEntries(const uint8_t* in, uint8_t* in_out, const int* count, void* 
   for (int64_t copy = 0; copy < *count; ++copy) {
     for (const Run& run : combiner.runs) {
       const int64_t start = copy * combiner.extent + run.offset_bytes;
-      for (int64_t at = start; at < start + run.bytes; ++at) in_out[at] = CombineUserBytes(combiner.ordered, in[at], in_out[at]);
+      for (int64_t at = start; at < start + run.bytes; ++at)
+        in_out[at] = CombineUserBytes(combiner.ordered, in[at], in_out[at]);
     }
   }
 }

@@ -33,31 +33,52 @@ CommLevel DrawTopology(const Swarm& swarm, Choices& choices, const Groups& paren
   } else if (choices.OneIn(2)) {
     level = DrawGrid(choices, SmallestGroup(parent));
   } else {
-    const Making verb = choices.Of({Making::kGraph, Making::kDistGraphAdjacent, Making::kDistGraphAdjacent, Making::kDistGraph});
-    // Libraries agree in refusing null edges in MPI_Graph_create, and the standard does not say that they may not.
+    const Making verb = choices.Of(
+        {Making::kGraph, Making::kDistGraphAdjacent, Making::kDistGraphAdjacent, Making::kDistGraph});
+    // Libraries agree in refusing null edges in MPI_Graph_create, and the standard does not say that they may
+    // not.
     return {.verb = verb,
-            .degree = choices.Of({0, 1, 1, 2, 2, 3, 8}), .salt = choices.Below(100), .null_arrays = verb != Making::kGraph && swarm.Awkward(Feature::kNullArguments, 3, choices), .spare = spare};
+            .degree = choices.Of({0, 1, 1, 2, 2, 3, 8}),
+            .salt = choices.Below(100),
+            .null_arrays = verb != Making::kGraph && swarm.Awkward(Feature::kNullArguments, 3, choices),
+            .spare = spare};
   }
   level.spare = spare;
-  if (choices.OneIn(2)) level.shift = choices.OneIn(4) ? choices.Between(-300, 300) : choices.Of({-1, -1, -2, 2, 3, -3});
+  if (choices.OneIn(2))
+    level.shift = choices.OneIn(4) ? choices.Between(-300, 300) : choices.Of({-1, -1, -2, 2, 3, -3});
   return level;
 }
 
 CommLevel DrawGrouping(Choices& choices, const Groups& parent, bool may_be_predefined) {
   const int size = SmallestGroup(parent);
   const bool reversed = choices.OneIn(2);
-  const int64_t omit = choices.OneIn(3) ? choices.Between(1, choices.OneIn(8) ? size : std::max(size / 2, 1)) : 0;
-  if (parent.inter) return choices.OneIn(4) ? CommLevel{} : CommLevel{.verb = Making::kMerge, .reversed = reversed};
+  const int64_t omit =
+      choices.OneIn(3) ? choices.Between(1, choices.OneIn(8) ? size : std::max(size / 2, 1)) : 0;
+  if (parent.inter)
+    return choices.OneIn(4) ? CommLevel{} : CommLevel{.verb = Making::kMerge, .reversed = reversed};
   switch (choices.Below(may_be_predefined ? 10 : 8)) {
-    case 0: return {.nonblocking = choices.OneIn(2)};
+    case 0:
+      return {.nonblocking = choices.OneIn(2)};
     case 1:
-    case 2: return {.hint = static_cast<Hint>(choices.Between(1, std::ssize(NamesOf(Hint{})) - 1))};
+    case 2:
+      return {.hint = static_cast<Hint>(choices.Between(1, std::ssize(NamesOf(Hint{})) - 1))};
     case 3:
-    case 4: return {.verb = Making::kSplit, .parts = {choices.Of({1, 2, 2, 3, size})}, .omit = omit, .reversed = reversed};
-    case 5: return {.verb = Making::kCreate, .omit = omit, .reversed = reversed};
-    case 8: return {.verb = Making::kSelf};
-    case 9: return {.verb = Making::kSplitType, .reversed = reversed};
-    default: return size < 2 ? CommLevel{} : CommLevel{.verb = Making::kInter, .parts = {choices.Between(1, size - 1)}, .reversed = reversed};
+    case 4:
+      return {.verb = Making::kSplit,
+              .parts = {choices.Of({1, 2, 2, 3, size})},
+              .omit = omit,
+              .reversed = reversed};
+    case 5:
+      return {.verb = Making::kCreate, .omit = omit, .reversed = reversed};
+    case 8:
+      return {.verb = Making::kSelf};
+    case 9:
+      return {.verb = Making::kSplitType, .reversed = reversed};
+    default:
+      return size < 2
+                 ? CommLevel{}
+                 : CommLevel{
+                       .verb = Making::kInter, .parts = {choices.Between(1, size - 1)}, .reversed = reversed};
   }
 }
 
@@ -69,12 +90,17 @@ DrawnComm DrawComm(const Swarm& swarm, Choices& choices, int ranks, bool with_to
     drawn.groups = GroupsOf(drawn.groups, level);
     drawn.comm.push_back(std::move(level));
   };
-  const int groupings = !swarm.Has(Feature::kComm) ? 0 : with_topology ? choices.Of({0, 0, 1}) : choices.Of({1, 1, 1, 2, 2, 3});
+  const int groupings = !swarm.Has(Feature::kComm) ? 0
+                        : with_topology            ? choices.Of({0, 0, 1})
+                                                   : choices.Of({1, 1, 1, 2, 2, 3});
   for (int i = 0; i < groupings; ++i) descend(DrawGrouping(choices, drawn.groups, i == 0 && !for_thread));
   if (!with_topology) return drawn;
   if (drawn.groups.inter) descend({.verb = Making::kMerge});
   descend(DrawTopology(swarm, choices, drawn.groups));
-  if (choices.OneIn(4)) descend(drawn.groups.topology == Topology::kCart && choices.OneIn(2) ? DrawTopology(swarm, choices, drawn.groups) : CommLevel{});
+  if (choices.OneIn(4))
+    descend(drawn.groups.topology == Topology::kCart && choices.OneIn(2)
+                ? DrawTopology(swarm, choices, drawn.groups)
+                : CommLevel{});
   return drawn;
 }
 

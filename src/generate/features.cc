@@ -34,8 +34,11 @@ std::vector<std::string_view> FeatureNames() {
   for (int i = 0; i < kFirstProgramOperation - kFirstConstructorFeature; ++i) {
     names.push_back(InfoOf(static_cast<Constructor>(i)).name);
   }
-  names.insert(names.end(), {"messages", "partitioned", "collective", "neighbor", "reduction", "persistent", "buffered", "wildcard", "probe",
-                             "cancel", "pending", "in-place", "comm", "topology", "proc-null", "null-arguments", "threads", "lifecycle", "leaks", "scale", "many-ranks", "giant"});
+  names.insert(names.end(),
+               {"messages", "partitioned", "collective", "neighbor",       "reduction", "persistent",
+                "buffered", "wildcard",    "probe",      "cancel",         "pending",   "in-place",
+                "comm",     "topology",    "proc-null",  "null-arguments", "threads",   "lifecycle",
+                "leaks",    "scale",       "many-ranks", "giant"});
   return names;
 }
 
@@ -47,19 +50,23 @@ FeatureSelection SelectFeatures(const std::vector<std::string>& only, const std:
   const bool names_operations = named.AnyIn(0, kFirstVariation) || names_programs;
   const bool names_themes = named.AnyIn(kFirstTheme, kFeatureCount);
   const auto narrow = [&](bool wanted, int first, int end) {
-    for (int i = first; wanted && i < end; ++i) selection.allowed.Set(static_cast<Feature>(i), named.Has(static_cast<Feature>(i)));
+    for (int i = first; wanted && i < end; ++i)
+      selection.allowed.Set(static_cast<Feature>(i), named.Has(static_cast<Feature>(i)));
   };
   narrow(names_operations || names_themes, 0, kFirstVariation);
   narrow(names_operations || names_themes, kFirstTheme, kFeatureCount);
   narrow(names_themes ? names_programs : names_operations, kFirstProgramOperation, kFirstProgramVariation);
-  narrow(named.AnyIn(kFirstConstructorFeature, kFirstProgramOperation), kFirstConstructorFeature, kFirstProgramOperation);
+  narrow(named.AnyIn(kFirstConstructorFeature, kFirstProgramOperation), kFirstConstructorFeature,
+         kFirstProgramOperation);
   selection.forced = named;
   selection.only_themes = names_themes;
   for (const std::string& name : skip) {
     if (named.Has(FeatureNamed(name))) throw InputError(fmt::format("{} is in both --only and --skip", name));
     selection.allowed.Set(FeatureNamed(name), false);
   }
-  if (!selection.allowed.AnyIn(0, kFirstVariation) && !selection.allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation)) throw InputError("--skip leaves no operation to test");
+  if (!selection.allowed.AnyIn(0, kFirstVariation) &&
+      !selection.allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation))
+    throw InputError("--skip leaves no operation to test");
   return selection;
 }
 

@@ -47,19 +47,17 @@ Record DrawRecord(const Swarm& swarm, Choices& choices, TypeTable& types, int64_
 }
 
 int64_t DrawRecords(const Swarm& swarm, Choices& choices, const Record& record) {
-    if (swarm.Awkward(Feature::kEmpty, 40, choices)) return 0;
-    const int64_t mean = swarm.mean_payload_bytes;
-    if (swarm.at_thresholds)
-      return std::max<int64_t>(
-          1, (mean - choices.Of({0, 0, 16, 64})) / record.bytes + choices.Of({-1, 0, 0, 1}));
-    // Short messages and empty ones pull the mean down by about a tenth.
-    const int64_t records =
-        (choices.Between(1, mean * 11 / 5) + choices.Below(record.bytes)) / record.bytes;
-    // Numbers with many divisors have many layouts.
-    const int64_t step = choices.Of({1, 2, 4, 6, 12, 24, 60, 144});
+  if (swarm.Awkward(Feature::kEmpty, 40, choices)) return 0;
+  const int64_t mean = swarm.mean_payload_bytes;
+  if (swarm.at_thresholds)
     return std::max<int64_t>(1,
-                             records < 2 * step ? records : (records + choices.Below(step)) / step * step);
-  }
+                             (mean - choices.Of({0, 0, 16, 64})) / record.bytes + choices.Of({-1, 0, 0, 1}));
+  // Short messages and empty ones pull the mean down by about a tenth.
+  const int64_t records = (choices.Between(1, mean * 11 / 5) + choices.Below(record.bytes)) / record.bytes;
+  // Numbers with many divisors have many layouts.
+  const int64_t step = choices.Of({1, 2, 4, 6, 12, 24, 60, 144});
+  return std::max<int64_t>(1, records < 2 * step ? records : (records + choices.Below(step)) / step * step);
+}
 
 Copies LayoutMaker::MakeRepeatable(int64_t atoms, int depth) {
   const Copies copies = Make(atoms, depth, false);

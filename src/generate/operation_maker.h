@@ -37,7 +37,8 @@ class OperationMaker {
   Choices& choices_;
   Case& case_;
   const bool for_threads_;
-  std::vector<Piece> layouts_, shorter_;  // Each list has one signature, and the second is a prefix of the first.
+  std::vector<Piece> layouts_,
+      shorter_;  // Each list has one signature, and the second is a prefix of the first.
   std::vector<DrawnComm> comms_;
 };
 

@@ -18,8 +18,12 @@ struct Budget {
 class ProgramMaker {
  public:
   ProgramMaker(const GeneratorOptions& options, const Swarm& swarm, Choices& choices, Case& c)
-      : swarm_(swarm), choices_(choices), case_(c), maker_(swarm, choices, c, options.theme == Theme::kThreads),
-        memory_bytes_(options.memory_bytes), usual_{600 * int64_t{c.ranks}, std::min(24 * kMiB, memory_bytes_ / 8)} {}
+      : swarm_(swarm),
+        choices_(choices),
+        case_(c),
+        maker_(swarm, choices, c, options.theme == Theme::kThreads),
+        memory_bytes_(options.memory_bytes),
+        usual_{600 * int64_t{c.ranks}, std::min(24 * kMiB, memory_bytes_ / 8)} {}
 
   void AddSteps(int64_t steps) { AddSteps(steps, usual_); }
 
@@ -46,12 +50,18 @@ class ProgramMaker {
 
   void AddScale() {
     switch (choices_.Below(swarm_.Has(Feature::kMessages) ? 8 : 3)) {
-      case 0: return AddStorm();
-      case 1: return AddManyRounds();
-      case 2: return AddLarge(maker_.Draw(), int64_t{1} << choices_.Between(19, 23));
-      case 3: return AddSweep();
-      case 4: return AddAddressMap();
-      default: return AddManyRequests();
+      case 0:
+        return AddStorm();
+      case 1:
+        return AddManyRounds();
+      case 2:
+        return AddLarge(maker_.Draw(), int64_t{1} << choices_.Between(19, 23));
+      case 3:
+        return AddSweep();
+      case 4:
+        return AddAddressMap();
+      default:
+        return AddManyRequests();
     }
   }
 
@@ -60,10 +70,12 @@ class ProgramMaker {
     const int64_t bytes = (int64_t{1} << 31) + choices_.Of({0, 8, 1 << 20});
     const bool large = swarm_.has.c_calls && choices_.OneIn(2);
     const TypeId row = case_.types.Add({.count = 8, .children = {TypeId::kCHAR}}).id;
-    const Piece piece = large ? Piece{bytes, TypeId::kCHAR} : Piece{bytes / 8, choices_.Of({TypeId::kDOUBLE, row})};
+    const Piece piece =
+        large ? Piece{bytes, TypeId::kCHAR} : Piece{bytes / 8, choices_.Of({TypeId::kDOUBLE, row})};
     Messages messages;
     messages.send = choices_.Of({Sending::kBlocking, Sending::kNonblocking, Sending::kPersistent});
-    messages.receive = choices_.Of({Receiving::kBlocking, Receiving::kNonblocking, Receiving::kProbe, Receiving::kMprobe});
+    messages.receive =
+        choices_.Of({Receiving::kBlocking, Receiving::kNonblocking, Receiving::kProbe, Receiving::kMprobe});
     Collective broadcast;
     broadcast.verb = Gathering::kBcast;
     broadcast.style = choices_.Of({Style::kBlocking, Style::kNonblocking});
@@ -79,7 +91,8 @@ class ProgramMaker {
   Workload LoadOf(const Step& step) const {
     const Groups groups = GroupsOf(OperationOf(step)->comm, case_.ranks);
     const auto* messages = std::get_if<Messages>(&step);
-    return messages != nullptr ? WorkloadOf(case_.types, *messages, groups) : WorkloadOf(case_.types, std::get<Collective>(step), groups);
+    return messages != nullptr ? WorkloadOf(case_.types, *messages, groups)
+                               : WorkloadOf(case_.types, std::get<Collective>(step), groups);
   }
 
   bool Fits(const Step& step, const Budget& budget) const {
@@ -161,14 +174,16 @@ class ProgramMaker {
   void AddSweep() {
     Messages step;
     step.send = choices_.Of({Sending::kBlocking, Sending::kNonblocking, Sending::kSendrecv});
-    step.mode = step.Combined() ? SendMode::kStandard : choices_.Of({SendMode::kStandard, SendMode::kSynchronous});
+    step.mode =
+        step.Combined() ? SendMode::kStandard : choices_.Of({SendMode::kStandard, SendMode::kSynchronous});
     step.from_buffer = 1;
     step.into_buffer = 2;
     const TypeId leaf = choices_.Of({TypeId::kCHAR, TypeId::kINT, TypeId::kDOUBLE});
     const int64_t most = std::min((choices_.OneIn(8) ? 128 : 4) * kMiB, memory_bytes_ / (3 * case_.ranks));
     for (int64_t bytes = 1; bytes <= most; bytes *= 2) {
       for (int i = bytes > kMiB ? 1 : 6; i > 0; --i) {
-        const int64_t near = (choices_.OneIn(3) ? bytes * 3 / 4 : bytes) + (choices_.OneIn(2) ? choices_.Between(-1, 1) : -choices_.Below(128));
+        const int64_t near = (choices_.OneIn(3) ? bytes * 3 / 4 : bytes) +
+                             (choices_.OneIn(2) ? choices_.Between(-1, 1) : -choices_.Below(128));
         step.from = step.into = {{std::max<int64_t>(near, 0) / LeafOf(leaf).bytes, leaf}};
         case_.steps.emplace_back(step);
       }
@@ -177,18 +192,25 @@ class ProgramMaker {
 
   void AddAddressMap() {
     Node record{.constructor = Constructor::kStruct};
-    for (int64_t members = choices_.Between(1, 3), at = 0; members > 0; --members, at += choices_.Of({8, 16})) {
+    for (int64_t members = choices_.Between(1, 3), at = 0; members > 0;
+         --members, at += choices_.Of({8, 16})) {
       record.blocklengths.push_back(1);
       record.displacements.push_back(at);
-      record.children.push_back(choices_.Of({TypeId::kDOUBLE, TypeId::kUNSIGNED, TypeId::kCHAR, TypeId::kINT}));
+      record.children.push_back(
+          choices_.Of({TypeId::kDOUBLE, TypeId::kUNSIGNED, TypeId::kCHAR, TypeId::kINT}));
     }
-    const int64_t members = std::min<int64_t>(choices_.OneIn(40) ? 2'100'000 : choices_.Of({1100, 5000, 33'000, 70'000}), memory_bytes_ / 1024);
+    const int64_t members = std::min<int64_t>(
+        choices_.OneIn(40) ? 2'100'000 : choices_.Of({1100, 5000, 33'000, 70'000}), memory_bytes_ / 1024);
     const int64_t records = members / std::ssize(record.children);
     const TypeId inner = case_.types.Add(std::move(record)).id;
-    const Piece piece{records, case_.types.Add({.constructor = Constructor::kResized, .extent = 48, .children = {inner}}).id};
+    const Piece piece{
+        records,
+        case_.types.Add({.constructor = Constructor::kResized, .extent = 48, .children = {inner}}).id};
     const bool received_too = choices_.OneIn(2);
-    case_.steps.emplace_back(Transfer{.verb = Route::kSend, .from = {{piece}, Join::kEntries},
-                                      .into = {{piece}, received_too ? Join::kEntries : Join::kNone}, .receiver = case_.ranks - 1});
+    case_.steps.emplace_back(Transfer{.verb = Route::kSend,
+                                      .from = {{piece}, Join::kEntries},
+                                      .into = {{piece}, received_too ? Join::kEntries : Join::kNone},
+                                      .receiver = case_.ranks - 1});
   }
 
   const Swarm& swarm_;
@@ -205,12 +227,19 @@ void AddProgram(const GeneratorOptions& options, const Swarm& swarm, Choices& ch
   if (swarm.operations.empty()) return;
   ProgramMaker maker(options, swarm, choices, c);
   switch (options.theme) {
-    case Theme::kThreads: return maker.AddThreads();
-    case Theme::kLifecycle: return maker.AddLifecycle();
-    case Theme::kLeaks: return maker.AddSoak();
-    case Theme::kScale: return maker.AddScale();
-    case Theme::kGiant: return maker.AddGiant();
-    default: return maker.AddSteps(swarm.mean_payload_bytes > (32 << 10) ? choices.Between(1, 4) : choices.Between(4, 14));
+    case Theme::kThreads:
+      return maker.AddThreads();
+    case Theme::kLifecycle:
+      return maker.AddLifecycle();
+    case Theme::kLeaks:
+      return maker.AddSoak();
+    case Theme::kScale:
+      return maker.AddScale();
+    case Theme::kGiant:
+      return maker.AddGiant();
+    default:
+      return maker.AddSteps(swarm.mean_payload_bytes > (32 << 10) ? choices.Between(1, 4)
+                                                                  : choices.Between(4, 14));
   }
 }
 

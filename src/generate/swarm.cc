@@ -42,7 +42,8 @@ void DrawGroup(const FeatureSelection& selection, int first, int end, Choices& c
   }
 }
 
-void DrawVariations(const FeatureSelection& selection, int first, int end, Choices& choices, Features& features) {
+void DrawVariations(const FeatureSelection& selection, int first, int end, Choices& choices,
+                    Features& features) {
   for (int i = first; i < end; ++i) {
     const auto feature = static_cast<Feature>(i);
     const bool drawn = choices.Percent(PercentOn(feature));
@@ -62,7 +63,8 @@ void DrawProgramFeatures(const GeneratorOptions& options, Choices& choices, Swar
     const size_t weight = feature == Feature::kMessages || feature == Feature::kCollective ? 2 : 1;
     if (features.Has(feature)) swarm.operations.insert(swarm.operations.end(), weight, feature);
   }
-  for (const Feature feature : {Feature::kEmpty, Feature::kNegative, Feature::kMisaligned, Feature::kInterleave, Feature::kMixed}) {
+  for (const Feature feature :
+       {Feature::kEmpty, Feature::kNegative, Feature::kMisaligned, Feature::kInterleave, Feature::kMixed}) {
     if (!selection.forced.Has(feature) && choices.OneIn(2)) features.Set(feature, false);
   }
   if (selection.allowed.Has(Feature::kLifetime) && choices.OneIn(4)) features.Set(Feature::kLifetime);
@@ -70,7 +72,8 @@ void DrawProgramFeatures(const GeneratorOptions& options, Choices& choices, Swar
   swarm.max_depth = choices.Of({0, 1, 1, 1, 2, 3});
   swarm.option_percent = choices.Of({10, 20, 35});
   const bool repeats = options.theme == Theme::kLeaks || options.theme == Theme::kScale;
-  if (repeats && options.mean_payload_bytes == 0 && !choices.OneIn(4)) swarm.mean_payload_bytes = choices.Of({4, 24, 96});
+  if (repeats && options.mean_payload_bytes == 0 && !choices.OneIn(4))
+    swarm.mean_payload_bytes = choices.Of({4, 24, 96});
 }
 
 std::vector<TypeId> DrawLeaves(const LeafSet& available, bool exotic, Choices& choices) {

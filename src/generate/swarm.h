@@ -36,7 +36,9 @@ struct Swarm {
   int option_percent = 0;
 
   bool Has(Feature feature) const { return features.Has(feature); }
-  bool Awkward(Feature feature, int one_in, Choices& choices) const { return Has(feature) && choices.OneIn(one_in); }
+  bool Awkward(Feature feature, int one_in, Choices& choices) const {
+    return Has(feature) && choices.OneIn(one_in);
+  }
 };
 
 Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices);

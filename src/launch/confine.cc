@@ -45,7 +45,9 @@ __attribute__((constructor)) void ShareCoresIfAsked() {
   event._sigev_un._tid = getpid();
   timer_t timer = nullptr;
   const itimerspec period{{0, kTurnNs}, {0, kTurnNs}};
-  if (sigaction(event.sigev_signo, &action, nullptr) == 0 && timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) timer_settime(timer, 0, &period, nullptr);
+  if (sigaction(event.sigev_signo, &action, nullptr) == 0 &&
+      timer_create(CLOCK_MONOTONIC, &event, &timer) == 0)
+    timer_settime(timer, 0, &period, nullptr);
 }
 
 void NoteSegment(const char* path) {

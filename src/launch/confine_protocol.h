@@ -1,4 +1,5 @@
-// What the preloaded library is told, and how it tells the keeper of files: by symbolic links in its directory.
+// What the preloaded library is told, and how it tells the keeper of files: by symbolic links in its
+// directory.
 #pragma once
 
 namespace mpifuzz {

@@ -1,5 +1,5 @@
-// Divides scarce cores between two kinds of ranks. Ranks that give their core away whenever they wait get next
-// to nothing done beside others that spin, as hung ranks and reproducers do.
+// Divides scarce cores between two kinds of ranks. Ranks that give their core away whenever they wait get
+// next to nothing done beside others that spin, as hung ranks and reproducers do.
 #pragma once
 
 #include <sched.h>

@@ -13,8 +13,8 @@
 #include <thread>
 
 #include "src/case/errors.h"
-#include "src/launch/resources.h"
 #include "src/launch/confine_protocol.h"
+#include "src/launch/resources.h"
 
 namespace mpifuzz {
 namespace {

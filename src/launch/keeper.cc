@@ -15,8 +15,8 @@
 #include <cstring>
 #include <filesystem>
 
-#include "src/launch/process_state.h"
 #include "src/launch/confine_protocol.h"
+#include "src/launch/process_state.h"
 
 namespace {
 

@@ -17,9 +17,12 @@ int64_t MemoryLimitBytes() {
     const bool unified = line.starts_with("0::");
     if (!unified && line.find(":memory:") == std::string::npos) continue;
     std::filesystem::path folder = unified ? "/sys/fs" : "/sys/fs/cgroup";
-    for (const auto& part : std::filesystem::path((unified ? "cgroup" : "memory") + line.substr(line.find(":/") + 1))) {
+    for (const auto& part :
+         std::filesystem::path((unified ? "cgroup" : "memory") + line.substr(line.find(":/") + 1))) {
       folder /= part;
-      if (int64_t bytes = 0; std::ifstream(folder / (unified ? "memory.max" : "memory.limit_in_bytes")) >> bytes) limit = std::min(limit, bytes);
+      if (int64_t bytes = 0;
+          std::ifstream(folder / (unified ? "memory.max" : "memory.limit_in_bytes")) >> bytes)
+        limit = std::min(limit, bytes);
     }
   }
   return limit;

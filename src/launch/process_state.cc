@@ -35,7 +35,8 @@ std::optional<ProcessState> StateOfProcess(pid_t pid) {
 std::vector<pid_t> ThreadsOf(pid_t pid) {
   std::vector<pid_t> threads;
   std::error_code error;
-  for (std::filesystem::directory_iterator entry("/proc/" + std::to_string(pid) + "/task", error), end; entry != end; entry.increment(error)) {
+  for (std::filesystem::directory_iterator entry("/proc/" + std::to_string(pid) + "/task", error), end;
+       entry != end; entry.increment(error)) {
     threads.push_back(std::stoi(entry->path().filename()));
   }
   return threads;

@@ -194,7 +194,7 @@ Failure Session::FailureOfEnding(Ending ending) const {
           .in_call = culprit->in_call,
           .rank = static_cast<int32_t>(culprit - states.begin()),
           .op = place.op,
-.step = place.step,
+          .step = place.step,
           .signal = culprit->signal,
           .site = culprit->fault_site,
           .case_index = culprit->case_index};

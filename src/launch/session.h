@@ -26,16 +26,16 @@ struct BatchResult {
 class Session {
  public:
   Session(const Target& target, int ranks, bool threads = false, const Deadline& deadline = Deadline::Never())
- : target_(target), ranks_(ranks), threads_(threads), deadline_(deadline) {}
+      : target_(target), ranks_(ranks), threads_(threads), deadline_(deadline) {}
   ~Session() { Stop(); }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
   const LibraryFacts& Facts();
 
-  // Ends early after a fatal failure. Ranks hang if none makes progress while each has `hang_limit` of its own
-  // time; more than two share twice that.
-  // `repeatable` leaves a batch that ends early out of the counters: how far the peers got is a matter of timing.
+  // Ends early after a fatal failure. Ranks hang if none makes progress while each has `hang_limit` of its
+  // own time; more than two share twice that. `repeatable` leaves a batch that ends early out of the
+  // counters: how far the peers got is a matter of timing.
   BatchResult Run(const Batch& batch, Seconds hang_limit, bool repeatable);
 
   // Needs c.ranks to be the session's. See Command::survive_faults.

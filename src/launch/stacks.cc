@@ -20,7 +20,9 @@ void AskThreads(std::span<RankState> states) {
   std::vector<std::vector<pid_t>> threads;
   for (const RankState& state : states) {
     const bool is_waiting = state.arrived || !state.busy;
-    threads.push_back(is_waiting ? std::vector<pid_t>() : state.threaded ? ThreadsOf(state.pid) : std::vector{state.pid.load()});
+    threads.push_back(is_waiting       ? std::vector<pid_t>()
+                      : state.threaded ? ThreadsOf(state.pid)
+                                       : std::vector{state.pid.load()});
   }
   for (size_t turn = 0;; ++turn) {
     std::vector<std::pair<const RankState*, int>> asked;  // With the answers so far.
@@ -32,7 +34,8 @@ void AskThreads(std::span<RankState> states) {
     if (asked.empty()) return;
     const auto until = std::chrono::steady_clock::now() + (turn == 0 ? kMainThreadTime : kOtherThreadTime);
     const auto silent = [](const auto& one) { return one.first->stacks_given == one.second; };
-    while (std::ranges::any_of(asked, silent) && std::chrono::steady_clock::now() < until) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    while (std::ranges::any_of(asked, silent) && std::chrono::steady_clock::now() < until)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
 }
 
@@ -51,7 +54,8 @@ std::string CollectStacks(std::span<RankState> states) {
     same->second.push_back(rank);
   }
   std::string text;
-  for (const auto& [answer, ranks] : answers) text += fmt::format("rank{} {}: {}", ranks.size() > 1 ? "s" : "", fmt::join(ranks, ", "), answer);
+  for (const auto& [answer, ranks] : answers)
+    text += fmt::format("rank{} {}: {}", ranks.size() > 1 ? "s" : "", fmt::join(ranks, ", "), answer);
   text.pop_back();
   return text;
 }

@@ -9,7 +9,9 @@ namespace mpifuzz {
 namespace {
 
 bool AllThreadsSleep(pid_t pid) {
-  return std::ranges::all_of(ThreadsOf(pid), [](pid_t thread) { return StateOfProcess(thread).value_or(ProcessState{.state = 'S'}).state == 'S'; });
+  return std::ranges::all_of(ThreadsOf(pid), [](pid_t thread) {
+    return StateOfProcess(thread).value_or(ProcessState{.state = 'S'}).state == 'S';
+  });
 }
 
 }  // namespace
@@ -23,7 +25,8 @@ Seconds StallMeter::Sample(std::span<const pid_t> processes) {
     const std::optional<ProcessState> process = StateOfProcess(pid);
     if (!process) return Seconds::zero();
     Chance& chance = chances_.try_emplace(pid, Chance{Seconds::zero(), process->cpu, now}).first->second;
-    const Seconds slept = process->state == 'S' && AllThreadsSleep(pid) ? std::min<Seconds>(now - chance.last_sample, kLongestInterval)
+    const Seconds slept = process->state == 'S' && AllThreadsSleep(pid)
+                              ? std::min<Seconds>(now - chance.last_sample, kLongestInterval)
                               : Seconds::zero();
     chance = {chance.total + std::max<Seconds>(slept, process->cpu - chance.last_cpu), process->cpu, now};
     least = std::min(least, chance.total);

@@ -12,8 +12,6 @@
 namespace mpifuzz {
 namespace {
 
-
-
 std::string ShellWord(const std::string& word) {
   const auto plain = [](unsigned char c) {
     return std::isalnum(c) || std::string_view("_-+=/.,:^").find(c) != std::string_view::npos;

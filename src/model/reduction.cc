@@ -8,27 +8,71 @@
 namespace mpifuzz {
 namespace {
 
-enum class Kind : uint8_t { kNone, kSigned, kUnsigned, kOtherInteger, kFloating, kComplex, kBoolean, kByte, kPair };
+enum class Kind : uint8_t {
+  kNone,
+  kSigned,
+  kUnsigned,
+  kOtherInteger,
+  kFloating,
+  kComplex,
+  kBoolean,
+  kByte,
+  kPair
+};
 
 Kind KindOf(TypeId type) {
   using enum TypeId;
   if (!IsLeaf(type)) return Kind::kNone;
   if (LeafOf(type).IsPair()) return Kind::kPair;
   switch (type) {
-    case kSIGNED_CHAR: case kSHORT: case kINT: case kLONG: case kLONG_LONG:
-    case kINT8_T: case kINT16_T: case kINT32_T: case kINT64_T:
+    case kSIGNED_CHAR:
+    case kSHORT:
+    case kINT:
+    case kLONG:
+    case kLONG_LONG:
+    case kINT8_T:
+    case kINT16_T:
+    case kINT32_T:
+    case kINT64_T:
       return Kind::kSigned;
-    case kUNSIGNED_CHAR: case kUNSIGNED_SHORT: case kUNSIGNED: case kUNSIGNED_LONG: case kUNSIGNED_LONG_LONG:
-    case kUINT8_T: case kUINT16_T: case kUINT32_T: case kUINT64_T:
+    case kUNSIGNED_CHAR:
+    case kUNSIGNED_SHORT:
+    case kUNSIGNED:
+    case kUNSIGNED_LONG:
+    case kUNSIGNED_LONG_LONG:
+    case kUINT8_T:
+    case kUINT16_T:
+    case kUINT32_T:
+    case kUINT64_T:
       return Kind::kUnsigned;
-    case kAINT: case kOFFSET: case kCOUNT: case kINTEGER: case kINTEGER1: case kINTEGER2: case kINTEGER4: case kINTEGER8:
+    case kAINT:
+    case kOFFSET:
+    case kCOUNT:
+    case kINTEGER:
+    case kINTEGER1:
+    case kINTEGER2:
+    case kINTEGER4:
+    case kINTEGER8:
       return Kind::kOtherInteger;
-    case kFLOAT: case kDOUBLE: case kLONG_DOUBLE: case kREAL: case kDOUBLE_PRECISION: case kREAL4: case kREAL8:
+    case kFLOAT:
+    case kDOUBLE:
+    case kLONG_DOUBLE:
+    case kREAL:
+    case kDOUBLE_PRECISION:
+    case kREAL4:
+    case kREAL8:
       return Kind::kFloating;
-    case kC_FLOAT_COMPLEX: case kC_DOUBLE_COMPLEX: case kC_LONG_DOUBLE_COMPLEX: case kCXX_FLOAT_COMPLEX:
-    case kCXX_DOUBLE_COMPLEX: case kCXX_LONG_DOUBLE_COMPLEX: case kCOMPLEX: case kDOUBLE_COMPLEX:
+    case kC_FLOAT_COMPLEX:
+    case kC_DOUBLE_COMPLEX:
+    case kC_LONG_DOUBLE_COMPLEX:
+    case kCXX_FLOAT_COMPLEX:
+    case kCXX_DOUBLE_COMPLEX:
+    case kCXX_LONG_DOUBLE_COMPLEX:
+    case kCOMPLEX:
+    case kDOUBLE_COMPLEX:
       return Kind::kComplex;
-    case kC_BOOL: case kCXX_BOOL:
+    case kC_BOOL:
+    case kCXX_BOOL:
       return Kind::kBoolean;
     case kBYTE:
       return Kind::kByte;
@@ -68,13 +112,20 @@ long double LoadNumber(TypeId basic, const uint8_t* from) {
 
 long double CombineNumbers(Operator op, long double left, long double right) {
   switch (op) {
-    case Operator::kSum: return left + right;
-    case Operator::kProd: return left * right;
-    case Operator::kMax: return std::max(left, right);
-    case Operator::kMin: return std::min(left, right);
-    case Operator::kLand: return left != 0 && right != 0 ? 1 : 0;
-    case Operator::kLor: return left != 0 || right != 0 ? 1 : 0;
-    default: return (left != 0) != (right != 0) ? 1 : 0;
+    case Operator::kSum:
+      return left + right;
+    case Operator::kProd:
+      return left * right;
+    case Operator::kMax:
+      return std::max(left, right);
+    case Operator::kMin:
+      return std::min(left, right);
+    case Operator::kLand:
+      return left != 0 && right != 0 ? 1 : 0;
+    case Operator::kLor:
+      return left != 0 || right != 0 ? 1 : 0;
+    default:
+      return (left != 0) != (right != 0) ? 1 : 0;
   }
 }
 
@@ -87,7 +138,8 @@ uint8_t CombineBytes(Operator op, uint8_t left, uint8_t right) {
 void CombinePair(Operator op, const Leaf& pair, uint8_t* left, const uint8_t* right) {
   const auto key = [&](const uint8_t* at) {
     const long double value = LoadNumber(pair.first, at);
-    return std::pair(op == Operator::kMaxloc ? -value : value, LoadNumber(pair.second, at + LeafOf(pair.first).bytes));
+    return std::pair(op == Operator::kMaxloc ? -value : value,
+                     LoadNumber(pair.second, at + LeafOf(pair.first).bytes));
   };
   if (key(right) < key(left)) std::memcpy(left, right, pair.bytes);
 }
@@ -111,7 +163,8 @@ SmallNumbers NumbersFor(Operator op, TypeId type, int member, int members) {
   if (op == Operator::kProd) return {1, static_cast<int16_t>(member < kMostFactorsOfTwo ? 2 : 1)};
   if (op != Operator::kSum && IsInteger(KindOf(type))) return {};
   const int modulus = LeafOf(type).bytes == 1 ? std::min(127 / members + 1, 101) : 101;
-  return {static_cast<int16_t>(KindOf(type) == Kind::kUnsigned ? 0 : -modulus / 2), static_cast<int16_t>(modulus)};
+  return {static_cast<int16_t>(KindOf(type) == Kind::kUnsigned ? 0 : -modulus / 2),
+          static_cast<int16_t>(modulus)};
 }
 
 void StoreNumber(TypeId basic, uint8_t* to, long double value) {
@@ -135,7 +188,8 @@ void Combine(Operator op, TypeId type, std::span<uint8_t> left, const uint8_t* r
     if (Locates(op)) {
       CombinePair(op, leaf, &left[at], right + at);
     } else {
-      StoreNumber(type, &left[at], CombineNumbers(op, LoadNumber(type, &left[at]), LoadNumber(type, right + at)));
+      StoreNumber(type, &left[at],
+                  CombineNumbers(op, LoadNumber(type, &left[at]), LoadNumber(type, right + at)));
     }
   }
 }

@@ -9,7 +9,20 @@ namespace mpifuzz {
 
 // The two user-defined ones work on each byte of any type; kUserOrdered does not commute.
 enum class Operator : uint8_t {
-  kSum, kMax, kMin, kProd, kLand, kLor, kLxor, kBand, kBor, kBxor, kMaxloc, kMinloc, kUser, kUserOrdered
+  kSum,
+  kMax,
+  kMin,
+  kProd,
+  kLand,
+  kLor,
+  kLxor,
+  kBand,
+  kBor,
+  kBxor,
+  kMaxloc,
+  kMinloc,
+  kUser,
+  kUserOrdered
 };
 constexpr bool IsUserDefined(Operator op) { return op >= Operator::kUser; }
 

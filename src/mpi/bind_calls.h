@@ -6,7 +6,8 @@
 
 #include "src/mpi/binding.h"
 
-/* Each pass over the table defines STANDARD for the calls that every library has, and NARROW and WIDE for the others. */
+/* Each pass over the table defines STANDARD for the calls that every library has, and NARROW and WIDE for the
+ * others. */
 #define CALL(name, area, forms, ...) forms(name, __VA_ARGS__)
 #define CALL_C(name, ...) WIDE(name, _c, 2, __VA_ARGS__)
 #define PLAIN(name, ...) STANDARD(name, __VA_ARGS__)

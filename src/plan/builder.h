@@ -10,14 +10,20 @@
 namespace mpifuzz {
 
 inline Operand Number(int64_t value) { return {.value = value}; }
-inline Operand Named(Constant constant) { return {.kind = Operand::kConstant, .ref = static_cast<int>(constant)}; }
-inline Operand BufferAt(int32_t buffer, int64_t offset = 0) { return {.kind = Operand::kBuffer, .ref = buffer, .value = offset}; }
+inline Operand Named(Constant constant) {
+  return {.kind = Operand::kConstant, .ref = static_cast<int>(constant)};
+}
+inline Operand BufferAt(int32_t buffer, int64_t offset = 0) {
+  return {.kind = Operand::kBuffer, .ref = buffer, .value = offset};
+}
 inline Operand Retagged(Operand operand, Operand::Kind kind) {
   operand.kind = kind;
   return operand;
 }
 inline Operand AddressOf(Operand variable) { return Retagged(variable, Operand::kAddress); }
-inline Operand ElementOf(Operand array, int64_t index) { return {.kind = Operand::kValue, .ref = array.ref, .value = index}; }
+inline Operand ElementOf(Operand array, int64_t index) {
+  return {.kind = Operand::kValue, .ref = array.ref, .value = index};
+}
 inline Operand ElementOf(Operand array, Operand index) { return ElementOf(array, IndexIn(index.ref)); }
 constexpr Operand kNullPointer{.kind = Operand::kNull};
 
@@ -65,7 +71,8 @@ class Builder {
   Operand Scratch(const char* name, CType type) {
     for (const int32_t ref : scratch_) {
       const Variable& known = plan_.variables[ref];
-      if (known.name != std::string_view(name) || known.type != type || known.scope.epoch != scope.epoch) continue;
+      if (known.name != std::string_view(name) || known.type != type || known.scope.epoch != scope.epoch)
+        continue;
       return {.kind = Operand::kValue, .ref = ref};
     }
     std::erase_if(scratch_, [&](int32_t ref) { return plan_.variables[ref].scope.epoch != scope.epoch; });
@@ -114,13 +121,20 @@ class Builder {
     last_call_ = {function, form};
     Add(Op::kCall, arguments...);
   }
-  void Call(Function function, std::same_as<Operand> auto... arguments) { Call(function, Form::kInt, arguments...); }
+  void Call(Function function, std::same_as<Operand> auto... arguments) {
+    Call(function, Form::kInt, arguments...);
+  }
 
-  void Expect(Subject subject, Operand actual, Operand expected) { Check(Op::kExpectOneOf, subject, actual, expected); }
-  void ExpectFlag(Subject subject, Operand flag, bool set) { Check(set ? Op::kExpectOther : Op::kExpectOneOf, subject, flag, Number(0)); }
+  void Expect(Subject subject, Operand actual, Operand expected) {
+    Check(Op::kExpectOneOf, subject, actual, expected);
+  }
+  void ExpectFlag(Subject subject, Operand flag, bool set) {
+    Check(set ? Op::kExpectOther : Op::kExpectOneOf, subject, flag, Number(0));
+  }
   void Add(Op::Kind kind, std::same_as<Operand> auto... operands) { Check(kind, {}, operands...); }
   [[gnu::always_inline]] void Check(Op::Kind kind, Subject subject, std::same_as<Operand> auto... operands) {
-    if ([[maybe_unused]] Operand* slot = Append(kind, sizeof...(operands), subject)) ((*slot++ = operands), ...);
+    if ([[maybe_unused]] Operand* slot = Append(kind, sizeof...(operands), subject))
+      ((*slot++ = operands), ...);
   }
 
   void Loop(int64_t times, auto add_body) { Nest(Op::kLoop, add_body, Number(times)); }
@@ -154,8 +168,10 @@ class Builder {
   // Gives room for the operands, or null if the op is left out.
   [[gnu::always_inline]] Operand* Append(Op::Kind kind, size_t operands, Subject subject) {
     if (!Kept()) return nullptr;
-    *plan_.ops.Extend(1) = {kind, last_call_, subject, static_cast<uint16_t>(operands), step,
-                            static_cast<int32_t>(plan_.operands.size()), aside_};
+    *plan_.ops.Extend(1) = {kind,    last_call_,
+                            subject, static_cast<uint16_t>(operands),
+                            step,    static_cast<int32_t>(plan_.operands.size()),
+                            aside_};
     return plan_.operands.Extend(operands);
   }
 

@@ -20,7 +20,9 @@ constexpr int kFunctionCount = static_cast<int>(Function::kEnd);
 constexpr int kFormCount = 3;
 
 // The function that is this many lines further down calls.def.
-constexpr Function operator+(Function first, int offset) { return static_cast<Function>(static_cast<int>(first) + offset); }
+constexpr Function operator+(Function first, int offset) {
+  return static_cast<Function>(static_cast<int>(first) + offset);
+}
 
 struct Call {
   Function function{};
@@ -31,7 +33,16 @@ struct Call {
 std::string NameOf(Call call);
 std::string_view StemOf(Function function);  // The name of the plain form.
 
-enum class Chapter : uint8_t { kLifetime, kBounds, kDecoding, kCounting, kPacking, kMessages, kCommunicators, kEnding };
+enum class Chapter : uint8_t {
+  kLifetime,
+  kBounds,
+  kDecoding,
+  kCounting,
+  kPacking,
+  kMessages,
+  kCommunicators,
+  kEnding
+};
 Chapter ChapterOf(Function function);
 
 // Whether a failed call may leave a message or a request behind.

@@ -9,7 +9,9 @@ int CollectiveLayout::RootMember(int rank) const {
   return static_cast<int>(step_.root % group.size());
 }
 
-bool CollectiveLayout::IsRoot(int rank) const { return InRootGroup(rank) && groups_.seats[rank].member == RootMember(rank); }
+bool CollectiveLayout::IsRoot(int rank) const {
+  return InRootGroup(rank) && groups_.seats[rank].member == RootMember(rank);
+}
 
 bool CollectiveLayout::Sends(int rank) const {
   if (info_.root_sends) return IsRoot(rank);
@@ -40,7 +42,8 @@ int64_t CollectiveLayout::Amount(int sender, int receiver) const {
   if (step_.uneven == 0) return 1;
   if (info_.sent == Blocks::kOne) receiver = kNoRank;
   if (info_.received == Blocks::kOne) sender = kNoRank;
-  if (step_.in_place && info_.sent != Blocks::kOne && info_.received != Blocks::kOne && sender > receiver) std::swap(sender, receiver);
+  if (step_.in_place && info_.sent != Blocks::kOne && info_.received != Blocks::kOne && sender > receiver)
+    std::swap(sender, receiver);
   return Scramble(step_.uneven, sender, receiver) % (kMaxAmount + 1);
 }
 
@@ -49,7 +52,8 @@ BlockLayout CollectiveLayout::Arrange(int rank, bool sending) const {
   const std::vector<Piece>& layouts = sending ? step_.from : step_.into;
   const Ranks peers = kind == Blocks::kOne ? Ranks{kNoRank} : PeersOf(rank, sending);
   const size_t blocks = peers.size();
-  BlockLayout side{std::vector<Placed>(blocks), Numbers(blocks), Numbers(blocks), 0, 0, layouts[rank % layouts.size()]};
+  BlockLayout side{std::vector<Placed>(blocks),   Numbers(blocks), Numbers(blocks), 0, 0,
+                   layouts[rank % layouts.size()]};
   int64_t units = 0;
   for (size_t i = 0; i < blocks; ++i) {
     const size_t block = step_.reversed ? blocks - 1 - i : i;
@@ -58,7 +62,8 @@ BlockLayout CollectiveLayout::Arrange(int rank, bool sending) const {
     units = side.displacements[block] + side.amounts[block];
     const Piece& layout = layouts[(rank + (kind == Blocks::kTyped ? block : 0)) % layouts.size()];
     const int64_t count = side.amounts[block] * layout.count;
-    side.blocks[block] = {side.displacements[block] * layout.count * types_.ShapeOf(layout.type).Extent(), layout.type, count};
+    side.blocks[block] = {side.displacements[block] * layout.count * types_.ShapeOf(layout.type).Extent(),
+                          layout.type, count};
     if (kind != Blocks::kTyped) continue;
     const Bounds object = BoundsOfObject(types_, {count, layout.type, {}, layout.shift_bytes});
     const int64_t start = side.bytes + (-side.bytes & 15) + 16 * step_.gap;
@@ -66,7 +71,8 @@ BlockLayout CollectiveLayout::Arrange(int rank, bool sending) const {
     side.bytes = start + object.Extent();
   }
   if (kind == Blocks::kTyped) return side;
-  const Bounds object = BoundsOfObject(types_, {units * side.layout.count, side.layout.type, {}, side.layout.shift_bytes});
+  const Bounds object =
+      BoundsOfObject(types_, {units * side.layout.count, side.layout.type, {}, side.layout.shift_bytes});
   side.bytes = object.Extent();
   side.origin = -object.lower;
   for (Placed& block : side.blocks) block.offset += side.origin;
@@ -109,7 +115,9 @@ std::vector<CollectiveLayout::Arrival> CollectiveLayout::Arrivals(int rank) cons
     if (!info_.neighbors || arrival.rank == kNoRank) continue;
     // In a grid, what goes up arrives from below, even where both neighbours are one rank (MPI 4.1, 8.6.2).
     const Ranks& theirs = group.destinations[groups_.seats[arrival.rank].member];
-    arrival.block = !group.dims.empty() ? block ^ 1 : static_cast<int>(std::ranges::find(theirs, member) - theirs.begin());
+    arrival.block = !group.dims.empty()
+                        ? block ^ 1
+                        : static_cast<int>(std::ranges::find(theirs, member) - theirs.begin());
   }
   return arrivals;
 }

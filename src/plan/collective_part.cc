@@ -17,7 +17,10 @@ Function FunctionOf(const Collective& step) {
 class Part : public OperationPart {
  public:
   Part(ProgramState& state, const Collective& step, Requests& requests)
-      : OperationPart(state, step, requests), step_(step), info_(InfoOf(step.verb)), layout_(b_.types(), step, groups_) {}
+      : OperationPart(state, step, requests),
+        step_(step),
+        info_(InfoOf(step.verb)),
+        layout_(b_.types(), step, groups_) {}
 
   void Open() override {
     if (!IsMember()) return;
@@ -58,7 +61,8 @@ class Part : public OperationPart {
   void CreateOperation() {
     const bool ordered = step_.op == Operator::kUserOrdered;
     operation_ = b_.Declare("op", CType::kOp);
-    b_.Call(kOp_create, Operand{.kind = Operand::kUserFunction, .ref = Index(step_.from[0].type), .value = ordered},
+    b_.Call(kOp_create,
+            Operand{.kind = Operand::kUserFunction, .ref = Index(step_.from[0].type), .value = ordered},
             Number(!ordered), AddressOf(operation_));
   }
 
@@ -76,16 +80,20 @@ class Part : public OperationPart {
     for (size_t i = 0; i < arrivals.size(); ++i) {
       const auto [rank, block] = arrivals[i];
       if (rank == kNoRank) continue;
-      AddFilling({info_.reduces && i > 0 ? Filling::kCombine : Filling::kCopy, received_.blocks[info_.reduces ? 0 : i],
-                  layout_.Origin(rank, block), ContentsOf(rank, round), step_.op});
+      AddFilling({info_.reduces && i > 0 ? Filling::kCombine : Filling::kCopy,
+                  received_.blocks[info_.reduces ? 0 : i], layout_.Origin(rank, block),
+                  ContentsOf(rank, round), step_.op});
     }
     const Placed& result = received_.blocks.empty() ? Placed{} : received_.blocks[0];
-    if (step_.verb == Gathering::kReduceLocal) AddFilling({Filling::kCombine, result, result, ContentsOf(b_.rank, round, true), step_.op});
+    if (step_.verb == Gathering::kReduceLocal)
+      AddFilling({Filling::kCombine, result, result, ContentsOf(b_.rank, round, true), step_.op});
     // The first rank's result of MPI_Exscan is undefined (MPI 4.1, 6.11.2).
     if (info_.reduces && arrivals.empty()) AddFilling({Filling::kAnything, result});
     if (!info_.reduces || !in_place_ || info_.sent == Blocks::kOne) return;
     const int64_t all = (sent_.displacements.back() + sent_.amounts.back()) * sent_.layout.count;
-    AddFilling({Filling::kAnything, {result.offset + result.count * b_.types().ShapeOf(result.type).Extent(), result.type, all - result.count}});
+    AddFilling({Filling::kAnything,
+                {result.offset + result.count * b_.types().ShapeOf(result.type).Extent(), result.type,
+                 all - result.count}});
   }
 
   void Fill(int64_t round) {
@@ -93,14 +101,20 @@ class Part : public OperationPart {
     const bool counts = groups_.inter || !info_.Rooted() ? seat_.member == 0 : layout_.IsRoot(b_.rank);
     if (sends_) {
       AddOwn(sent_);
-      Prepare(source_, {.role = Buffer::kSource, .bytes = sent_.bytes, .contents = ContentsOf(b_.rank, round), .transfers = counts && !receives_ && !groups_.inter});
+      Prepare(source_, {.role = Buffer::kSource,
+                        .bytes = sent_.bytes,
+                        .contents = ContentsOf(b_.rank, round),
+                        .transfers = counts && !receives_ && !groups_.inter});
     }
     if (!receives_) return;
     if (in_place_) AddOwn(info_.reduces ? sent_ : received_);
     AddArrivals(round);
-    Buffer buffer{.role = in_place_ ? Buffer::kInPlace : Buffer::kDestination, .bytes = received_.bytes,
-                  .contents = ContentsOf(b_.rank, round, step_.verb == Gathering::kReduceLocal), .transfers = counts};
-    for (const Placed& block : received_.blocks) buffer.payload_bytes += BytesOf(b_.types(), Piece{block.count, block.type});
+    Buffer buffer{.role = in_place_ ? Buffer::kInPlace : Buffer::kDestination,
+                  .bytes = received_.bytes,
+                  .contents = ContentsOf(b_.rank, round, step_.verb == Gathering::kReduceLocal),
+                  .transfers = counts};
+    for (const Placed& block : received_.blocks)
+      buffer.payload_bytes += BytesOf(b_.types(), Piece{block.count, block.type});
     Prepare(destination_, buffer);
   }
 
@@ -108,7 +122,8 @@ class Part : public OperationPart {
   Operand Array(const char* name, CType type, size_t length, auto item) {
     const bool padded = length == 0 && step_.ignored == Ignored::kPlausible;
     const Operand filler = type == CType::kDatatype ? Named(Constant::kDATATYPE_NULL) : Number(0);
-    const Operand list = padded ? b_.List(type, 1, [&](size_t /*i*/) { return filler; }) : b_.List(type, length, item);
+    const Operand list =
+        padded ? b_.List(type, 1, [&](size_t /*i*/) { return filler; }) : b_.List(type, length, item);
     if (step_.style == Style::kBlocking || list.kind == Operand::kNull) return list;
     const Operand array = b_.DeclareArray(name, type, list.value);
     b_.Add(Op::kFill, array, list);
@@ -117,8 +132,12 @@ class Part : public OperationPart {
 
   Operand Address(const Side& side, const BlockLayout& blocks) const {
     // With no blocks at all, the call is still given a count.
-    const bool empty = blocks.blocks.empty() ? blocks.layout.count == 0 : std::ranges::all_of(blocks.blocks, [](const Placed& block) { return block.count == 0; });
-    return empty && step_.ignored != Ignored::kPlausible ? kNullPointer : BufferAt(side.current, blocks.origin);
+    const bool empty =
+        blocks.blocks.empty()
+            ? blocks.layout.count == 0
+            : std::ranges::all_of(blocks.blocks, [](const Placed& block) { return block.count == 0; });
+    return empty && step_.ignored != Ignored::kPlausible ? kNullPointer
+                                                         : BufferAt(side.current, blocks.origin);
   }
 
   void AddTyped(const Side& side, const BlockLayout& blocks, bool bottom) {
@@ -126,12 +145,15 @@ class Part : public OperationPart {
     std::vector<Operand> types;
     for (const Placed& block : blocks.blocks) {
       const Piece piece{.type = block.type};
-      types.push_back(bottom ? AbsoluteType(BufferAt(side.current, block.offset), piece, block.count, false) : TypeOf(piece));
+      types.push_back(bottom ? AbsoluteType(BufferAt(side.current, block.offset), piece, block.count, false)
+                             : TypeOf(piece));
     }
     const CType displacement = info_.neighbors || step_.large ? CType::kAint : CType::kInt;
     arguments_.push_back(bottom ? Named(Constant::kBOTTOM) : Address(side, blocks));
-    arguments_.push_back(Array("counts", CountType(form_), length, [&](size_t i) { return Number(bottom ? 1 : blocks.blocks[i].count); }));
-    arguments_.push_back(Array("places", displacement, length, [&](size_t i) { return Number(bottom ? 0 : blocks.blocks[i].offset); }));
+    arguments_.push_back(Array("counts", CountType(form_), length,
+                               [&](size_t i) { return Number(bottom ? 1 : blocks.blocks[i].count); }));
+    arguments_.push_back(Array("places", displacement, length,
+                               [&](size_t i) { return Number(bottom ? 0 : blocks.blocks[i].offset); }));
     arguments_.push_back(Array("types", CType::kDatatype, length, [&](size_t i) { return types[i]; }));
   }
 
@@ -140,13 +162,17 @@ class Part : public OperationPart {
     if (kind == Blocks::kTyped) return AddTyped(side, blocks, bottom);
     const Piece& layout = blocks.layout;
     const bool repeated = kind != Blocks::kOne || step_.uneven != 0;
-    const Operand type = bottom ? AbsoluteType(BufferAt(side.current, blocks.origin), layout, layout.count, repeated) : TypeOf(layout);
+    const Operand type =
+        bottom ? AbsoluteType(BufferAt(side.current, blocks.origin), layout, layout.count, repeated)
+               : TypeOf(layout);
     const int64_t unit = bottom ? 1 : layout.count;
     arguments_.push_back(bottom ? Named(Constant::kBOTTOM) : Address(side, blocks));
     if (kind == Blocks::kVaried) {
       const size_t length = blocks.blocks.size();
-      arguments_.push_back(Array("counts", CountType(form_), length, [&](size_t i) { return Number(unit * blocks.amounts[i]); }));
-      arguments_.push_back(Array("places", step_.large ? CType::kAint : CType::kInt, length, [&](size_t i) { return Number(unit * blocks.displacements[i]); }));
+      arguments_.push_back(Array("counts", CountType(form_), length,
+                                 [&](size_t i) { return Number(unit * blocks.amounts[i]); }));
+      arguments_.push_back(Array("places", step_.large ? CType::kAint : CType::kInt, length,
+                                 [&](size_t i) { return Number(unit * blocks.displacements[i]); }));
     } else {
       arguments_.push_back(Number(unit * (kind == Blocks::kOne ? blocks.amounts[0] : 1)));
     }
@@ -161,17 +187,27 @@ class Part : public OperationPart {
     } else {
       arguments_.push_back(Number(plausible ? layout.count : junk ? -1 : 0));
     }
-    arguments_.push_back(kind == Blocks::kTyped ? kNullPointer : plausible ? TypeOf(layout) : junk ? Operand{.kind = Operand::kZeroType} : Named(Constant::kDATATYPE_NULL));
+    arguments_.push_back(kind == Blocks::kTyped ? kNullPointer
+                         : plausible            ? TypeOf(layout)
+                         : junk                 ? Operand{.kind = Operand::kZeroType}
+                                                : Named(Constant::kDATATYPE_NULL));
   }
 
   void AddReduction() {
-    arguments_.push_back(sends_ ? Address(source_, sent_) : in_place_ ? Named(Constant::kIN_PLACE) : kNullPointer);
+    arguments_.push_back(sends_      ? Address(source_, sent_)
+                         : in_place_ ? Named(Constant::kIN_PLACE)
+                                     : kNullPointer);
     arguments_.push_back(!receives_ ? kNullPointer : Address(destination_, in_place_ ? sent_ : received_));
     const Piece& layout = step_.from[0];
-    arguments_.push_back(info_.sent != Blocks::kVaried ? Number(layout.count)
-        : Array("counts", CountType(form_), sent_.blocks.size(), [&](size_t i) { return Number(sent_.blocks[i].count); }));
+    arguments_.push_back(info_.sent != Blocks::kVaried
+                             ? Number(layout.count)
+                             : Array("counts", CountType(form_), sent_.blocks.size(),
+                                     [&](size_t i) { return Number(sent_.blocks[i].count); }));
     arguments_.push_back(TypeOf(layout));
-    arguments_.push_back(IsUserDefined(step_.op) ? operation_ : Named(static_cast<Constant>(static_cast<int>(Constant::kSUM) + static_cast<int>(step_.op))));
+    arguments_.push_back(
+        IsUserDefined(step_.op)
+            ? operation_
+            : Named(static_cast<Constant>(static_cast<int>(Constant::kSUM) + static_cast<int>(step_.op))));
   }
 
   void AddMovement() {
@@ -179,13 +215,15 @@ class Part : public OperationPart {
     if (sends_) {
       AddSide(source_, sent_, info_.sent, step_.from_bottom);
     } else if (!one_side) {
-      AddIgnoredSide(in_place_ ? Named(Constant::kIN_PLACE) : kNullPointer, info_.sent, LayoutOf(step_.from, b_.rank));
+      AddIgnoredSide(in_place_ ? Named(Constant::kIN_PLACE) : kNullPointer, info_.sent,
+                     LayoutOf(step_.from, b_.rank));
     }
     const Piece& into = LayoutOf(step_.into, b_.rank);
     if (receives_) {
       AddSide(destination_, received_, info_.received, step_.into_bottom);
     } else if (!one_side) {
-      AddIgnoredSide(step_.in_place && info_.root_sends ? Named(Constant::kIN_PLACE) : kNullPointer, info_.received, into);
+      AddIgnoredSide(step_.in_place && info_.root_sends ? Named(Constant::kIN_PLACE) : kNullPointer,
+                     info_.received, into);
     } else if (!sends_) {
       arguments_ = {kNullPointer, Number(0), TypeOf(into)};
     }
@@ -220,7 +258,8 @@ class Part : public OperationPart {
 
 }  // namespace
 
-std::unique_ptr<OperationPart> CollectivePart(ProgramState& state, const Collective& step, Requests& requests) {
+std::unique_ptr<OperationPart> CollectivePart(ProgramState& state, const Collective& step,
+                                              Requests& requests) {
   return std::make_unique<Part>(state, step, requests);
 }
 

@@ -7,6 +7,7 @@
 
 namespace mpifuzz {
 
-std::unique_ptr<OperationPart> CollectivePart(ProgramState& state, const Collective& step, Requests& requests);
+std::unique_ptr<OperationPart> CollectivePart(ProgramState& state, const Collective& step,
+                                              Requests& requests);
 
 }  // namespace mpifuzz

@@ -52,8 +52,8 @@ void Connect(Builder& b, const Made& parent, const Made& made, Operand colour, O
   const Operand half = b.Declare("half", CType::kComm), bridge = b.Declare("bridge", CType::kComm);
   b.Call(kComm_split, parent.handle, colour, key, AddressOf(half));
   b.Call(kComm_dup, parent.handle, AddressOf(bridge));
-  b.Call(kIntercomm_create, half, Number(0), bridge, Number(parent.groups.seats[remote.ranks[0]].member), Number(0),
-         AddressOf(made.handle));
+  b.Call(kIntercomm_create, half, Number(0), bridge, Number(parent.groups.seats[remote.ranks[0]].member),
+         Number(0), AddressOf(made.handle));
   b.Call(kComm_free, AddressOf(bridge));
   b.Call(kComm_free, AddressOf(half));
   b.Blame({kIntercomm_create});
@@ -66,21 +66,29 @@ void Make(Builder& b, const Made& parent, const Made& made) {
   const int size = parent.groups.groups[index].size(), colour = ColourOf(level, member, size);
   const Operand key = Number(level.reversed ? -member : 0), result = AddressOf(made.handle);
   switch (level.verb) {
-    case Making::kDup: return Duplicate(b, level, parent.handle, made.handle);
-    case Making::kCreate: return Create(b, level, size, parent.handle, made.handle);
-    case Making::kInter: return Connect(b, parent, made, Number(colour), key);
-    case Making::kMerge: return b.Call(kIntercomm_merge, parent.handle, Number((index % 2 != 0) != level.reversed), result);
+    case Making::kDup:
+      return Duplicate(b, level, parent.handle, made.handle);
+    case Making::kCreate:
+      return Create(b, level, size, parent.handle, made.handle);
+    case Making::kInter:
+      return Connect(b, parent, made, Number(colour), key);
+    case Making::kMerge:
+      return b.Call(kIntercomm_merge, parent.handle, Number((index % 2 != 0) != level.reversed), result);
     case Making::kSplit:
-      return b.Call(kComm_split, parent.handle, colour == kNoRank ? Named(Constant::kUNDEFINED) : Number(colour), key, result);
+      return b.Call(kComm_split, parent.handle,
+                    colour == kNoRank ? Named(Constant::kUNDEFINED) : Number(colour), key, result);
     case Making::kSplitType:
-      return b.Call(kComm_split_type, parent.handle, Named(Constant::kCOMM_TYPE_SHARED), key, Named(Constant::kINFO_NULL), result);
-    default: return MakeTopology(b, level, size, made.groups, parent.handle, made.handle);
+      return b.Call(kComm_split_type, parent.handle, Named(Constant::kCOMM_TYPE_SHARED), key,
+                    Named(Constant::kINFO_NULL), result);
+    default:
+      return MakeTopology(b, level, size, made.groups, parent.handle, made.handle);
   }
 }
 
 void CheckMembers(Builder& b, const Made& made) {
   const auto [index, member] = made.groups.seats[b.rank];
-  b.Check(member == kNoRank ? Op::kExpectOneOf : Op::kExpectOther, Subject::kMembers, made.handle, Named(Constant::kCOMM_NULL));
+  b.Check(member == kNoRank ? Op::kExpectOneOf : Op::kExpectOther, Subject::kMembers, made.handle,
+          Named(Constant::kCOMM_NULL));
   if (member == kNoRank) return;
   const Group& group = made.groups.groups[index];
   const Call making = b.last_call();
@@ -119,7 +127,8 @@ const Made& Communicators::Get(const Comm& comm) {
   const CommLevel& level = comm.back();
   const bool predefined = level.verb == Making::kSelf;
   if (made == nullptr) {
-    const Operand handle = predefined ? Named(Constant::kCOMM_SELF) : b_.Lasting(b_.Declare(NameOfHandle(level.verb), CType::kComm));
+    const Operand handle = predefined ? Named(Constant::kCOMM_SELF)
+                                      : b_.Lasting(b_.Declare(NameOfHandle(level.verb), CType::kComm));
     made = &made_.emplace_back(Made{comm, GroupsOf(parent.groups, level), handle, false, b_.step});
   }
   made->live = true;

@@ -35,6 +35,8 @@ class Communicators {
 };
 
 // A member's number, or MPI_PROC_NULL.
-inline Operand MemberOperand(int member) { return member == kNoRank ? Named(Constant::kPROC_NULL) : Number(member); }
+inline Operand MemberOperand(int member) {
+  return member == kNoRank ? Named(Constant::kPROC_NULL) : Number(member);
+}
 
 }  // namespace mpifuzz

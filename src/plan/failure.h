@@ -19,7 +19,7 @@ struct Failure {
   bool in_guard = false;  // The wrong byte is outside its buffer.
   bool in_call = true;    // False for a crash between calls, as after the heap was corrupted.
   int32_t rank = 0;
-  int32_t op = 0;    // Its place in that rank's plan.
+  int32_t op = 0;  // Its place in that rank's plan.
   int32_t step = 0;
   int32_t signal = 0;
   uint64_t site = 0;  // Equal for two faults at one instruction of the library; 0 if unknown.

@@ -9,7 +9,9 @@ namespace {
 // Larger buffers of dense types are never laid out whole. They then cost no memory beside themselves.
 constexpr int64_t kWindowBytes = 256 << 10;
 
-int64_t BytesOf(const TypeTable& types, const Placed& placed) { return placed.count * types.ShapeOf(placed.type).bytes; }
+int64_t BytesOf(const TypeTable& types, const Placed& placed) {
+  return placed.count * types.ShapeOf(placed.type).bytes;
+}
 
 bool NeedsValues(const TypeTable& types, const Placed& placed, const Contents& contents) {
   return contents.numbers.modulus != 0 || types.ShapeOf(placed.type).needs_valid_values;
@@ -19,7 +21,8 @@ bool NeedsValues(const TypeTable& types, const Placed& placed, const Contents& c
 void ForEachScalar(const TypeTable& types, const Placed& placed, int64_t limit_bytes, auto visit) {
   int64_t done = 0;
   ForEachRun(types, placed.type, placed.count, limit_bytes, [&](const Run& run) {
-    for (int at = 0; at < run.bytes; at += LeafOf(run.Basic()).scalar_bytes) visit(placed.offset + run.offset_bytes + at, done + at, run.Basic());
+    for (int at = 0; at < run.bytes; at += LeafOf(run.Basic()).scalar_bytes)
+      visit(placed.offset + run.offset_bytes + at, done + at, run.Basic());
     done += run.bytes;
   });
 }
@@ -38,7 +41,8 @@ void StoreValue(TypeId basic, const Contents& contents, int64_t offset, uint8_t*
 
 bool IsRowOfBytes(const TypeTable& types, const Placed& placed, const Contents& contents) {
   const Shape& shape = types.ShapeOf(placed.type);
-  return placed.count == 0 || (!NeedsValues(types, placed, contents) && shape.bytes == shape.Extent() && types.RunsOf(placed.type).size() == 1);
+  return placed.count == 0 || (!NeedsValues(types, placed, contents) && shape.bytes == shape.Extent() &&
+                               types.RunsOf(placed.type).size() == 1);
 }
 
 bool FitsWindows(const Plan& plan, const Buffer& buffer) {
@@ -52,17 +56,20 @@ bool FitsWindows(const Plan& plan, const Buffer& buffer) {
 
 }  // namespace
 
-void Fillings::ForEachMadeValue(const Plan& plan, const Buffer& buffer, const std::function<void(int64_t, TypeId)>& visit) {
+void Fillings::ForEachMadeValue(const Plan& plan, const Buffer& buffer,
+                                const std::function<void(int64_t, TypeId)>& visit) {
   for (const Filling& filling : plan.FillingsOf(buffer)) {
     if (filling.effect != Filling::kOwn || !NeedsValues(*plan.types, filling.at, buffer.contents)) continue;
-    ForEachScalar(*plan.types, filling.at, kMaxMagnitude, [&](int64_t offset, int64_t /*place*/, TypeId basic) {
-      if (HasMadeValue(basic, buffer.contents)) visit(offset, basic);
-    });
+    ForEachScalar(*plan.types, filling.at, kMaxMagnitude,
+                  [&](int64_t offset, int64_t /*place*/, TypeId basic) {
+                    if (HasMadeValue(basic, buffer.contents)) visit(offset, basic);
+                  });
   }
 }
 
 // The entries that a filling takes, end to end.
-std::span<uint8_t> Fillings::Stream(const TypeTable& types, const Filling& filling, std::vector<uint8_t>& storage) {
+std::span<uint8_t> Fillings::Stream(const TypeTable& types, const Filling& filling,
+                                    std::vector<uint8_t>& storage) {
   const Placed& from = filling.from;
   const int64_t bytes = BytesOf(types, from);
   uint8_t* const stream = Room(storage, bytes);
@@ -74,7 +81,9 @@ std::span<uint8_t> Fillings::Stream(const TypeTable& types, const Filling& filli
     to += run.bytes;
   });
   if (NeedsValues(types, from, filling.contents)) {
-    ForEachScalar(types, from, kMaxMagnitude, [&](int64_t offset, int64_t place, TypeId basic) { StoreValue(basic, filling.contents, offset, stream + place); });
+    ForEachScalar(types, from, kMaxMagnitude, [&](int64_t offset, int64_t place, TypeId basic) {
+      StoreValue(basic, filling.contents, offset, stream + place);
+    });
   }
   return {stream, static_cast<size_t>(bytes)};
 }
@@ -84,7 +93,9 @@ Bytes Fillings::Whole(const Plan& plan, const Buffer& buffer, When when) {
   uint8_t* const image = Room(image_, buffer.bytes);
   if (buffer.HasData()) {
     std::ranges::copy(pattern_.From(buffer.contents.salt, buffer.bytes), image);
-    ForEachMadeValue(plan, buffer, [&](int64_t offset, TypeId basic) { StoreValue(basic, buffer.contents, offset, image + offset); });
+    ForEachMadeValue(plan, buffer, [&](int64_t offset, TypeId basic) {
+      StoreValue(basic, buffer.contents, offset, image + offset);
+    });
   } else {
     std::memset(image, kBufferPoison, buffer.bytes);
   }
@@ -97,10 +108,11 @@ Bytes Fillings::Whole(const Plan& plan, const Buffer& buffer, When when) {
       Combine(filling->op, filling->at.type, stream, Stream(types, *filling, operand_).data());
     }
     const Placed& at = filling->at;
-    ForEachRun(types, at.type, at.count, std::ssize(stream), [&, from = stream.data()](const Run& run) mutable {
-      Copy(image + at.offset + run.offset_bytes, from, run.bytes);
-      from += run.bytes;
-    });
+    ForEachRun(types, at.type, at.count, std::ssize(stream),
+               [&, from = stream.data()](const Run& run) mutable {
+                 Copy(image + at.offset + run.offset_bytes, from, run.bytes);
+                 from += run.bytes;
+               });
   }
   return {image, static_cast<size_t>(buffer.bytes)};
 }
@@ -113,13 +125,18 @@ void Fillings::InWindows(const Plan& plan, const Buffer& buffer, When when, cons
   std::vector<Row> rows;
   if (buffer.HasData()) rows.push_back({0, buffer.bytes, buffer.contents.salt});
   for (const Filling& filling : plan.FillingsOf(buffer)) {
-    if (when == When::kBefore || filling.effect != Filling::kCopy || BytesOf(types, filling.from) == 0) continue;
-    const auto start = [&](const Placed& placed) { return placed.offset + types.RunsOf(placed.type)[0].offset_bytes; };
-    rows.push_back({start(filling.at), BytesOf(types, filling.from), filling.contents.salt + start(filling.from)});
+    if (when == When::kBefore || filling.effect != Filling::kCopy || BytesOf(types, filling.from) == 0)
+      continue;
+    const auto start = [&](const Placed& placed) {
+      return placed.offset + types.RunsOf(placed.type)[0].offset_bytes;
+    };
+    rows.push_back(
+        {start(filling.at), BytesOf(types, filling.from), filling.contents.salt + start(filling.from)});
   }
   std::ranges::sort(rows, {}, &Row::start);
   rows.push_back({buffer.bytes, 0, 0});
-  const uint8_t* const poison = static_cast<uint8_t*>(std::memset(Room(image_, kWindowBytes), kBufferPoison, kWindowBytes));
+  const uint8_t* const poison =
+      static_cast<uint8_t*>(std::memset(Room(image_, kWindowBytes), kBufferPoison, kWindowBytes));
   int64_t at = 0;
   for (const Row& row : rows) {
     while (at < row.start + row.bytes) {
@@ -146,10 +163,12 @@ std::vector<Bounds> Fillings::FreeRanges(const Plan& plan, const Buffer& buffer)
         ranges.push_back({at.offset + run.offset_bytes, at.offset + run.offset_bytes + run.bytes});
       });
     } else if (filling.effect == Filling::kCopy && types.ShapeOf(at.type).needs_valid_values) {
-      ForEachScalar(types, at, BytesOf(types, filling.from), [&](int64_t offset, int64_t /*place*/, TypeId basic) {
-        const Leaf& leaf = LeafOf(basic);
-        if (ValueBytes(leaf) < leaf.scalar_bytes) ranges.push_back({offset + ValueBytes(leaf), offset + leaf.scalar_bytes});
-      });
+      ForEachScalar(types, at, BytesOf(types, filling.from),
+                    [&](int64_t offset, int64_t /*place*/, TypeId basic) {
+                      const Leaf& leaf = LeafOf(basic);
+                      if (ValueBytes(leaf) < leaf.scalar_bytes)
+                        ranges.push_back({offset + ValueBytes(leaf), offset + leaf.scalar_bytes});
+                    });
     }
   }
   return ranges;

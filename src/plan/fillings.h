@@ -16,7 +16,8 @@ class Fillings {
   using Visit = std::function<bool(int64_t offset, Bytes)>;
 
   void ForEachStretch(const Plan& plan, const Buffer& buffer, When when, const Visit& visit);
-  static void ForEachMadeValue(const Plan& plan, const Buffer& buffer, const std::function<void(int64_t, TypeId)>& visit);
+  static void ForEachMadeValue(const Plan& plan, const Buffer& buffer,
+                               const std::function<void(int64_t, TypeId)>& visit);
   static std::vector<Bounds> FreeRanges(const Plan& plan, const Buffer& buffer);
 
  private:

@@ -144,7 +144,8 @@ void Flow::JoinByAddress(End& end) {
 void Flow::JoinEntries(End& end) {
   int64_t members = 0;
   for (const Piece& piece : end.side.pieces) members += piece.count * b_.types().ShapeOf(piece.type).elements;
-  const Operand lengths = b_.DeclareArray("lengths", CType::kInt, members), addresses = b_.DeclareArray("addresses", CType::kAint, members);
+  const Operand lengths = b_.DeclareArray("lengths", CType::kInt, members),
+                addresses = b_.DeclareArray("addresses", CType::kAint, members);
   const Operand types = b_.DeclareArray("types", CType::kDatatype, members);
   const Operand member = b_.Declare("member", CType::kInt), offset = b_.Declare("offset", CType::kAint);
   end.joined = {Named(Constant::kBOTTOM), Number(1), b_.Declare("absolute", CType::kDatatype, true)};
@@ -155,14 +156,16 @@ void Flow::JoinEntries(End& end) {
     end.joined.external_bytes += data.external_bytes;
     std::vector<std::pair<int64_t, Operand>> entries;
     ForEachRun(b_.types(), piece.type, std::min<int64_t>(piece.count, 1), kMaxMagnitude, [&](const Run& run) {
-      for (int at = 0; at < run.bytes; at += LeafOf(run.Basic()).bytes) entries.emplace_back(run.offset_bytes + at, handles_.Built(run.Basic()));
+      for (int at = 0; at < run.bytes; at += LeafOf(run.Basic()).bytes)
+        entries.emplace_back(run.offset_bytes + at, handles_.Built(run.Basic()));
     });
     if (entries.empty()) continue;
     b_.Add(Op::kSet, offset, Number(entries[0].first));
     entries.emplace_back(entries[0].first + b_.types().ShapeOf(piece.type).Extent(), Operand{});
     b_.Loop(piece.count, [&] {
       for (size_t entry = 0; entry + 1 < entries.size(); ++entry) {
-        b_.Call(Function::kGet_address, BufferAt(data.buffer.ref, IndexIn(offset.ref)), AddressOf(ElementOf(addresses, member)));
+        b_.Call(Function::kGet_address, BufferAt(data.buffer.ref, IndexIn(offset.ref)),
+                AddressOf(ElementOf(addresses, member)));
         b_.Add(Op::kSet, ElementOf(lengths, member), Number(1));
         b_.Add(Op::kSet, ElementOf(types, member), entries[entry].second);
         b_.Add(Op::kAdd, member, Number(1));
@@ -170,7 +173,8 @@ void Flow::JoinEntries(End& end) {
       }
     });
   }
-  b_.Call(Function::kType_create_struct, Number(members), lengths, addresses, types, AddressOf(end.joined.type));
+  b_.Call(Function::kType_create_struct, Number(members), lengths, addresses, types,
+          AddressOf(end.joined.type));
   b_.Call(Function::kType_commit, AddressOf(end.joined.type));
 }
 

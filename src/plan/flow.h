@@ -5,8 +5,6 @@
 
 namespace mpifuzz {
 
-
-
 // Data on its way from one rank to another, or to the same.
 class Flow {
  public:

@@ -19,7 +19,8 @@ void Handles::BringToLife(TypeId type) {
   }
   // One variable serves all lives of the type.
   if (state.variable < 0) {
-    const char* name = IsLeaf(type) ? LeafOf(type).name.data() : HandleName(builder_.types().NodeOf(type).constructor);
+    const char* name =
+        IsLeaf(type) ? LeafOf(type).name.data() : HandleName(builder_.types().NodeOf(type).constructor);
     state.variable = builder_.Lasting(builder_.Declare(name, CType::kDatatype, !IsLeaf(type))).ref;
   }
   state = {.variable = state.variable, .step = builder_.step, .live = true, .committed = IsLeaf(type)};
@@ -75,7 +76,8 @@ void Handles::ReleaseDescendants(TypeId type) {
 
 void Handles::AddCrowd(TypeId type, int64_t count) {
   if (!Own()) return;
-  const Operand old = Built(type), array = builder_.Lasting(builder_.DeclareArray("crowd", CType::kDatatype, count, true));
+  const Operand old = Built(type),
+                array = builder_.Lasting(builder_.DeclareArray("crowd", CType::kDatatype, count, true));
   const Operand member = ElementOf(array, kLoopIndex), size = builder_.Declare("size", CType::kInt);
   builder_.Loop(count, [&] {
     builder_.Call(Function::kType_contiguous, Operand{.kind = Operand::kMultiple, .value = 1}, old,

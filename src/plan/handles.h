@@ -16,7 +16,8 @@ class Handles {
   void Reset();
 
   Operand Built(TypeId type) {
-    if ((IsLeaf(type) && LeafOf(type).f90 == F90Kind::kNone) || !Own()) return {.kind = Operand::kLeaf, .ref = Index(type)};
+    if ((IsLeaf(type) && LeafOf(type).f90 == F90Kind::kNone) || !Own())
+      return {.kind = Operand::kLeaf, .ref = Index(type)};
     const State& state = states_[Index(type)];
     if (!state.live) BringToLife(type);
     return {.kind = Operand::kValue, .ref = state.variable};

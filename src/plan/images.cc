@@ -37,11 +37,11 @@ void Images::Reset(const Plan& plan) {
   streamed_movement_ = -1;
 }
 
-void Images::ForEachMadeValue(const Buffer& source,
-                              const std::function<void(int64_t, TypeId)>& visit) const {
+void Images::ForEachMadeValue(const Buffer& source, const std::function<void(int64_t, TypeId)>& visit) const {
   if (source.movement == Buffer::kNone) return Fillings::ForEachMadeValue(*plan_, source, visit);
   if (!HasMadeValues(*plan_, source)) return;
-  VisitMadeValues(*plan_, source, [&](int64_t offset, const Leaf& leaf) { visit(offset, TypeId(&leaf - kLeaves.data())); });
+  VisitMadeValues(*plan_, source,
+                  [&](int64_t offset, const Leaf& leaf) { visit(offset, TypeId(&leaf - kLeaves.data())); });
 }
 
 Bytes Images::Source(const Buffer& buffer) {

@@ -16,14 +16,12 @@ class Images {
   // Must be called for each new plan.
   void Reset(const Plan& plan);
 
-  // Gives what a buffer holds before its calls, or must hold after them, from start to end until visit(offset,
-  // bytes) returns false. All but very large buffers come in one stretch.
+  // Gives what a buffer holds before its calls, or must hold after them, from start to end until
+  // visit(offset, bytes) returns false. All but very large buffers come in one stretch.
   void ForEachStretch(const Buffer& buffer, When when, const auto& visit) {
     if (buffer.movement == Buffer::kNone) return fillings_.ForEachStretch(*plan_, buffer, when, visit);
     visit(0, buffer.role == Buffer::kPacked ? External(buffer.movement) : Expected(buffer));
   }
-
-  
 
   // Calls visit(offset, basic type) for each scalar of a source that gets a value of its own.
   void ForEachMadeValue(const Buffer& source, const std::function<void(int64_t, TypeId)>& visit) const;

@@ -5,9 +5,17 @@ namespace mpifuzz {
 using enum Function;
 
 OperationPart::OperationPart(ProgramState& state, const Operation& step, Requests& requests)
-    : state_(state), b_(state.builder), requests_(requests), groups_(state.communicators.Get(step.comm).groups),
-      comm_(state.communicators.Get(step.comm).handle), seat_(groups_.seats[b_.rank]), form_(LargeForm(step.large)),
-      tag_(b_.tag), source_{step.from_buffer}, destination_{step.into_buffer}, step_(step),
+    : state_(state),
+      b_(state.builder),
+      requests_(requests),
+      groups_(state.communicators.Get(step.comm).groups),
+      comm_(state.communicators.Get(step.comm).handle),
+      seat_(groups_.seats[b_.rank]),
+      form_(LargeForm(step.large)),
+      tag_(b_.tag),
+      source_{step.from_buffer},
+      destination_{step.into_buffer},
+      step_(step),
       first_filling_(static_cast<int32_t>(b_.plan().fillings.size())) {}
 
 int64_t OperationPart::SaltOf(int rank, int64_t round) const {
@@ -21,7 +29,8 @@ void OperationPart::Prepare(Side& side, Buffer buffer) {
   buffer.fillings = first_filling_ - buffer.first_filling;
   side.current = b_.AddBuffer(buffer);
   if (!side.Exists()) {
-    side.first = side.number == 0 ? side.current : state_.numbered_buffers.emplace(side.number, side.current).first->second;
+    side.first = side.number == 0 ? side.current
+                                  : state_.numbered_buffers.emplace(side.number, side.current).first->second;
   }
   Buffer& first = plan.buffers[side.first];
   first.room = std::max(first.room, buffer.bytes);
@@ -43,11 +52,13 @@ Operand OperationPart::AbsoluteType(Operand address, const Piece& layout, int64_
   const Operand inner = TypeOf(layout), where = b_.Declare("address", CType::kAint);
   Operand type = b_.Declare("absolute", CType::kDatatype);
   b_.Call(kGet_address, address, AddressOf(where));
-  b_.Call(kType_create_hindexed, Number(1), b_.IntList(std::array{count}), AddressOf(where), inner, AddressOf(type));
+  b_.Call(kType_create_hindexed, Number(1), b_.IntList(std::array{count}), AddressOf(where), inner,
+          AddressOf(type));
   if (repeated) {
     temporary_types_.push_back(type);
     const Operand unsized = std::exchange(type, b_.Declare("absolute", CType::kDatatype));
-    b_.Call(kType_create_resized, unsized, where, Number(count * b_.types().ShapeOf(layout.type).Extent()), AddressOf(type));
+    b_.Call(kType_create_resized, unsized, where, Number(count * b_.types().ShapeOf(layout.type).Extent()),
+            AddressOf(type));
   }
   b_.Call(kType_commit, AddressOf(type));
   temporary_types_.push_back(type);
@@ -66,7 +77,8 @@ void OperationPart::FreeEarly() {
   for (const TypeId type : used_types_) state_.handles.Release(type);
   // Another type then takes the memory of one that is freed too soon.
   const Operand other = b_.Declare("other", CType::kDatatype);
-  b_.Call(kType_vector, Number(3), Number(1), Number(5), state_.handles.Built(TypeId::kCHAR), AddressOf(other));
+  b_.Call(kType_vector, Number(3), Number(1), Number(5), state_.handles.Built(TypeId::kCHAR),
+          AddressOf(other));
   b_.Call(kType_commit, AddressOf(other));
   temporary_types_.push_back(other);
 }

@@ -50,7 +50,9 @@ class OperationPart {
 
   // Differs for every rank, step and round. Round -1 is what persistent requests find when they are made.
   int64_t SaltOf(int rank, int64_t round) const;
-  static const Piece& LayoutOf(const std::vector<Piece>& layouts, int turn) { return layouts[turn % layouts.size()]; }
+  static const Piece& LayoutOf(const std::vector<Piece>& layouts, int turn) {
+    return layouts[turn % layouts.size()];
+  }
 
   // A committed type for a call.
   Operand TypeOf(const Piece& layout);

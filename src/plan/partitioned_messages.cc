@@ -20,8 +20,11 @@ class Partitioned : public MessagePart {
     first_send_ = requests_.Reserve(sends(), true);
     flag_ = b_.Declare("flag", CType::kInt);
     Fill(-1);
-    for (int i = 0; i < receives(); ++i) Init(kPrecv_init, Received(i), step_.into_partitions, incoming_[i], incoming_[i].sender, first_receive_ + i);
-    for (int i = 0; i < sends(); ++i) Init(kPsend_init, Sent(i), step_.partitions, outgoing_[i], outgoing_[i].receiver, first_send_ + i);
+    for (int i = 0; i < receives(); ++i)
+      Init(kPrecv_init, Received(i), step_.into_partitions, incoming_[i], incoming_[i].sender,
+           first_receive_ + i);
+    for (int i = 0; i < sends(); ++i)
+      Init(kPsend_init, Sent(i), step_.partitions, outgoing_[i], outgoing_[i].receiver, first_send_ + i);
     receiving_ = {kPrecv_init};
     sending_ = {kPsend_init};
     TestInactive();
@@ -50,12 +53,16 @@ class Partitioned : public MessagePart {
   }
 
  private:
-  void Init(Function function, const Data& data, int64_t partitions, const Message& message, int peer, int request) {
-    b_.Call(function, data.buffer, Number(partitions), Number(data.count.value / partitions), data.type, PeerOf(peer),
-            TagOf(message), comm_, Named(Constant::kINFO_NULL), AddressOf(requests_.Handle(request)));
+  void Init(Function function, const Data& data, int64_t partitions, const Message& message, int peer,
+            int request) {
+    b_.Call(function, data.buffer, Number(partitions), Number(data.count.value / partitions), data.type,
+            PeerOf(peer), TagOf(message), comm_, Named(Constant::kINFO_NULL),
+            AddressOf(requests_.Handle(request)));
   }
 
-  void Arrived(Operand request, int64_t partition) { b_.Call(kParrived, request, Number(partition), AddressOf(flag_)); }
+  void Arrived(Operand request, int64_t partition) {
+    b_.Call(kParrived, request, Number(partition), AddressOf(flag_));
+  }
 
   void ExpectArrived(Operand request) {
     b_.Aside([&] {
@@ -76,7 +83,8 @@ class Partitioned : public MessagePart {
     std::iota(order.begin(), order.end(), 0);
     if (step_.pready == Readying::kFalling) std::ranges::reverse(order);
     if (step_.pready == Readying::kShuffled || step_.pready == Readying::kList) {
-      std::ranges::sort(order, {}, [&](int partition) { return std::pair(Scramble(step_.salt, partition, 0), partition); });
+      std::ranges::sort(
+          order, {}, [&](int partition) { return std::pair(Scramble(step_.salt, partition, 0), partition); });
     }
     return order;
   }
@@ -100,7 +108,8 @@ class Partitioned : public MessagePart {
     const int64_t missing = ((partition + 1) * step_.into_partitions - 1) / step_.partitions;
     b_.Loop(kTripsWithOneHeldBack, [&] {
       for (int i = 0; i < sends(); ++i) {
-        b_.Call(kRequest_get_status, requests_.Handle(first_send_ + i), AddressOf(flag_), Named(Constant::kSTATUS_IGNORE));
+        b_.Call(kRequest_get_status, requests_.Handle(first_send_ + i), AddressOf(flag_),
+                Named(Constant::kSTATUS_IGNORE));
       }
       for (int i = 0; has_data && i < receives(); ++i) {
         if (incoming_[i].sender == kNoRank) continue;
@@ -118,7 +127,8 @@ class Partitioned : public MessagePart {
       }
     }
     // What has arrived may be read before the request completes, but the unmatched receives are still active.
-    if (receives() > 0 && step_.cancelled == 0) b_.Check(Op::kVerify, Subject::kData, BufferAt(destination_.current), Number(0));
+    if (receives() > 0 && step_.cancelled == 0)
+      b_.Check(Op::kVerify, Subject::kData, BufferAt(destination_.current), Number(0));
   }
 
   int first_receive_ = 0, first_send_ = 0;
@@ -127,7 +137,8 @@ class Partitioned : public MessagePart {
 
 }  // namespace
 
-std::unique_ptr<OperationPart> PartitionedMessages(ProgramState& state, const Messages& step, Requests& requests) {
+std::unique_ptr<OperationPart> PartitionedMessages(ProgramState& state, const Messages& step,
+                                                   Requests& requests) {
   return std::make_unique<Partitioned>(state, step, requests);
 }
 

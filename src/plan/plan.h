@@ -11,7 +11,20 @@
 
 namespace mpifuzz {
 
-enum class CType : uint8_t { kInt, kAint, kCount, kDatatype, kRequest, kStatus, kComm, kGroup, kInfo, kOp, kMessage, kPointer };
+enum class CType : uint8_t {
+  kInt,
+  kAint,
+  kCount,
+  kDatatype,
+  kRequest,
+  kStatus,
+  kComm,
+  kGroup,
+  kInfo,
+  kOp,
+  kMessage,
+  kPointer
+};
 constexpr int kCTypeCount = static_cast<int>(CType::kPointer) + 1;
 
 // Fills every variable before use.
@@ -37,8 +50,12 @@ constexpr int64_t kLoopIndex = -1;
 constexpr int64_t IndexIn(int32_t variable) { return -2 - variable; }
 constexpr int32_t VariableOfIndex(int64_t index) { return static_cast<int32_t>(-2 - index); }
 
-constexpr std::array kTexts = {"external32", "mpi_assert_no_any_tag", "mpi_assert_no_any_source",
-                               "mpi_assert_exact_length", "mpi_assert_allow_overtaking", "true"};
+constexpr std::array kTexts = {"external32",
+                               "mpi_assert_no_any_tag",
+                               "mpi_assert_no_any_source",
+                               "mpi_assert_exact_length",
+                               "mpi_assert_allow_overtaking",
+                               "true"};
 
 struct Operand {
   enum Kind : uint8_t {
@@ -101,19 +118,19 @@ constexpr bool SpoilsLaterCalls(Subject subject) {
 
 struct Op {
   enum Kind : uint8_t {
-    kCall,          // the arguments
-    kExpectOneOf,   // actual, accepted...
-    kExpectOther,   // actual, what it must not be
-    kExpectRange,   // actual, lowest, highest
-    kAssume,        // actual, assumed: if they differ, the case does not apply to this library
-    kSet,           // variable, value
-    kAdd,           // variable, value
-    kMultiply,      // variable, value
-    kFill,          // array, list
-    kPoison,        // variable
-    kPrepare,       // buffer, and for one of a size that the library chooses, that size: fills it
-    kRemember,      // packed buffer: keeps a copy, for a later kVerify of Subject::kSourceKept
-    kVerify,        // buffer, and for a packed one whether its bytes are known: checks them and the guard zones
+    kCall,         // the arguments
+    kExpectOneOf,  // actual, accepted...
+    kExpectOther,  // actual, what it must not be
+    kExpectRange,  // actual, lowest, highest
+    kAssume,       // actual, assumed: if they differ, the case does not apply to this library
+    kSet,          // variable, value
+    kAdd,          // variable, value
+    kMultiply,     // variable, value
+    kFill,         // array, list
+    kPoison,       // variable
+    kPrepare,      // buffer, and for one of a size that the library chooses, that size: fills it
+    kRemember,     // packed buffer: keeps a copy, for a later kVerify of Subject::kSourceKept
+    kVerify,  // buffer, and for a packed one whether its bytes are known: checks them and the guard zones
     kSortBySource,  // buffer, bytes in a slot, address of the first status, slots: a stable sort of both
     kJoin,          // waits for the threads
     kExpectSteady,  // runs in a window: ends a plan that is run again and again, and checks the heap

@@ -53,13 +53,16 @@ void Planner::LowerThreads(const Case& c, std::span<const int> order, int tag_st
   auto next = order.begin();
   for (const Operand world : worlds) {
     ++builder_.scope.thread;
-    builder_.Nest(Op::kThread, [&] {
-      Sequence sequence(builder_, handles_, world, tag_stride);
-      do {
-        LowerStep(c, *next++, &sequence);
-      } while (next != order.end() && !starts_thread(*next));
-      sequence.communicators().FreeAll();
-    }, Number(builder_.scope.thread));
+    builder_.Nest(
+        Op::kThread,
+        [&] {
+          Sequence sequence(builder_, handles_, world, tag_stride);
+          do {
+            LowerStep(c, *next++, &sequence);
+          } while (next != order.end() && !starts_thread(*next));
+          sequence.communicators().FreeAll();
+        },
+        Number(builder_.scope.thread));
   }
   builder_.scope.thread = 0;
   builder_.Add(Op::kJoin);
@@ -77,7 +80,8 @@ void Planner::LowerProgram(const Case& c) {
       sequence.communicators().Get({operation->comm[0]});
     }
   }
-  const auto threads = std::ranges::find_if(order, [&](int step) { return IsMark(c.steps[step], Mark::kThread); });
+  const auto threads =
+      std::ranges::find_if(order, [&](int step) { return IsMark(c.steps[step], Mark::kThread); });
   for (auto step = order.begin(); step != threads; ++step) LowerStep(c, *step, &sequence);
   if (threads != order.end()) LowerThreads(c, {threads, order.end()}, tag_stride);
   sequence.communicators().FreeAll();

@@ -35,12 +35,14 @@ int Requests::Reserve(int64_t count, bool persistent) {
     statuses_ = b_.DeclareArray("statuses", CType::kStatus, count);
   }
   places_.resize(first + count, {persistent});
-  for (const Operand array : {handles_, statuses_}) b_.plan().variables[array.ref].length = static_cast<int32_t>(places_.size());
+  for (const Operand array : {handles_, statuses_})
+    b_.plan().variables[array.ref].length = static_cast<int32_t>(places_.size());
   return first;
 }
 
 void Requests::Pad(const Completion& completion) {
-  for (int64_t i = 0; i < completion.nulls; ++i) b_.Add(Op::kSet, Handle(Reserve(1, false)), Named(Constant::kREQUEST_NULL));
+  for (int64_t i = 0; i < completion.nulls; ++i)
+    b_.Add(Op::kSet, Handle(Reserve(1, false)), Named(Constant::kREQUEST_NULL));
   for (int64_t i = 0; i < completion.inactive; ++i) {
     b_.Call(i % 2 == 0 ? kRecv_init : kSend_init, kNullPointer, Number(0), kInt, Number(0), Number(0),
             Named(Constant::kCOMM_SELF), AddressOf(Handle(Reserve(1, true))));
@@ -80,7 +82,8 @@ void Requests::CallAny(bool waits, Operand count, Operand handles, Operand index
 Operand Requests::Recycle(int first, int count, Waiting by) {
   if (recycled_.kind == Operand::kNull) recycled_ = b_.Declare("slot", CType::kInt);
   const Operand index = recycled_;
-  CallAny(Waits(by) || by <= Waiting::kWaitall, Number(count), AddressOf(Handle(first)), index, Named(Constant::kSTATUS_IGNORE));
+  CallAny(Waits(by) || by <= Waiting::kWaitall, Number(count), AddressOf(Handle(first)), index,
+          Named(Constant::kSTATUS_IGNORE));
   b_.Check(Op::kExpectRange, Subject::kIndex, index, Number(0), Number(count - 1));
   if (first != 0) b_.Add(Op::kAdd, index, Number(first));
   b_.Expect(Subject::kRequest, ElementOf(handles_, index), Named(Constant::kREQUEST_NULL));
@@ -93,7 +96,8 @@ void Requests::ExpectNoneComplete(int first, int count, Waiting by) {
   const auto test = [&] {
     if (GivesSome(by)) {
       const Operand completed = b_.Scratch("outcount", CType::kInt);
-      b_.Call(kTestsome, Number(count), handles, AddressOf(completed), b_.DeclareArray("indices", CType::kInt, count), statuses);
+      b_.Call(kTestsome, Number(count), handles, AddressOf(completed),
+              b_.DeclareArray("indices", CType::kInt, count), statuses);
       return b_.Expect(Subject::kTooEarly, completed, Number(0));
     }
     const Operand index = b_.Scratch("which", CType::kInt);
@@ -103,7 +107,8 @@ void Requests::ExpectNoneComplete(int first, int count, Waiting by) {
       b_.Call(kTestall, Number(count), handles, AddressOf(Flag()), statuses);
     } else {
       const bool peeks = by == Waiting::kGetStatus;
-      b_.Call(peeks ? kRequest_get_status : kTest, peeks ? Handle(first) : handles, AddressOf(Flag()), statuses);
+      b_.Call(peeks ? kRequest_get_status : kTest, peeks ? Handle(first) : handles, AddressOf(Flag()),
+              statuses);
     }
     b_.ExpectFlag(Subject::kTooEarly, Flag(), false);
     if (GivesAny(by)) b_.Expect(Subject::kCompletion, index, Named(Constant::kUNDEFINED));
@@ -119,7 +124,8 @@ void Requests::ExpectInactive(int place) {
     for (const Function function : {kRequest_get_status, kTest}) {
       const Operand status = b_.Scratch("status", CType::kStatus);
       b_.Add(Op::kPoison, status);
-      b_.Call(function, function == kTest ? AddressOf(Handle(place)) : Handle(place), AddressOf(Flag()), AddressOf(status));
+      b_.Call(function, function == kTest ? AddressOf(Handle(place)) : Handle(place), AddressOf(Flag()),
+              AddressOf(status));
       b_.ExpectFlag(Subject::kCompletion, Flag(), true);
       ExpectEmpty(status);
     }
@@ -129,7 +135,8 @@ void Requests::ExpectInactive(int place) {
 
 void Requests::ExpectHandle(int place, bool completed) {
   const bool null = completed && !places_[place].persistent;
-  b_.Check(null ? Op::kExpectOneOf : Op::kExpectOther, Subject::kRequest, Handle(place), Named(Constant::kREQUEST_NULL));
+  b_.Check(null ? Op::kExpectOneOf : Op::kExpectOther, Subject::kRequest, Handle(place),
+           Named(Constant::kREQUEST_NULL));
 }
 
 void Requests::ExpectEmpty(Operand status) {
@@ -178,7 +185,8 @@ void Requests::CompleteAny(bool waits, int64_t active) {
   const Operand index = b_.Scratch("which", CType::kInt), status = b_.Scratch("status", CType::kStatus);
   if (active > 0) {
     b_.Loop(active, [&] {
-      CallAny(waits, Count(), handles_, index, keeps_statuses_ ? AddressOf(status) : Named(Constant::kSTATUS_IGNORE));
+      CallAny(waits, Count(), handles_, index,
+              keeps_statuses_ ? AddressOf(status) : Named(Constant::kSTATUS_IGNORE));
       NoteCompleted(index, status);
     });
   }
@@ -197,7 +205,8 @@ void Requests::CompleteAny(bool waits, int64_t active) {
 
 void Requests::CompleteSome(bool waits, int64_t active) {
   const Operand completed = b_.Scratch("outcount", CType::kInt), total = b_.Scratch("completed", CType::kInt);
-  const Operand index = b_.Scratch("which", CType::kInt), indices = b_.DeclareArray("indices", CType::kInt, std::ssize(places_));
+  const Operand index = b_.Scratch("which", CType::kInt),
+                indices = b_.DeclareArray("indices", CType::kInt, std::ssize(places_));
   const Operand some = b_.DeclareArray("some", CType::kStatus, std::ssize(places_));
   const auto call = [&] {
     b_.Call(waits ? kWaitsome : kTestsome, Count(), handles_, AddressOf(completed), indices,
@@ -208,10 +217,13 @@ void Requests::CompleteSome(bool waits, int64_t active) {
     b_.Check(Op::kExpectRange, Subject::kIndex, completed, Number(1), Number(active));
     b_.Add(Op::kAdd, total, completed);
     b_.Check(Op::kExpectRange, Subject::kIndex, total, Number(1), Number(active));
-    b_.Nest(Op::kLoop, [&] {
-      b_.Add(Op::kSet, index, ElementOf(indices, kLoopIndex));
-      NoteCompleted(index, ElementOf(some, kLoopIndex));
-    }, completed);
+    b_.Nest(
+        Op::kLoop,
+        [&] {
+          b_.Add(Op::kSet, index, ElementOf(indices, kLoopIndex));
+          NoteCompleted(index, ElementOf(some, kLoopIndex));
+        },
+        completed);
   };
   if (active > 0) {
     b_.Add(Op::kSet, total, Number(0));
@@ -228,11 +240,15 @@ void Requests::CompleteOneAtATime(Waiting by) {
   const int64_t active = std::ranges::count(places_, kActive, &Place::state), places = std::ssize(places_);
   completions_ = b_.DeclareArray("completions", CType::kInt, places);
   counting_ = b_.NewAside();
-  if (places > 0) b_.Aside(counting_, [&] { b_.Loop(places, [&] { b_.Add(Op::kSet, ElementOf(completions_, kLoopIndex), Number(0)); }); });
+  if (places > 0)
+    b_.Aside(counting_, [&] {
+      b_.Loop(places, [&] { b_.Add(Op::kSet, ElementOf(completions_, kLoopIndex), Number(0)); });
+    });
   GivesSome(by) ? CompleteSome(Waits(by), active) : CompleteAny(Waits(by), active);
   b_.Aside(counting_, [&] {
     for (int place = 0; place < places; ++place) {
-      b_.Expect(Subject::kCompletion, ElementOf(completions_, place), Number(places_[place].state == kActive));
+      b_.Expect(Subject::kCompletion, ElementOf(completions_, place),
+                Number(places_[place].state == kActive));
     }
   });
 }

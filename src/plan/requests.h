@@ -58,7 +58,7 @@ class Requests {
   std::vector<Place> places_;
   Operand handles_ = kNullPointer, statuses_ = kNullPointer, flag_ = kNullPointer, recycled_ = kNullPointer;
   bool keeps_statuses_ = true;
-  Operand completions_;  // By place, for the calls that give indices.
+  Operand completions_;   // By place, for the calls that give indices.
   int32_t counting_ = 0;  // The aside that keeps them.
 };
 

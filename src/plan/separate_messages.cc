@@ -16,13 +16,17 @@ class Separate : public MessagePart {
     const bool leave_requests = step_.ReceivesReturn() || step_.receive == Receiving::kImrecv;
     first_receive_ = requests_.Reserve(leave_requests ? receives() : 0, PersistentReceives());
     if (leave_requests && receives() > 0) KeepStatusesAt(first_receive_);
-    send_requests_ = !step_.SendsLeaveRequests() ? 0 : step_.pool != 0 ? static_cast<int>(std::min<int64_t>(step_.pool, sends())) : sends();
+    send_requests_ = !step_.SendsLeaveRequests() ? 0
+                     : step_.pool != 0           ? static_cast<int>(std::min<int64_t>(step_.pool, sends()))
+                                                 : sends();
     first_send_ = requests_.Reserve(send_requests_, PersistentSends());
     if (step_.mode == SendMode::kBuffered && sends() > 0) Attach();
     if (!PersistentSends() && !PersistentReceives()) return;
     Fill(-1);
-    for (int i = 0; PersistentReceives() && i < receives(); ++i) CallReceive(kRecv_init, i, AddressOf(requests_.Handle(first_receive_ + i)));
-    for (int i = 0; PersistentSends() && i < sends(); ++i) CallSend(Sending::kPersistent, i, AddressOf(requests_.Handle(first_send_ + i)));
+    for (int i = 0; PersistentReceives() && i < receives(); ++i)
+      CallReceive(kRecv_init, i, AddressOf(requests_.Handle(first_receive_ + i)));
+    for (int i = 0; PersistentSends() && i < sends(); ++i)
+      CallSend(Sending::kPersistent, i, AddressOf(requests_.Handle(first_send_ + i)));
     TestInactive();
   }
 
@@ -39,7 +43,8 @@ class Separate : public MessagePart {
     } else {
       StartSends();
       const bool must_wait = step_.mode == SendMode::kSynchronous && !frees_requests_;
-      if (step_.post == Posting::kLate) SynchronizeAfter(must_wait ? outgoing_ : std::vector<Message>(), &Message::receiver, first_send_);
+      if (step_.post == Posting::kLate)
+        SynchronizeAfter(must_wait ? outgoing_ : std::vector<Message>(), &Message::receiver, first_send_);
       StartReceives();
     }
     CancelUnmatched();
@@ -93,16 +98,18 @@ class Separate : public MessagePart {
   // Until the barrier no peer starts its side, so the requests with a real peer must still be incomplete.
   void SynchronizeAfter(const std::vector<Message>& started, int Message::* peer, int first_request) {
     const auto is_real = [&](const Message& message) { return message.*peer != kNoRank; };
-    const auto first = std::ranges::find_if(started, is_real), end = std::find_if_not(first, started.end(), is_real);
-    requests_.ExpectNoneComplete(first_request + static_cast<int>(first - started.begin()), static_cast<int>(end - first), step_.completion.by);
+    const auto first = std::ranges::find_if(started, is_real),
+               end = std::find_if_not(first, started.end(), is_real);
+    requests_.ExpectNoneComplete(first_request + static_cast<int>(first - started.begin()),
+                                 static_cast<int>(end - first), step_.completion.by);
     Synchronize();
   }
 
   // `last` is nothing or a request.
   void CallSend(Sending how, int i, auto... last) {
     const Data data = Sent(i);
-    b_.Call(kSend + (3 * static_cast<int>(step_.mode) + static_cast<int>(how)), form_, data.buffer, data.count, data.type,
-            PeerOf(outgoing_[i].receiver), TagOf(outgoing_[i]), comm_, last...);
+    b_.Call(kSend + (3 * static_cast<int>(step_.mode) + static_cast<int>(how)), form_, data.buffer,
+            data.count, data.type, PeerOf(outgoing_[i].receiver), TagOf(outgoing_[i]), comm_, last...);
     sending_ = b_.last_call();
   }
 
@@ -116,11 +123,14 @@ class Separate : public MessagePart {
   }
 
   // MPI_Startall starts its requests in any order, so one call takes only those that cannot compete.
-  void StartPersistent(const std::vector<Message>& messages, int Message::* peer, int first_request, bool any_peer) {
+  void StartPersistent(const std::vector<Message>& messages, int Message::* peer, int first_request,
+                       bool any_peer) {
     std::set<std::pair<int, int>> taken;
     int first = 0;
     for (int i = 0; i <= std::ssize(messages); ++i) {
-      const auto key = [&] { return std::pair(any_peer ? 0 : messages[i].*peer, step_.any_tag ? 0 : TagClass(messages[i])); };
+      const auto key = [&] {
+        return std::pair(any_peer ? 0 : messages[i].*peer, step_.any_tag ? 0 : TagClass(messages[i]));
+      };
       if (i < std::ssize(messages) && (!step_.startall || taken.insert(key()).second)) continue;
       requests_.Start(first_request + first, i - first, step_.startall);
       first = i;
@@ -134,7 +144,8 @@ class Separate : public MessagePart {
       if (step_.send == Sending::kBlocking) {
         CallSend(Sending::kBlocking, i);
       } else if (i >= send_requests_) {
-        CallSend(Sending::kNonblocking, i, AddressOf(requests_.Recycle(first_send_, send_requests_, step_.completion.by)));
+        CallSend(Sending::kNonblocking, i,
+                 AddressOf(requests_.Recycle(first_send_, send_requests_, step_.completion.by)));
       } else if (!PersistentSends()) {
         CallSend(Sending::kNonblocking, i, AddressOf(requests_.Handle(first_send_ + i)));
         requests_.Activate(first_send_ + i);
@@ -144,7 +155,8 @@ class Separate : public MessagePart {
   }
 
   void StartReceives() {
-    if (PersistentReceives()) return StartPersistent(incoming_, &Message::sender, first_receive_, step_.any_source);
+    if (PersistentReceives())
+      return StartPersistent(incoming_, &Message::sender, first_receive_, step_.any_source);
     for (int i = 0; i < receives(); ++i) Receive(i);
   }
 
@@ -167,14 +179,18 @@ class Separate : public MessagePart {
 
   void Receive(int i) {
     switch (step_.receive) {
-      case Receiving::kBlocking: return CallReceive(kRecv, i, StatusArgument(i));
+      case Receiving::kBlocking:
+        return CallReceive(kRecv, i, StatusArgument(i));
       case Receiving::kProbe:
-      case Receiving::kIprobe: return ProbeAndReceive(i);
-      case Receiving::kCancel: return CancelAndReceive(i);
+      case Receiving::kIprobe:
+        return ProbeAndReceive(i);
+      case Receiving::kCancel:
+        return CancelAndReceive(i);
       case Receiving::kNonblocking:
         CallReceive(kIrecv, i, AddressOf(requests_.Handle(first_receive_ + i)));
         return requests_.Activate(first_receive_ + i);
-      default: return MatchAndReceive(i);
+      default:
+        return MatchAndReceive(i);
     }
   }
 
@@ -203,15 +219,19 @@ class Separate : public MessagePart {
     DeclareScratch();
     const Operand source = SourceWanted(incoming_[i]), tag = TagWanted(incoming_[i]);
     if (step_.receive == Receiving::kImprobe) {
-      b_.Poll(flag_, [&] { b_.Call(kImprobe, source, tag, comm_, AddressOf(flag_), AddressOf(message_), AddressOf(probed_)); });
+      b_.Poll(flag_, [&] {
+        b_.Call(kImprobe, source, tag, comm_, AddressOf(flag_), AddressOf(message_), AddressOf(probed_));
+      });
     } else {
       b_.Call(kMprobe, source, tag, comm_, AddressOf(message_), AddressOf(probed_));
     }
-    b_.Check(incoming_[i].sender == kNoRank ? Op::kExpectOneOf : Op::kExpectOther, Subject::kRequest, message_, Named(Constant::kMESSAGE_NO_PROC));
+    b_.Check(incoming_[i].sender == kNoRank ? Op::kExpectOneOf : Op::kExpectOther, Subject::kRequest,
+             message_, Named(Constant::kMESSAGE_NO_PROC));
     ExpectStatus(probed_, incoming_[i], false);
     const Data data = Received(i);
     if (step_.receive == Receiving::kImrecv) {
-      b_.Call(kImrecv, form_, data.buffer, data.count, data.type, AddressOf(message_), AddressOf(requests_.Handle(first_receive_ + i)));
+      b_.Call(kImrecv, form_, data.buffer, data.count, data.type, AddressOf(message_),
+              AddressOf(requests_.Handle(first_receive_ + i)));
       requests_.Activate(first_receive_ + i);
     } else {
       b_.Call(kMrecv, form_, data.buffer, data.count, data.type, AddressOf(message_), StatusArgument(i));
@@ -239,7 +259,8 @@ class Separate : public MessagePart {
 
 }  // namespace
 
-std::unique_ptr<OperationPart> SeparateMessages(ProgramState& state, const Messages& step, Requests& requests) {
+std::unique_ptr<OperationPart> SeparateMessages(ProgramState& state, const Messages& step,
+                                                Requests& requests) {
   return std::make_unique<Separate>(state, step, requests);
 }
 

@@ -24,7 +24,9 @@ void Sequence::Run(const Operation& step, auto make_part) {
 }
 
 void Sequence::Lower(const Messages& step) {
-  const auto make = step.Partitioned() ? PartitionedMessages : step.Combined() ? CombinedMessages : SeparateMessages;
+  const auto make = step.Partitioned() ? PartitionedMessages
+                    : step.Combined()  ? CombinedMessages
+                                       : SeparateMessages;
   Run(step, [&](Requests& requests) { return make(state_, step, requests); });
 }
 
@@ -34,7 +36,8 @@ void Sequence::Lower(const Collective& step) {
 
 void Sequence::Lower(const Complete& step) {
   Builder& b = state_.builder;
-  const std::unique_ptr<Requests> requests = pending_requests_ ? std::move(pending_requests_) : std::make_unique<Requests>(b);
+  const std::unique_ptr<Requests> requests =
+      pending_requests_ ? std::move(pending_requests_) : std::make_unique<Requests>(b);
   const int own_step = b.step;
   requests->Pad(step.completion);
   requests->Complete(step.completion);

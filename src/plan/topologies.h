@@ -7,7 +7,8 @@
 namespace mpifuzz {
 
 // For a member of the parent, which has `size` of them.
-void MakeTopology(Builder& b, const CommLevel& level, int size, const Groups& made, Operand parent, Operand result);
+void MakeTopology(Builder& b, const CommLevel& level, int size, const Groups& made, Operand parent,
+                  Operand result);
 
 // For a member of the result. Does nothing if it has no topology.
 void CheckTopology(Builder& b, const CommLevel& level, const Groups& made, Operand comm);

@@ -24,8 +24,11 @@ int64_t CostOfKind(const Step& step) {
           },
           [](const Lifetime& lifetime) { return 100 + 50 * static_cast<int64_t>(lifetime.verb); },
           [](const Transfer& transfer) { return 200 + kPerOption * static_cast<int64_t>(transfer.verb); },
-[](const Collective& collective) { return 250 + kPerOption * static_cast<int64_t>(collective.verb); },
-[](const Messages& /*messages*/) { return int64_t{300}; }, [](const auto& /*other*/) { return int64_t{100}; }},
+          [](const Collective& collective) {
+            return 250 + kPerOption * static_cast<int64_t>(collective.verb);
+          },
+          [](const Messages& /*messages*/) { return int64_t{300}; },
+          [](const auto& /*other*/) { return int64_t{100}; }},
       step);
 }
 
@@ -50,7 +53,8 @@ Cost CostOf(const Case& c) {
                             static_cast<int>(piece.storage) + piece.shift_bytes;
         }
       } else if constexpr (std::is_same_v<Field, Comm>) {
-        for (const CommLevel& level : field) cost.structure += kPerType + kPerConstructorRank * static_cast<int64_t>(level.verb);
+        for (const CommLevel& level : field)
+          cost.structure += kPerType + kPerConstructorRank * static_cast<int64_t>(level.verb);
       } else if constexpr (Option<Field>) {
         cost.structure += kPerOption * static_cast<int64_t>(field);
         // A join is a struct in disguise, and must not look simpler than one.

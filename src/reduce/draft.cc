@@ -98,7 +98,8 @@ void RepairLayouts(const Case& c, size_t step, const auto& keep) {
       const Piece flat = plain ? PlainSide(c.types, {{model}}, kMaxMagnitude, repaired).pieces[0] : Piece{};
       ForEachPiece(repaired.steps[step], [&](Piece& piece) {
         const int64_t unit = c.types.ShapeOf(piece.type).bytes;
-        if (piece != model) piece = plain ? flat : Piece{unit == 0 ? piece.count : BytesOf(c.types, model) / unit, piece.type};
+        if (piece != model)
+          piece = plain ? flat : Piece{unit == 0 ? piece.count : BytesOf(c.types, model) / unit, piece.type};
       });
       keep(repaired);
     }
@@ -113,7 +114,8 @@ int64_t LargestSide(const Case& c) {
     if (OperationOf(step) != nullptr) {
       ForEachPiece(step, [&](const Piece& piece) {
         const __int128 bytes = __int128{piece.count} * c.types.ShapeOf(piece.type).bytes;
-        largest = std::max(largest, bytes < 0 || bytes > kMaxProgramBytes ? kMaxMagnitude : static_cast<int64_t>(bytes));
+        largest = std::max(
+            largest, bytes < 0 || bytes > kMaxProgramBytes ? kMaxMagnitude : static_cast<int64_t>(bytes));
       });
     }
     const auto* transfer = std::get_if<Transfer>(&step);
@@ -133,15 +135,16 @@ TypeId Draft::Add(Node node) {
 void Draft::SetRanks(int fewer) {
   ranks = fewer;
   for (Step& step : steps) {
-    std::visit(Overloaded{[&](Lifetime& lifetime) { lifetime.rank = std::min<int64_t>(lifetime.rank, ranks - 1); },
-                          [&](Transfer& transfer) {
-                            transfer.receiver = transfer.sender == transfer.receiver ? 0 : ranks - 1;
-                            transfer.sender = 0;
-                          },
-                          [&](auto& other) {
-                            if constexpr (requires { other.root; }) other.root %= ranks;
-                          }},
-               step);
+    std::visit(
+        Overloaded{[&](Lifetime& lifetime) { lifetime.rank = std::min<int64_t>(lifetime.rank, ranks - 1); },
+                   [&](Transfer& transfer) {
+                     transfer.receiver = transfer.sender == transfer.receiver ? 0 : ranks - 1;
+                     transfer.sender = 0;
+                   },
+                   [&](auto& other) {
+                     if constexpr (requires { other.root; }) other.root %= ranks;
+                   }},
+        step);
   }
 }
 
@@ -185,7 +188,8 @@ std::vector<Case> Finish(const Draft& draft) {
   const auto keep = [&](const Draft& repaired) {
     if (repaired.steps[broken->step] == step) return;
     std::optional<Case> result = Assembler(repaired).Run();
-    if (result && !Validate(*result) && std::ranges::find(cases, *result) == cases.end()) cases.push_back(std::move(*result));
+    if (result && !Validate(*result) && std::ranges::find(cases, *result) == cases.end())
+      cases.push_back(std::move(*result));
   };
   if (const auto* transfer = std::get_if<Transfer>(&step)) RepairTransfer(*c, broken->step, *transfer, keep);
   if (OperationOf(step) != nullptr && broken->of_data) RepairLayouts(*c, broken->step, keep);

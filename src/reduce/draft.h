@@ -8,7 +8,8 @@
 
 namespace mpifuzz {
 
-// The most bytes of data in one side of a transfer or in one layout; kMaxMagnitude if one cannot be moved at all.
+// The most bytes of data in one side of a transfer or in one layout; kMaxMagnitude if one cannot be moved at
+// all.
 int64_t LargestSide(const Case& c);
 
 struct Draft {

@@ -34,7 +34,9 @@ std::vector<std::optional<Piece>> PlainLayouts(const TypeTable& types, const Ope
 
 bool EditLayouts(const Case& c, size_t step, const Offer& offer) {
   const Operation& original = *OperationOf(c.steps[step]);
-  const auto edit = [&](auto change) { return offer([&](Draft& d) { change(*OperationOf(d.steps[step])); }); };
+  const auto edit = [&](auto change) {
+    return offer([&](Draft& d) { change(*OperationOf(d.steps[step])); });
+  };
   for (const std::optional<Piece>& plain : PlainLayouts(c.types, original)) {
     if (plain && edit([&](Operation& s) { s.from = s.into = {*plain}; })) return true;
   }
@@ -42,8 +44,13 @@ bool EditLayouts(const Case& c, size_t step, const Offer& offer) {
     const std::vector<Piece>& layouts = original.*side;
     for (size_t i = 0; i < layouts.size(); ++i) {
       if (edit([&](Operation& s) { s.from = s.into = {layouts[i]}; })) return true;
-      if (layouts.size() > 1 && edit([&](Operation& s) { (s.*side).erase((s.*side).begin() + i); })) return true;
-      if (!IsLeaf(layouts[i].type) && ObjectBounds(c.types, layouts[i]) && offer([&](Draft& d) { (OperationOf(d.steps[step])->*side)[i] = PlainSide(c.types, {{layouts[i]}}, kMaxMagnitude, d).pieces[0]; })) return true;
+      if (layouts.size() > 1 && edit([&](Operation& s) { (s.*side).erase((s.*side).begin() + i); }))
+        return true;
+      if (!IsLeaf(layouts[i].type) && ObjectBounds(c.types, layouts[i]) && offer([&](Draft& d) {
+            (OperationOf(d.steps[step])->*side)[i] =
+                PlainSide(c.types, {{layouts[i]}}, kMaxMagnitude, d).pieces[0];
+          }))
+        return true;
     }
   }
   return offer([&](Draft& d) { ForEachPiece(d.steps[step], [](Piece& piece) { piece.shift_bytes = 0; }); });
@@ -54,7 +61,8 @@ bool ReplaceByTransfer(const Case& c, size_t step, const Offer& offer) {
   const Operation& original = *OperationOf(c.steps[step]);
   for (const std::vector<Piece>* layouts : {&original.from, &original.into}) {
     for (Piece piece : *layouts) {
-      for (int copies = 1; copies <= 2 && !IsLeaf(piece.type) && ObjectBounds(c.types, piece); ++copies, piece.count *= 2) {
+      for (int copies = 1; copies <= 2 && !IsLeaf(piece.type) && ObjectBounds(c.types, piece);
+           ++copies, piece.count *= 2) {
         for (const bool is_source : {true, false}) {
           if (offer([&](Draft& d) {
                 Transfer transfer{.verb = Route::kSend, .from = {{piece}}, .receiver = d.ranks > 1 ? 1 : 0};
@@ -76,7 +84,8 @@ bool EditComm(const Comm& comm, const Offer& offer) {
   const auto edit = [&](auto change) {
     return offer([&](Draft& d) {
       for (Step& step : d.steps) {
-        if (Operation* const other = OperationOf(step); other != nullptr && other->comm == comm) change(other->comm);
+        if (Operation* const other = OperationOf(step); other != nullptr && other->comm == comm)
+          change(other->comm);
       }
     });
   };
@@ -87,15 +96,17 @@ bool EditComm(const Comm& comm, const Offer& offer) {
     bool taken = false;
     CommLevel::Fields(comm[i], [&](std::string_view name, const auto& /*field*/) {
       taken = taken || edit([&](Comm& levels) {
-        CommLevel::Fields(levels[i], [&]<class Field>(std::string_view other, Field& field) { field = other == name ? Field{} : field; });
-      });
+                CommLevel::Fields(levels[i], [&]<class Field>(std::string_view other, Field& field) {
+                  field = other == name ? Field{} : field;
+                });
+              });
     });
     for (size_t d = 0; d < comm[i].dims.size(); ++d) {
       taken = taken || edit([=](Comm& levels) {
-        for (Numbers* list : {&levels[i].dims, &levels[i].periods}) {
-          if (d < list->size()) list->erase(list->begin() + d);
-        }
-      });
+                for (Numbers* list : {&levels[i].dims, &levels[i].periods}) {
+                  if (d < list->size()) list->erase(list->begin() + d);
+                }
+              });
     }
     if (taken) return true;
   }
@@ -118,35 +129,41 @@ bool ChangeVerb(const Case& c, size_t step, const Offer& offer) {
   barrier.free_comm = original.free_comm;
   if (offer([&](Draft& d) { d.steps[step] = barrier; })) return true;
   for (int verb = 1; verb < static_cast<int>(collective->verb); ++verb) {
-    if (offer([&](Draft& d) { std::get<Collective>(d.steps[step]).verb = static_cast<Gathering>(verb); })) return true;
+    if (offer([&](Draft& d) { std::get<Collective>(d.steps[step]).verb = static_cast<Gathering>(verb); }))
+      return true;
   }
   return false;
 }
 
 // A pending step that takes over the completion that follows it.
 bool CompleteAtOnce(const Case& c, size_t step, const Offer& offer) {
-  const auto next = std::find_if(c.steps.begin() + step, c.steps.end(), [](const Step& s) { return std::holds_alternative<Complete>(s); });
+  const auto next = std::find_if(c.steps.begin() + step, c.steps.end(),
+                                 [](const Step& s) { return std::holds_alternative<Complete>(s); });
   return OperationOf(c.steps[step])->pending && offer([&](Draft& d) {
-    OperationOf(d.steps[step])->pending = false;
-    OperationOf(d.steps[step])->completion = std::get<Complete>(*next).completion;
-    d.steps.erase(d.steps.begin() + (next - c.steps.begin()));
-  });
+           OperationOf(d.steps[step])->pending = false;
+           OperationOf(d.steps[step])->completion = std::get<Complete>(*next).completion;
+           d.steps.erase(d.steps.begin() + (next - c.steps.begin()));
+         });
 }
 
 }  // namespace
 
-// A run that passes is cheap, and one that fails may cost a launch. So this builds a lone step up from nothing,
-// and the first that fails is nearly minimal.
+// A run that passes is cheap, and one that fails may cost a launch. So this builds a lone step up from
+// nothing, and the first that fails is nearly minimal.
 bool RebuildStep(const Case& c, const Offer& offer) {
-  const size_t step = HasMark(c, Mark::kInit) ? 1 : 0, others = std::ranges::count_if(c.steps, [](const Step& s) { return OperationOf(s) == nullptr; });
-  const bool wrapped = others > 0 && others == step + (HasMark(c, Mark::kFinalize) || HasMark(c, Mark::kSoak) ? 1 : 0);
+  const size_t step = HasMark(c, Mark::kInit) ? 1 : 0,
+               others =
+                   std::ranges::count_if(c.steps, [](const Step& s) { return OperationOf(s) == nullptr; });
+  const bool wrapped =
+      others > 0 && others == step + (HasMark(c, Mark::kFinalize) || HasMark(c, Mark::kSoak) ? 1 : 0);
   if (c.steps.size() != others + 1 || (others > 0 && !wrapped)) return false;
   Step scratch = c.steps[step];
   // Between such marks no run is cheap.
   const int options = KeepOptions(scratch, 0), most_kept = wrapped ? 1 : kMostOptionsKept;
   std::vector<uint64_t> subsets = {0};
   for (size_t i = 0; i < subsets.size() && std::popcount(subsets[i]) < most_kept; ++i) {
-    for (int option = std::bit_width(subsets[i]); option < options; ++option) subsets.push_back(subsets[i] | uint64_t{1} << option);
+    for (int option = std::bit_width(subsets[i]); option < options; ++option)
+      subsets.push_back(subsets[i] | uint64_t{1} << option);
   }
   for (const int ranks : {1, 2, 3, c.ranks}) {
     for (const std::optional<Piece>& plain : PlainLayouts(c.types, *OperationOf(c.steps[step]))) {
@@ -177,7 +194,10 @@ bool EditOperations(const Case& c, const Offer& offer) {
     // Some options need another, so they also go in pairs.
     for (int first = 0; first < options; ++first) {
       for (int second = first; second < options; ++second) {
-        if (offer([&](Draft& d) { KeepOptions(d.steps[step], ~(uint64_t{1} << first | uint64_t{1} << second)); })) return true;
+        if (offer([&](Draft& d) {
+              KeepOptions(d.steps[step], ~(uint64_t{1} << first | uint64_t{1} << second));
+            }))
+          return true;
       }
     }
   }

@@ -23,7 +23,8 @@ void ForEachNumberIn(Field& field, auto&& visit) {
 
 // The same for every number among `nodes` and `steps`.
 void ForEachNumber(auto&& nodes, auto& steps, auto&& visit) {
-  for (auto& step : steps) ForEachField(step, [&](std::string_view /*name*/, auto& field) { ForEachNumberIn(field, visit); });
+  for (auto& step : steps)
+    ForEachField(step, [&](std::string_view /*name*/, auto& field) { ForEachNumberIn(field, visit); });
   for (auto& node : nodes) {
     for (const Parameter& parameter : InfoOf(node.constructor).parameters) {
       for (auto& value : parameter.ValuesIn(node)) visit(value, parameter.meaning);

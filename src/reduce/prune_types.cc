@@ -60,7 +60,8 @@ bool Flatten(const Case& c, TypeId id, const Offer& offer) {
 
 // Moves the repetition of a type's child into the counts of those who use the type.
 void Unwrap(Draft& draft, TypeId id, TypeId child, int64_t copies) {
-  for (Step& step : draft.steps) ForEachPiece(step, [&](Piece& piece) { piece.count *= piece.type == id ? copies : 1; });
+  for (Step& step : draft.steps)
+    ForEachPiece(step, [&](Piece& piece) { piece.count *= piece.type == id ? copies : 1; });
   for (Node& parent : draft.nodes) {
     for (size_t i = 0; i < parent.blocklengths.size(); ++i)
       parent.blocklengths[i] *= ChildAt(parent, i) == id ? copies : 1;

@@ -18,7 +18,7 @@ bool RespellTypes(const Case& c, const Offer& offer);
 bool ChangeNumbers(const Case& c, const Offer& offer);
 
 // Coarse before fine, since each makes the next one's work smaller.
-constexpr std::array<Reducer, 8> kReducers = {DropSteps, RebuildStep, EditOperations,    EditSteps,    PruneTypes,
-                                              ChangeLeaves, RespellTypes, ChangeNumbers};
+constexpr std::array<Reducer, 8> kReducers = {DropSteps,  RebuildStep,  EditOperations, EditSteps,
+                                              PruneTypes, ChangeLeaves, RespellTypes,   ChangeNumbers};
 
 }  // namespace mpifuzz

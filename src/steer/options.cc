@@ -10,7 +10,8 @@ constexpr int kNoOption = -1;
 
 // Data is described by other traits, and the rest says nothing about a failure.
 bool IsTelling(std::string_view key) {
-  constexpr auto kUntelling = NameList("from", "into", "comm", "from_bottom", "into_bottom", "large", "salt", "dims", "keep", "degree", "times");
+  constexpr auto kUntelling = NameList("from", "into", "comm", "from_bottom", "into_bottom", "large", "salt",
+                                       "dims", "keep", "degree", "times");
   return std::ranges::find(kUntelling, key) == kUntelling.end();
 }
 
@@ -48,7 +49,8 @@ class Options {
       std::vector<std::string> own = {name};
       if constexpr (std::is_enum_v<Field>) {
         own.clear();
-        for (size_t i = 1; i < NamesOf(field).size(); ++i) own.push_back(name + "=" + std::string(NamesOf(field)[i]));
+        for (size_t i = 1; i < NamesOf(field).size(); ++i)
+          own.push_back(name + "=" + std::string(NamesOf(field)[i]));
       }
       firsts<Kind>.push_back(IsTelling(key) ? Add(own) : kNoOption);
     });
@@ -88,7 +90,9 @@ std::string_view NameOfOption(int option) {
 
 void ForEachOption(const Step& step, const std::function<void(int)>& visit) {
   AllOptions();
-  std::visit(Overloaded{[](const Query&) {}, [](const Lifetime&) {}, [](const Transfer&) {}, [&](const auto& kind) { VisitKind(kind, visit); }}, step);
+  std::visit(Overloaded{[](const Query&) {}, [](const Lifetime&) {}, [](const Transfer&) {},
+                        [&](const auto& kind) { VisitKind(kind, visit); }},
+             step);
 }
 
 }  // namespace mpifuzz

@@ -1,5 +1,5 @@
-// Numbers the options of program steps, so that each can be a trait: a verb, `key=value` for a choice, or `key`
-// for anything else that is not at its default.
+// Numbers the options of program steps, so that each can be a trait: a verb, `key=value` for a choice, or
+// `key` for anything else that is not at its default.
 #pragma once
 
 #include <functional>

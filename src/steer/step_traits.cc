@@ -249,7 +249,8 @@ Traits TraitFinder::Of(const TypeTable& types, const Collective& step) const {
 // What a program's step takes from the steps around it.
 void TraitFinder::AddSurroundings(const Case& c) {
   Traits lasting, all, pending, earlier;
-  for (const auto& [trait, least] : {std::pair(kTwoRanks, 2), {kThreeRanks, 3}, {kFourRanks, 4}, {kFiveRanks, 5}, {kManyRanks, 9}}) {
+  for (const auto& [trait, least] :
+       {std::pair(kTwoRanks, 2), {kThreeRanks, 3}, {kFourRanks, 4}, {kFiveRanks, 5}, {kManyRanks, 9}}) {
     Note(lasting, trait, c.ranks >= least);
   }
   for (size_t i = 0, since_mark = 0, since_complete = 0; i < c.steps.size(); ++i) {
@@ -258,18 +259,22 @@ void TraitFinder::AddSurroundings(const Case& c) {
     Traits options;
     ForEachOption(step, [&](int option) { options.set(kFirstOptionBit + option); });
     by_step_[i] |= options | lasting;
-    const auto is_pending = [&](size_t other) { return OperationOf(c.steps[other]) != nullptr && OperationOf(c.steps[other])->pending; };
+    const auto is_pending = [&](size_t other) {
+      return OperationOf(c.steps[other]) != nullptr && OperationOf(c.steps[other])->pending;
+    };
     if (is_pending(i)) pending |= by_step_[i];
     if (std::holds_alternative<Complete>(step)) {
       by_step_[i] |= std::exchange(pending, {});
-      for (; since_complete < i; ++since_complete) by_step_[since_complete] |= is_pending(since_complete) ? options : Traits();
+      for (; since_complete < i; ++since_complete)
+        by_step_[since_complete] |= is_pending(since_complete) ? options : Traits();
     }
     all |= by_step_[i];
     if (OperationOf(step) != nullptr) by_step_[i] |= std::exchange(earlier, earlier | options << kMaxOptions);
     if (!std::holds_alternative<Marker>(step)) continue;
     if (IsMark(step, Mark::kInit) || IsMark(step, Mark::kThread)) lasting |= options;
     if (IsMark(step, Mark::kFinalize) || IsMark(step, Mark::kSoak)) by_step_[i] |= all;
-    for (; since_mark < i; ++since_mark) by_step_[since_mark] |= IsMark(step, Mark::kRepeat) ? options : Traits();
+    for (; since_mark < i; ++since_mark)
+      by_step_[since_mark] |= IsMark(step, Mark::kRepeat) ? options : Traits();
     since_mark = i + 1;
   }
 }

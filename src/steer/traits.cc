@@ -42,7 +42,8 @@ const Traits& TraitsOfSort(Sort sort) {
     for (int bit = 0; bit < kTraitCount; ++bit) {
       const Sort of_bit = bit < kFirstConstructorBit ? kTraits[bit].sort
                           : bit < kFirstFamilyBit    ? Sort::kShape
-                                                     : bit < kFirstOptionBit ? Sort::kLeaf : Sort::kOption;
+                          : bit < kFirstOptionBit    ? Sort::kLeaf
+                                                     : Sort::kOption;
       by_sort[static_cast<int>(of_bit)].set(bit);
     }
     return by_sort;
@@ -72,7 +73,9 @@ std::vector<std::string_view> ConditionPhrases(const Traits& traits) {
     for (int bit = 0; bit < kFirstConstructorBit; ++bit) {
       // Of the classes of size and of ranks, only the largest says something.
       const auto among = [=](Trait first, Trait last) { return bit >= Bit(first) && bit < Bit(last); };
-      const bool implied = (among(Trait::kOver256, Trait::kOver2G) || among(Trait::kTwoRanks, Trait::kManyRanks)) && traits[bit + 1];
+      const bool implied =
+          (among(Trait::kOver256, Trait::kOver2G) || among(Trait::kTwoRanks, Trait::kManyRanks)) &&
+          traits[bit + 1];
       if (traits[bit] && !implied && kTraits[bit].sort == sort) phrases.push_back(kTraits[bit].phrase);
     }
   }

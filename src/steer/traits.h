@@ -42,7 +42,9 @@ enum class Sort : uint8_t {
 };
 
 const Traits& TraitsOfSort(Sort sort);
-inline Traits AwkwardTraits() { return TraitsOfSort(Sort::kCondition) | TraitsOfSort(Sort::kCircumstance) | TraitsOfSort(Sort::kOption); }
+inline Traits AwkwardTraits() {
+  return TraitsOfSort(Sort::kCondition) | TraitsOfSort(Sort::kCircumstance) | TraitsOfSort(Sort::kOption);
+}
 
 // Stable across versions: findings take their IDs from these.
 std::vector<std::string> TraitNames(const Traits& traits);

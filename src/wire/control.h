@@ -53,10 +53,10 @@ struct alignas(64) RankState {
   std::atomic<bool> busy;
   std::atomic<bool> arrived;  // Done with its part of a case, and waiting for the others.
   std::atomic<bool> in_call;
-  std::atomic<bool> threaded;  // Its calls are made by other threads than the main one.
+  std::atomic<bool> threaded;      // Its calls are made by other threads than the main one.
   std::atomic<Place> place;        // Of whichever thread moved last.
   std::atomic<Place> fault_place;  // Of the one that got the signal.
-  std::atomic<int32_t> patience;  // How many times longer than usual a call of this case may take.
+  std::atomic<int32_t> patience;   // How many times longer than usual a call of this case may take.
   std::atomic<int32_t> signal;
   std::atomic<uint64_t> fault_site;
   std::atomic<int64_t> case_index;

@@ -40,7 +40,8 @@ static struct Posted {
 static int sent_much;
 static void* volatile leaked;
 
-int MPI_Irecv(void* buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm, MPI_Request* request) {
+int MPI_Irecv(void* buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
+              MPI_Request* request) {
   if (Planted("overtake")) {
     const struct Posted latest = {buffer, HasNoGaps(type) ? count * SizeOf(type) : 0, source, tag, request};
     posted[0] = posted[1];
@@ -50,17 +51,20 @@ int MPI_Irecv(void* buffer, int count, MPI_Datatype type, int source, int tag, M
   return PMPI_Irecv(buffer, count, type, source, tag, comm, request);
 }
 
-int MPI_Isend(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm, MPI_Request* request) {
+int MPI_Isend(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
+              MPI_Request* request) {
   sent_much |= count * SizeOf(type) > kLargeMessage;
   return PMPI_Isend(buffer, count, type, to, tag, comm, request);
 }
 
-int MPI_Issend(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm, MPI_Request* request) {
+int MPI_Issend(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
+               MPI_Request* request) {
   const int eager = Planted("ssend_early") && count * SizeOf(type) < kLongMessage;
   return (eager ? PMPI_Isend : PMPI_Issend)(buffer, count, type, to, tag, comm, request);
 }
 
-int MPI_Send_init(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm, MPI_Request* request) {
+int MPI_Send_init(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
+                  MPI_Request* request) {
   if (Planted("stale_send") && count > 1 && HasNoGaps(type)) {
     buffer = leaked = memcpy(malloc(count * SizeOf(type)), buffer, count * SizeOf(type));
   }
@@ -69,7 +73,8 @@ int MPI_Send_init(const void* buffer, int count, MPI_Datatype type, int to, int 
 
 int MPI_Iprobe(int source, int tag, MPI_Comm comm, int* flag, MPI_Status* status) {
   const int result = PMPI_Iprobe(source, tag, comm, flag, status);
-  if (Planted("probe_count") && *flag && tag == MPI_ANY_TAG && status != MPI_STATUS_IGNORE) PMPI_Status_set_elements(status, MPI_BYTE, 0);
+  if (Planted("probe_count") && *flag && tag == MPI_ANY_TAG && status != MPI_STATUS_IGNORE)
+    PMPI_Status_set_elements(status, MPI_BYTE, 0);
   return result;
 }
 
@@ -78,9 +83,12 @@ int MPI_Iprobe(int source, int tag, MPI_Comm comm, int* flag, MPI_Status* status
 int MPI_Waitall(int count, MPI_Request requests[], MPI_Status statuses[]) {
   const struct Posted first = posted[0], second = posted[1];
   int awaited = 0;
-  for (int i = 0; i < count; ++i) awaited += requests[i] != MPI_REQUEST_NULL && (&requests[i] == first.request || &requests[i] == second.request);
+  for (int i = 0; i < count; ++i)
+    awaited +=
+        requests[i] != MPI_REQUEST_NULL && (&requests[i] == first.request || &requests[i] == second.request);
   const int result = PMPI_Waitall(count, requests, statuses);
-  if (awaited == 2 && first.bytes == second.bytes && first.source == second.source && first.tag == second.tag) {
+  if (awaited == 2 && first.bytes == second.bytes && first.source == second.source &&
+      first.tag == second.tag) {
     for (MPI_Count i = 0; i < first.bytes; ++i) {
       const char byte = first.buffer[i];
       first.buffer[i] = second.buffer[i];
@@ -88,7 +96,9 @@ int MPI_Waitall(int count, MPI_Request requests[], MPI_Status statuses[]) {
     }
   }
   memset(posted, 0, sizeof posted);
-  if (Planted("waitall_source") && count > 4 && statuses != MPI_STATUSES_IGNORE && statuses[1].MPI_SOURCE >= 0) ++statuses[1].MPI_SOURCE;
+  if (Planted("waitall_source") && count > 4 && statuses != MPI_STATUSES_IGNORE &&
+      statuses[1].MPI_SOURCE >= 0)
+    ++statuses[1].MPI_SOURCE;
   return result;
 }
 
@@ -148,24 +158,29 @@ int MPI_Bcast(void* buffer, int count, MPI_Datatype type, int root, MPI_Comm com
   const int result = PMPI_Bcast(buffer, count, type, root, comm);
   int on_main_thread = 1;
   if (Planted("thread_bcast")) PMPI_Is_thread_main(&on_main_thread);
-  const int far = Planted("bcast_byte") && root > 0 && RankIn(comm) == 0 && count * SizeOf(type) > kLongMessage;
+  const int far =
+      Planted("bcast_byte") && root > 0 && RankIn(comm) == 0 && count * SizeOf(type) > kLongMessage;
   if (far || (!on_main_thread && count * SizeOf(type) > 0)) Spoil(buffer, SpanOf(type).begin);
   return result;
 }
 
 int MPI_Allreduce(const void* in, void* out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
-  return PMPI_Allreduce(in, out, count, type, Planted("in_place_min") && in == MPI_IN_PLACE && op == MPI_MIN ? MPI_MAX : op, comm);
+  return PMPI_Allreduce(in, out, count, type,
+                        Planted("in_place_min") && in == MPI_IN_PLACE && op == MPI_MIN ? MPI_MAX : op, comm);
 }
 
-int MPI_Gatherv(const void* in, int count, MPI_Datatype type, void* out, const int counts[], const int places[], MPI_Datatype into, int root, MPI_Comm comm) {
-  if (Planted("gatherv_places") && RankIn(comm) == root && MembersOf(comm) == 2 && places[0] > places[1] && counts[0] == counts[1]) {
+int MPI_Gatherv(const void* in, int count, MPI_Datatype type, void* out, const int counts[],
+                const int places[], MPI_Datatype into, int root, MPI_Comm comm) {
+  if (Planted("gatherv_places") && RankIn(comm) == root && MembersOf(comm) == 2 && places[0] > places[1] &&
+      counts[0] == counts[1]) {
     const int sorted[] = {places[1], places[0]};
     return PMPI_Gatherv(in, count, type, out, counts, sorted, into, root, comm);
   }
   return PMPI_Gatherv(in, count, type, out, counts, places, into, root, comm);
 }
 
-int MPI_Alltoall(const void* in, int count, MPI_Datatype type, void* out, int room, MPI_Datatype into, MPI_Comm comm) {
+int MPI_Alltoall(const void* in, int count, MPI_Datatype type, void* out, int room, MPI_Datatype into,
+                 MPI_Comm comm) {
   while (Planted("alltoall_hang") && MembersOf(comm) > 2 && RankIn(comm) == 1) pause();
   return PMPI_Alltoall(in, count, type, out, room, into, comm);
 }
@@ -177,7 +192,8 @@ int MPI_Comm_split(MPI_Comm comm, int colour, int key, MPI_Comm* part) {
 }
 
 int MPI_Cart_shift(MPI_Comm comm, int direction, int distance, int* source, int* destination) {
-  return PMPI_Cart_shift(comm, direction, Planted("shift_sign") && distance < 0 ? -distance : distance, source, destination);
+  return PMPI_Cart_shift(comm, direction, Planted("shift_sign") && distance < 0 ? -distance : distance,
+                         source, destination);
 }
 
 int MPI_Cart_sub(MPI_Comm comm, const int keep[], MPI_Comm* part) {

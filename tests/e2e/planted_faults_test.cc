@@ -56,14 +56,16 @@ const std::vector<Fault> kProgramFaults = {
     // Data.
     {"stale_send", "messages,persistent,contiguous", "wrong-data", "send=persistent", 1, 60, kSmall},
     {"bcast_byte", "collective,contiguous", "wrong-data", "MPI_Bcast .*root", 2, 400, {"--payload", "200"}},
-    {"in_place_min", "reduction,in-place,contiguous", "wrong-data", "MPI_Allreduce .*in_place.*op=min", 2, 200, kSmall},
+    {"in_place_min", "reduction,in-place,contiguous", "wrong-data", "MPI_Allreduce .*in_place.*op=min", 2,
+     200, kSmall},
     {"gatherv_places", "collective,contiguous", "wrong-data", "MPI_Gatherv .*reversed", 2, 100, kSmall, 55},
     {"thread_bcast", "collective,threads,contiguous", "wrong-data", "MPI_Bcast .*thread", 1, 20, kSmall, 55},
     // Order.
     {"overtake", "messages,contiguous", "wrong-data", "MPI_Irecv .*by=waitall", 1, 100, kSmall},
     {"ssend_early", "messages,contiguous", "wrong-answer", "too early.*mode=synchronous", 1, 60, kSmall, 55},
     // Statuses.
-    {"probe_count", "messages,probe,wildcard,contiguous", "wrong-answer", "MPI_Iprobe .*status.*any_tag", 1, 100, kSmall},
+    {"probe_count", "messages,probe,wildcard,contiguous", "wrong-answer", "MPI_Iprobe .*status.*any_tag", 1,
+     100, kSmall},
     {"waitall_source", "messages,contiguous", "wrong-answer", "wrong status.*by=waitall", 1, 60, kSmall},
     {"null_status", "messages,contiguous", "wrong-answer", "MPI_Test .*not empty", 1, 100, kSmall},
     {"cancel_flag", "messages,cancel,contiguous", "wrong-answer", "MPI_Cancel .*cancelled", 1, 30, kSmall},
@@ -73,14 +75,16 @@ const std::vector<Fault> kProgramFaults = {
     {"waitsome_none", "messages,contiguous", "wrong-answer", "MPI_Waitsome", 1, 60, kSmall},
     {"handle_kept", "messages,contiguous", "wrong-answer", "MPI_Testall .*handle", 1, 60, kSmall},
     // Communicators.
-    {"split_key", "collective,comm,contiguous", "wrong-answer", "MPI_Comm_split .*reversed|MPI_Intercomm", 2, 30, kSmall},
+    {"split_key", "collective,comm,contiguous", "wrong-answer", "MPI_Comm_split .*reversed|MPI_Intercomm", 2,
+     30, kSmall},
     {"shift_sign", "collective,topology,contiguous", "wrong-answer", "MPI_Cart_shift", 2, 200, kSmall},
     // Crashes, a hang and a leak.
     {"free_active", "messages,contiguous", "crash", "MPI_Request_free crashes", 1, 60, kSmall},
     {"sub_grid", "collective,topology,contiguous", "crash", "MPI_Cart_sub", 1, 200, kSmall},
     {"finalize", "messages,lifecycle,contiguous", "crash", "MPI_Finalize crashes", 1, 12, kSmall},
     {"alltoall_hang", "collective,contiguous", "hang", "MPI_Alltoall hangs", 3, 10, kSmall},
-    {"wildcard_leak", "messages,leaks,wildcard,contiguous", "leak", "leaks memory.*any_source", 1, 16, kSmall, 65},
+    {"wildcard_leak", "messages,leaks,wildcard,contiguous", "leak", "leaks memory.*any_source", 1, 16, kSmall,
+     65},
 };
 
 Strings Fuzz(const std::string& features, int ranks, int cases) {
@@ -146,8 +150,10 @@ TEST_P(PlantedFault, BecomesAConfirmedMinimalFinding) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Datatypes, PlantedFault, testing::ValuesIn(kFaults), testing::PrintToStringParamName());
-INSTANTIATE_TEST_SUITE_P(Programs, PlantedFault, testing::ValuesIn(kProgramFaults), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Datatypes, PlantedFault, testing::ValuesIn(kFaults),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Programs, PlantedFault, testing::ValuesIn(kProgramFaults),
+                         testing::PrintToStringParamName());
 
 using PlantedFaults = EndToEnd;
 

@@ -45,7 +45,9 @@ TEST_F(Programs, ARequestLeftPendingIsNamedWithItsLine) {
 }
 
 TEST_F(Programs, ABusyBufferIsNamedWithItsLine) {
-  WriteCase("ranks 2\nmessages from=MPI_INT send=nonblocking from_buffer=1 pending=yes\nbcast from=MPI_INT into_buffer=1\ncomplete\n");
+  WriteCase(
+      "ranks 2\nmessages from=MPI_INT send=nonblocking from_buffer=1 pending=yes\nbcast from=MPI_INT "
+      "into_buffer=1\ncomplete\n");
   const Result run = Execute(OnLibrary("replay", {"a.case"}));
   EXPECT_TRUE(Exits(2, run));
   EXPECT_THAT(run.err, AllOf(HasSubstr("a.case:4:"), HasSubstr("still busy"), HasSubstr("3.7.2")));
@@ -67,13 +69,18 @@ TEST_F(Programs, ThemesThatNeedMoreMemoryAreRefused) {
 }
 
 TEST_F(Programs, ASearchMakesEveryKindOfCall) {
-  const std::string features = "messages,collective,neighbor,reduction,persistent,buffered,wildcard,probe,cancel,pending,comm,contiguous";
-  const Result run = Execute(OnLibrary("fuzz", {"--out", "out", "--seed", "1", "--ranks", "1", "--cases", "500", "--payload", "40"}) + Only(features));
+  const std::string features =
+      "messages,collective,neighbor,reduction,persistent,buffered,wildcard,probe,cancel,pending,comm,"
+      "contiguous";
+  const Result run = Execute(OnLibrary("fuzz", {"--out", "out", "--seed", "1", "--ranks", "1", "--cases",
+                                                "500", "--payload", "40"}) +
+                             Only(features));
   ASSERT_LE(run.status, 1) << run.err;
   const nlohmann::json calls = nlohmann::json::parse(ReadFile("out/stats.json")).at("calls");
-  for (const std::string name : {"Rsend_init", "Ibsend", "Sendrecv_replace", "Startall", "Improbe", "Imrecv", "Cancel", "Testsome",
-                                 "Request_get_status", "Comm_split_type", "Cart_sub", "Dist_graph_create", "Ialltoallw", "Iexscan",
-                                 "Neighbor_allgatherv", "Op_create"}) {
+  for (const std::string name :
+       {"Rsend_init", "Ibsend", "Sendrecv_replace", "Startall", "Improbe", "Imrecv", "Cancel", "Testsome",
+        "Request_get_status", "Comm_split_type", "Cart_sub", "Dist_graph_create", "Ialltoallw", "Iexscan",
+        "Neighbor_allgatherv", "Op_create"}) {
     EXPECT_TRUE(calls.contains("MPI_" + name)) << name;
   }
 }

@@ -46,7 +46,8 @@ int Create(const fs::path& path) { return open(path.c_str(), O_WRONLY | O_CREAT 
 
 fs::path BuildFaultyLayer() {
   fs::path layer = Root() / "faulty_layer.so";
-  const Result built = Compile({"-std=c99", "-shared", "-fPIC", DataFile("FAULTY_LAYER"), DataFile("FAULTY_PROGRAMS"), "-o", layer});
+  const Result built = Compile(
+      {"-std=c99", "-shared", "-fPIC", DataFile("FAULTY_LAYER"), DataFile("FAULTY_PROGRAMS"), "-o", layer});
   if (built.status != 0) throw std::runtime_error("cannot build the faulty layer:\n" + built.err);
   return layer;
 }
@@ -181,8 +182,11 @@ Strings Planting(const std::string& faults) {
 Strings Only(const std::string& features) {
   const Strings wanted = Split(features, ',');
   Strings options = {"--only", features};
-  for (const char* awkward : {"bottom", "large-count", "lifetime", "empty", "negative", "overlap",
-                              "interleave", "misaligned", "unpinned", "mixed", "exotic", "deep", "persistent", "buffered", "wildcard", "probe", "cancel", "pending", "in-place", "comm", "topology", "proc-null", "null-arguments"}) {
+  for (const char* awkward :
+       {"bottom",     "large-count", "lifetime", "empty",     "negative",      "overlap",
+        "interleave", "misaligned",  "unpinned", "mixed",     "exotic",        "deep",
+        "persistent", "buffered",    "wildcard", "probe",     "cancel",        "pending",
+        "in-place",   "comm",        "topology", "proc-null", "null-arguments"}) {
     if (std::ranges::find(wanted, awkward) == wanted.end()) options = options + Strings{"--skip", awkward};
   }
   return options;

@@ -65,7 +65,8 @@ TEST(Generate, OnlyAndSkipKeepFeaturesOut) {
 TEST(Generate, BadSelectionsAreRefused) {
   EXPECT_THROW(SelectFeatures({"pakc"}, {}), InputError);
   EXPECT_THROW(SelectFeatures({"pack"}, {"pack"}), InputError);
-  EXPECT_THROW(SelectFeatures({}, {"pack", "send", "external32", "query", "decode", "status", "huge", "messages", "partitioned", "collective", "neighbor", "reduction"}),
+  EXPECT_THROW(SelectFeatures({}, {"pack", "send", "external32", "query", "decode", "status", "huge",
+                                   "messages", "partitioned", "collective", "neighbor", "reduction"}),
                InputError);
 }
 

@@ -27,7 +27,8 @@ TEST(Groups, ASplitOrdersByKeyAndLeavesOutTheLast) {
 
 TEST(Groups, AMergePutsTheHighGroupLast) {
   const CommLevel inter{.verb = Making::kInter, .parts = {2}};
-  EXPECT_THAT(RanksOf(GroupsOf({inter, {.verb = Making::kMerge, .reversed = true}}, 5)), ElementsAre(Ranks{2, 3, 4, 0, 1}));
+  EXPECT_THAT(RanksOf(GroupsOf({inter, {.verb = Making::kMerge, .reversed = true}}, 5)),
+              ElementsAre(Ranks{2, 3, 4, 0, 1}));
 }
 
 TEST(Groups, AGridIsRowMajorAndWrapsWherePeriodic) {
@@ -35,7 +36,8 @@ TEST(Groups, AGridIsRowMajorAndWrapsWherePeriodic) {
   const Groups groups = GroupsOf({grid}, 7);
   EXPECT_THAT(groups.groups[0].sources[3], ElementsAre(0, kNoRank, 5, 4));
   EXPECT_EQ(groups.seats[6].member, kNoRank);
-  EXPECT_THAT(RanksOf(GroupsOf({grid, {.verb = Making::kCartSub, .keep = {1, 0}}}, 7)), ElementsAre(Ranks{0, 3}, Ranks{1, 4}, Ranks{2, 5}));
+  EXPECT_THAT(RanksOf(GroupsOf({grid, {.verb = Making::kCartSub, .keep = {1, 0}}}, 7)),
+              ElementsAre(Ranks{0, 3}, Ranks{1, 4}, Ranks{2, 5}));
 }
 
 TEST(Traffic, ACallThatSendsAndReceivesHasOneOfEach) {
@@ -110,7 +112,8 @@ Lines Folded(const std::vector<Lines>& by_rank) {
 }
 
 TEST(Fold, RanksShareAStatement) {
-  EXPECT_THAT(Folded({{"f(1, 0);"}, {"f(2, 8);"}, {"f(0, 16);"}}), ElementsAre("f((rank + 1) % 3, 8 * rank);"));
+  EXPECT_THAT(Folded({{"f(1, 0);"}, {"f(2, 8);"}, {"f(0, 16);"}}),
+              ElementsAre("f((rank + 1) % 3, 8 * rank);"));
 }
 
 TEST(Fold, RepeatsBecomeALoop) {
@@ -119,7 +122,8 @@ TEST(Fold, RepeatsBecomeALoop) {
 }
 
 TEST(Fold, NumbersInNamesStringsAndHexStay) {
-  EXPECT_THAT(Folded({{"t1(\"1\", 0x1);"}, {"t1(\"2\", 0x1);"}}), ElementsAre("if (rank == 0) t1(\"1\", 0x1);", "else t1(\"2\", 0x1);"));
+  EXPECT_THAT(Folded({{"t1(\"1\", 0x1);"}, {"t1(\"2\", 0x1);"}}),
+              ElementsAre("if (rank == 0) t1(\"1\", 0x1);", "else t1(\"2\", 0x1);"));
 }
 
 }  // namespace
