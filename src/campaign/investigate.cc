@@ -183,7 +183,8 @@ std::optional<FailedCase> Investigator::WrongBoundsIn(const Case& c) {
 
 Investigation Investigator::Conclude(Trail trail) {
   const FailedCase& minimal = trail.cases.back();
-  fresh_ranks_ = trail.stateful;
+  // A neighbour that passes may leave a stray message behind, which makes the next one hang.
+  fresh_ranks_ = trail.stateful || (IsProgram(minimal.c) && minimal.failure.fatal);
   Pattern pattern = Generalize(minimal);
   pattern.stateful = trail.stateful;
   // What must be avoided is the step that does the damage, not those that show it.

@@ -76,6 +76,7 @@ Core CoreOf(const Traits& needed) {
     if (name.ends_with("=persistent")) name = "persistent";
     if (name.starts_with("ignored=")) name = "ignored";
     if (name == "graph" || name == "dist_graph_adjacent") name = "dist_graph";
+    if (name == "after:comm_create") name = "after:comm_split";
     if (name == "traffic=halo") name = "traffic=null";
     if (name == "rounds" || name == "burst") name = "again";
     if (IsEveryday(name)) {
@@ -105,7 +106,8 @@ Kinship KinshipOfPrograms(const Pattern& known, const Pattern& found) {
   std::ranges::set_intersection(of_known, of_found, std::inserter(shared, shared.end()));
   const Traits options = TraitsOfSort(Sort::kOption);
   const bool same_options = (known.needed & options) == (found.needed & options);
-  const bool same_data = Essence(known).any() && Essence(known) == Essence(found);
+  const Traits differing = (Essence(known) ^ Essence(found)).reset(Bit(Trait::kSeveralLayouts));
+  const bool same_data = (Essence(known) & Essence(found)).any() && differing.none();
   if (!IsTelling(shared) && !same_data && !same_options) return Kinship::kUnrelated;
   if (known.site != 0 && known.site == found.site) return Kinship::kSame;
   const int blocking = Bit(Trait::kBlockingCollective);

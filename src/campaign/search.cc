@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/case/errors.h"
 #include "src/generate/generator.h"
 #include "src/steer/step_traits.h"
 
@@ -82,7 +83,11 @@ void Search::RunSeed(const Case& seed) {
 
 void Search::RunAlone(const Case& c) {
   if (c.steps.empty() || !FirstMissing(c, options_.generator.capabilities).empty()) return;
-  if (HasMark(c, Mark::kThread) && !runner_.CapabilitiesOf(c).threads) return;
+  if (HasMark(c, Mark::kThread) && !runner_.CapabilitiesOf(c).threads) {
+    if (options_.generator.features.forced.Has(Feature::kThreads))
+      throw SetupError("the library does not grant MPI_THREAD_MULTIPLE");
+    return;
+  }
   if (const std::optional<FailedCase> failed = runner_.Run(c, kSearchHangLimit)) {
     Report({.make_case = [c] { return c; },
             .failure = failed->failure,

@@ -1,7 +1,9 @@
 #include "src/case/program_rules.h"
 
 #include <climits>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "src/case/collectives.h"
 #include "src/case/operation_rules.h"
@@ -171,7 +173,11 @@ class Checker {
     if (const Rule rule = MovesData(step) ? CheckPieces(case_.types, step) : ""; !rule.empty()) return rule;
     const Workload load = WorkloadOf(case_.types, step, groups);
     calls_ += load.calls * static_cast<double>(repetitions_[at_]);
-    if (step.from_buffer != 0 || step.into_buffer != 0) lasting_bytes_ += load.memory_bytes;
+    for (const int64_t number : {step.from_buffer, step.into_buffer}) {
+      double& most = numbered_bytes_[number];
+      if (number != 0 && load.memory_bytes > most)
+        lasting_bytes_ += load.memory_bytes - std::exchange(most, load.memory_bytes);
+    }
     if (step.pending && !first_pending_) first_pending_ = at_;
     if (first_pending_ || threads_ > 0) pending_bytes_ += load.memory_bytes;
     if (const Rule rule = CheckOwn(step); !rule.empty()) return rule;
@@ -240,6 +246,7 @@ class Checker {
   size_t at_ = 0;
   std::optional<size_t> first_pending_;
   std::set<int64_t> busy_;
+  std::map<int64_t, double> numbered_bytes_;
   int64_t steps_ = 0;
   double calls_ = 0, pending_bytes_ = 0, lasting_bytes_ = 0;
   int threads_ = 0, user_operations_ = 0;

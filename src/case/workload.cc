@@ -40,8 +40,9 @@ Workload WorkloadOf(const TypeTable& types, const Messages& step, const Groups& 
   const auto cancelled = static_cast<double>(step.cancelled), everyone = static_cast<double>(ranks);
   const double messages = static_cast<double>(links.size()) * burst;
   // A call that sends and receives has a slot at both ends, even if one of them is idle.
-  const double slots = step.Combined() ? messages * everyone : messages;
-  const double most_slots = step.Combined() ? messages : busiest * burst;
+  const double slots = std::max(step.Combined() ? messages * everyone : messages, 1.0);
+  // The layouts are looked at even where nobody sends.
+  const double most_slots = std::max(step.Combined() ? messages : busiest * burst, 1.0);
   const double from = SpanOf(types, step.from, 1), into = SpanOf(types, step.into, 1);
   const double attached = step.mode == SendMode::kBuffered ? rounds * (from + 256) : 0;
   const double memory = slots * (from + into + attached) + everyone * cancelled * into;

@@ -23,8 +23,13 @@ std::string OptionalParts(const Capabilities& has) {
   for (int i = 0; i < kLeafCount; ++i) {
     if (!has.leaves[i]) absent.push_back(LeafOf(TypeId{i}).name);
   }
-  return fmt::format("{} large-count (_c) calls; {} predefined types{}{}", has.c_calls ? "has the" : "no",
-                     has.leaves.count(), absent.empty() ? "" : ", without ", fmt::join(absent, " "));
+  const auto has_or_no = [](bool present) { return present ? "has the" : "no"; };
+  return fmt::format(
+      "{} large-count (_c) calls; {} partitioned calls; {} persistent collectives; {} MPI_Isendrecv calls; "
+      "{} predefined types{}{}",
+      has_or_no(has.c_calls), has_or_no(has.partitioned), has_or_no(has.persistent_collectives),
+      has_or_no(has.isendrecv), has.leaves.count(), absent.empty() ? "" : ", without ",
+      fmt::join(absent, " "));
 }
 
 // As the library itself reports them: MPICH its device, Open MPI its components.

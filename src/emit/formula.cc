@@ -17,7 +17,10 @@ bool ForEachValue(const Numbers& values, std::span<const Dimension> dimensions, 
   std::vector<size_t> places(dimensions.size());
   for (const int64_t value : values) {
     if (!visit(value, places)) return false;
-    for (size_t d = places.size(); d-- > 0 && ++places[d] == dimensions[d].coordinates.size();) places[d] = 0;
+    for (size_t d = places.size(); d-- > 0;) {
+      places[d] = (places[d] + 1) % dimensions[d].coordinates.size();
+      if (places[d] != 0) break;
+    }
   }
   return true;
 }
@@ -74,7 +77,7 @@ std::optional<Formula> Linear(const Numbers& values, std::span<const Dimension> 
     return reduced(sum) == value;
   });
   if (!fits || largest > INT64_MAX) return std::nullopt;
-  const Formula sum = SumOf(static_cast<int64_t>(constant), slopes, dimensions, largest > INT_MAX);
+  Formula sum = SumOf(static_cast<int64_t>(constant), slopes, dimensions, largest > INT_MAX);
   if (modulus == 0) return sum;
   return Formula{
       fmt::format(fmt::runtime(sum.form == Formula::kSum ? "({}) % {}" : "{} % {}"), sum.text, modulus),

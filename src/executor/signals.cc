@@ -164,8 +164,8 @@ sched_yield() noexcept {  // NOLINT(readability-identifier-naming)
 
 // Stands in for that of UCX, which a library that never yields calls at every poll. Where ranks share a core,
 // this hands it over much sooner than the timer can.
-extern "C" [[gnu::visibility("default")]] unsigned ucp_worker_progress(
-    void* worker) {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] unsigned ucp_worker_progress(void* worker) {
   // By name, since a plug-in may have loaded it out of sight.
   static const auto kOriginal = reinterpret_cast<unsigned (*)(void*)>(
       dlsym(dlopen("libucp.so.0", RTLD_LAZY | RTLD_NOLOAD), "ucp_worker_progress"));

@@ -1,5 +1,7 @@
 #include "src/plan/communicators.h"
 
+#include <ranges>
+
 #include "src/plan/topologies.h"
 
 namespace mpifuzz {
@@ -149,9 +151,9 @@ void Communicators::Release(Made& made) {
 void Communicators::Free(const Comm& comm) { Release(*std::ranges::find(made_, comm, &Made::comm)); }
 
 void Communicators::FreeAll() {
-  for (auto made = made_.rbegin(); made != made_.rend(); ++made) {
-    b_.step = made->step;
-    Release(*made);
+  for (Made& made : std::views::reverse(made_)) {
+    b_.step = made.step;
+    Release(made);
   }
 }
 

@@ -223,7 +223,10 @@ Traits TraitFinder::OfData(const TypeTable& types, const Operation& step) const 
     }
   }
   for (const Trait trait : {kMoves, kCommit, kSend}) Note(traits, trait);
-  Note(traits, kBottom, step.from_bottom || step.into_bottom);
+  // With no data, what the library sees at MPI_BOTTOM is one copy of an empty type.
+  const bool bottom = step.from_bottom || step.into_bottom, empty = BytesOf(types, step.into[0]) == 0;
+  Note(traits, empty ? kEmptyType : kBottom, bottom);
+  Note(traits, kUnlikeEnds, bottom && empty);
   Note(traits, kLargeCall, step.large);
   Note(traits, kShortMessage, BytesOf(types, step.from[0]) < BytesOf(types, step.into[0]));
   NoteSize(traits, BytesOf(types, step.from[0]));

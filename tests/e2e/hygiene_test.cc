@@ -77,6 +77,9 @@ class Hygiene : public EndToEnd {
       std::istringstream environment(ReadFile(process / "environ"));
       for (std::string setting; std::getline(environment, setting, '\0');) {
         if (setting.starts_with(scratch)) scratch_folders_.insert(setting.substr(scratch.size()));
+        // Hydra writes one to /tmp for each launch.
+        if (setting.starts_with("HWLOC_XMLFILE=/tmp/hydra"))
+          shared_files_.insert(setting.substr(setting.find('/')));
       }
       for (const std::string& file : OpenFilesOf(process) + Words(ReadFile(process / "maps"))) {
         if (file.starts_with(shared)) shared_files_.insert(file);

@@ -15,7 +15,7 @@ using testing::HasSubstr;
 
 std::vector<Ranks> RanksOf(const Groups& groups) {
   std::vector<Ranks> ranks;
-  for (const Group& group : groups.groups) ranks.push_back(group.ranks);
+  std::ranges::transform(groups.groups, std::back_inserter(ranks), &Group::ranks);
   return ranks;
 }
 
