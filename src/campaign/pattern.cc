@@ -117,7 +117,7 @@ Kinship KinshipOfPrograms(const Pattern& known, const Pattern& found) {
   if (of_known == of_found)
     return known.symptom == found.symptom && data_agrees ? Kinship::kSame : Kinship::kRelated;
   if (known.gave_up && known.gave_up == found.gave_up) return Kinship::kRelated;
-  const bool mostly_shared = 3 * shared.size() >= of_known.size() + of_found.size();
+  const bool mostly_shared = 5 * shared.size() >= 2 * (of_known.size() + of_found.size());
   return known.symptom == found.symptom && mostly_shared ? Kinship::kRelated : Kinship::kDistant;
 }
 

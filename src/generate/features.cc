@@ -35,10 +35,10 @@ std::vector<std::string_view> FeatureNames() {
     names.push_back(InfoOf(static_cast<Constructor>(i)).name);
   }
   names.insert(names.end(),
-               {"messages", "partitioned", "collective", "neighbor",       "reduction", "persistent",
-                "buffered", "wildcard",    "probe",      "cancel",         "pending",   "in-place",
-                "comm",     "topology",    "proc-null",  "null-arguments", "threads",   "lifecycle",
-                "leaks",    "scale",       "many-ranks", "giant"});
+               {"messages",  "partitioned", "collective", "neighbor",   "reduction",      "persistent",
+                "buffered",  "sendrecv",    "wildcard",   "probe",      "cancel",         "pending",
+                "in-place",  "comm",        "topology",   "proc-null",  "null-arguments", "threads",
+                "lifecycle", "leaks",       "scale",      "many-ranks", "giant"});
   return names;
 }
 

@@ -42,6 +42,7 @@ enum class Feature : uint8_t {
   // Their variations.
   kPersistent,
   kBuffered,
+  kSendrecv,
   kWildcard,
   kProbe,
   kCancel,

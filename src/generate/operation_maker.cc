@@ -113,7 +113,7 @@ void OperationMaker::DrawCalls(Messages& step, const Groups& groups) {
   const auto separate = [&] {
     return static_cast<int>(choices_.Below(swarm_.Has(Feature::kPersistent) ? 3 : 2));
   };
-  if (choices_.OneIn(5)) {
+  if (swarm_.Awkward(Feature::kSendrecv, 3, choices_)) {
     return option(true, [&](Messages& m) {
       m.send = static_cast<Sending>(static_cast<int>(Sending::kSendrecv) +
                                     choices_.Below(swarm_.has.isendrecv ? 4 : 2));
@@ -136,7 +136,7 @@ void OperationMaker::DrawCalls(Messages& step, const Groups& groups) {
   option(choices_.OneIn(2),
          [&](Messages& m) { m.post = choices_.Of({Posting::kEarly, Posting::kLate, Posting::kLate}); });
   option(Fancy() && step.burst > 1, [&](Messages& m) { m.pool = choices_.Between(1, m.burst); });
-  option(Fancy() && !choices_.OneIn(3), [](Messages& m) { m.free_requests = true; });
+  option(swarm_.Awkward(Feature::kLifetime, 3, choices_), [](Messages& m) { m.free_requests = true; });
 }
 
 // The layouts are repeatable, so any multiple of them is a layout too.

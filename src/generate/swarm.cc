@@ -10,6 +10,7 @@ int PercentOn(Feature feature) {
     case Feature::kPack:
     case Feature::kSend:
       return 70;
+    case Feature::kSendrecv:
     case Feature::kProcNull:
     case Feature::kNullArguments:
     case Feature::kOverlap:

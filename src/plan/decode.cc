@@ -70,6 +70,8 @@ void GetContents(Builder& builder, const Query& query, Operand handle, std::opti
   const auto add = [&](const char* name, CType type, int64_t length) {
     arguments.push_back(Number(length + query.spare));
     arrays.push_back(builder.DeclareArray(name, type, length + query.spare));
+    // A reproducer uses the array of an earlier step again.
+    if (query.spare > 0) builder.Add(Op::kPoison, arrays.back());
   };
   for (int i = 0; i < NumberArrays(query.form); ++i)
     add(kNames[i], static_cast<CType>(i), std::ssize(contents.numbers[i]));

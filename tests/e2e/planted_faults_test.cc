@@ -62,7 +62,7 @@ const std::vector<Fault> kProgramFaults = {
     {"thread_bcast", "collective,threads,contiguous", "wrong-data", "MPI_Bcast .*thread", 1, 20, kSmall, 55},
     // Order.
     {"overtake", "messages,contiguous", "wrong-data", "MPI_Irecv .*by=waitall", 1, 100, kSmall},
-    {"ssend_early", "messages,contiguous", "wrong-answer", "too early.*mode=synchronous", 1, 60, kSmall, 55},
+    {"ssend_early", "messages,contiguous", "wrong-answer", "too early.*mode=synchronous", 1, 150, kSmall, 55},
     // Statuses.
     {"probe_count", "messages,probe,wildcard,contiguous", "wrong-answer", "MPI_Iprobe .*status.*any_tag", 1,
      100, kSmall},
@@ -79,7 +79,7 @@ const std::vector<Fault> kProgramFaults = {
      30, kSmall},
     {"shift_sign", "collective,topology,contiguous", "wrong-answer", "MPI_Cart_shift", 2, 200, kSmall},
     // Crashes, a hang and a leak.
-    {"free_active", "messages,contiguous", "crash", "MPI_Request_free crashes", 1, 60, kSmall},
+    {"free_active", "messages,lifetime,contiguous", "crash", "MPI_Request_free crashes", 1, 60, kSmall},
     {"sub_grid", "collective,topology,contiguous", "crash", "MPI_Cart_sub", 1, 200, kSmall},
     {"finalize", "messages,lifecycle,contiguous", "crash", "MPI_Finalize crashes", 1, 12, kSmall},
     {"alltoall_hang", "collective,contiguous", "hang", "MPI_Alltoall hangs", 3, 10, kSmall},

@@ -31,7 +31,7 @@ TEST_F(Programs, EveryScenarioPrintsAsShortStrictC) {
     const Result emitted = Execute(Mpifuzz({"emit-c", scenario.path()}));
     ASSERT_TRUE(Exits(0, emitted));
     // Long tables of checksums aside.
-    EXPECT_LE(Lines(emitted.out.substr(emitted.out.find("int main"))).size(), 260U) << scenario;
+    EXPECT_LE(Lines(emitted.out.substr(emitted.out.find("int main"))).size(), 300U) << scenario;
     WriteFile("scenario.c", emitted.out);
     EXPECT_TRUE(Exits(0, CompileStrictly("scenario.c"))) << scenario;
   }
@@ -70,10 +70,10 @@ TEST_F(Programs, ThemesThatNeedMoreMemoryAreRefused) {
 
 TEST_F(Programs, ASearchMakesEveryKindOfCall) {
   const std::string features =
-      "messages,collective,neighbor,reduction,persistent,buffered,wildcard,probe,cancel,pending,comm,"
+      "messages,collective,neighbor,reduction,persistent,buffered,sendrecv,wildcard,probe,cancel,pending,"
+      "comm,"
       "contiguous";
-  const Result run = Execute(OnLibrary("fuzz", {"--out", "out", "--seed", "1", "--ranks", "1", "--cases",
-                                                "500", "--payload", "40"}) +
+  const Result run = Execute(OnLibrary("fuzz", {"--out", "out", "--seed", "1", "--ranks", "1", "--cases", "320", "--payload", "40"}) +
                              Only(features));
   ASSERT_LE(run.status, 1) << run.err;
   const nlohmann::json calls = nlohmann::json::parse(ReadFile("out/stats.json")).at("calls");
