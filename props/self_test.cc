@@ -85,9 +85,9 @@ void CheckPrograms(int fraction, const std::function<void(const Case&)>& propert
                                            {kPrograms, 12, 100},
                                            {kPrograms, 128, 10},
                                            {kThreads, 2, 100},
-                                           {kLifecycle, 3, 60},
+                                           {kLifecycle, 3, 200},
                                            {kLeaks, 2, 100},
-                                           {kScale, 2, 100},
+                                           {kScale, 2, 400},
                                            {kGiant, 2, 20}}) {
     CheckProperty(std::max(cases / fraction, 1),
                   Cases({.theme = theme, .memory_bytes = int64_t{5} << 30}, ranks), property);

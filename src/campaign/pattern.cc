@@ -113,6 +113,11 @@ Kinship KinshipOfPrograms(const Pattern& known, const Pattern& found) {
   const int blocking = Bit(Trait::kBlockingCollective);
   if (known.needed[blocking] != found.needed[blocking] && known.symptom.area == Area::kTransfer)
     return Kinship::kDistant;
+  // Young parts of a library have many bugs behind the same options. One that shows in another way, or needs
+  // less of the data than the known one, is not taken for it.
+  const bool shows_alike = known.symptom.area == found.symptom.area &&
+                           (known.symptom.kind == Failure::kHang) == (found.symptom.kind == Failure::kHang);
+  if (!shows_alike || (Conditions(known) & ~Conditions(found) & differing).any()) return Kinship::kDistant;
   const bool data_agrees = same_data || (IsTelling(shared) && Conditions(known) == Conditions(found));
   if (of_known == of_found)
     return known.symptom == found.symptom && data_agrees ? Kinship::kSame : Kinship::kRelated;

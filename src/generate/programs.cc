@@ -165,6 +165,9 @@ class ProgramMaker {
   void AddLarge(Step step, int64_t bytes) {
     Operation& operation = *OperationOf(step);
     if (operation.from.empty()) return;
+    // Copies of a short message are no prefix of copies of the whole.
+    if (BytesOf(case_.types, operation.from[0]) != BytesOf(case_.types, operation.into[0]))
+      operation.from = operation.into;
     const int64_t copies = bytes / std::max<int64_t>(BytesOf(case_.types, operation.into[0]), 64) + 1;
     ForEachPiece(step, [=](Piece& piece) { piece.count *= copies; });
     AddAlone(std::move(step), {usual_.calls, 200 * kMiB});

@@ -73,7 +73,8 @@ TEST_F(Programs, ASearchMakesEveryKindOfCall) {
       "messages,collective,neighbor,reduction,persistent,buffered,sendrecv,wildcard,probe,cancel,pending,"
       "comm,"
       "contiguous";
-  const Result run = Execute(OnLibrary("fuzz", {"--out", "out", "--seed", "1", "--ranks", "1", "--cases", "320", "--payload", "40"}) +
+  const Result run = Execute(OnLibrary("fuzz", {"--out", "out", "--seed", "1", "--ranks", "1", "--cases",
+                                                "320", "--payload", "40"}) +
                              Only(features));
   ASSERT_LE(run.status, 1) << run.err;
   const nlohmann::json calls = nlohmann::json::parse(ReadFile("out/stats.json")).at("calls");
