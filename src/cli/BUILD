@@ -9,7 +9,10 @@ library(
 
 library(
     name = "display",
-    deps = ["//src/campaign"],
+    deps = [
+        ":status_line",
+        "//src/campaign",
+    ],
 )
 
 library(
@@ -17,9 +20,15 @@ library(
     deps = ["//src/case:errors"],
 )
 
+library(
+    name = "status_line",
+    deps = ["//src/launch:deadline"],
+)
+
 cc_library(
     name = "cli",
     srcs = [
+        "build_mpi.cc",
         "doctor.cc",
         "emit_c.cc",
         "fuzz.cc",
@@ -32,6 +41,7 @@ cc_library(
         ":commands",
         ":display",
         ":quantities",
+        ":status_line",
         "//src/campaign:confirm",
         "//src/campaign:describe",
         "//src/campaign:investigate",
@@ -41,6 +51,9 @@ cc_library(
         "//src/case:validate",
         "//src/emit:emit_c",
         "//src/generate:features",
+        "//src/instrument:recipe",
+        "//src/instrument:source_tree",
+        "//src/launch:cores",
         "//src/launch:memory",
         "//src/launch:resources",
         "//src/report:markdown",

@@ -10,6 +10,13 @@ namespace mpifuzz {
 
 enum ExitStatus : uint8_t { kNothingFound = 0, kFound = 1, kBadInput = 2, kCouldNotTest = 125 };
 
+struct BuildArguments {
+  std::string source, prefix, compiler, device, datatype_engine;
+  std::optional<int> kernel_nesting;
+  int jobs = 0;
+  std::vector<std::string> configure;
+};
+
 // What the command line gave; each subcommand accepts a part of it.
 struct Arguments {
   std::vector<std::string> libraries, env, only, skip, cases;
@@ -18,6 +25,7 @@ struct Arguments {
   std::optional<int64_t> case_count;
   std::optional<uint64_t> seed;
   int ranks = 0, jobs = 1;
+  BuildArguments build;
 
   std::string Library() const { return libraries.empty() ? "" : libraries.front(); }
   bool Native() const { return transport == "native"; }
@@ -28,5 +36,6 @@ ExitStatus ReplayCommand(const Arguments& arguments);
 ExitStatus MinimizeCommand(const Arguments& arguments);
 ExitStatus EmitCCommand(const Arguments& arguments);
 ExitStatus DoctorCommand(const Arguments& arguments);
+ExitStatus BuildMpiCommand(const Arguments& arguments);
 
 }  // namespace mpifuzz

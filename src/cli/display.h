@@ -4,15 +4,13 @@
 #include <optional>
 
 #include "src/campaign/campaign.h"
+#include "src/cli/status_line.h"
 
 namespace mpifuzz {
 
 class Display {
  public:
-  Display(uint64_t seed, std::optional<Seconds> time, std::optional<int64_t> cases);
-  ~Display() { ClearStatus(); }
-  Display(const Display&) = delete;
-  Display& operator=(const Display&) = delete;
+  Display(uint64_t seed, std::optional<Seconds> time, std::optional<int64_t> cases) : seed_(seed), time_(time), cases_(cases) {}
 
   void Started(const LibraryFacts& facts, const OutDir& out);
   void Found(const Finding& finding);
@@ -20,15 +18,11 @@ class Display {
   void Ended(const CampaignResult& result);
 
  private:
-  void ClearStatus();
-  void Print(const std::string& line);
-
   uint64_t seed_;
   std::optional<Seconds> time_;
   std::optional<int64_t> cases_;
   std::optional<OutDir> out_;
-  bool terminal_, status_shown_ = false;
-  double next_status_s_;
+  StatusLine status_;
 };
 
 }  // namespace mpifuzz

@@ -6,7 +6,13 @@ package(default_visibility = [
     "//:checks",
     "//src/campaign:__pkg__",
     "//src/cli:__pkg__",
+    "//src/instrument:__pkg__",
 ])
+
+library(
+    name = "compiler",
+    deps = [":job"],
+)
 
 library(
     name = "confine_protocol",
@@ -33,6 +39,7 @@ library(
 library(
     name = "library",
     deps = [
+        ":compiler",
         ":job",
         ":resources",
         "//src/case:errors",

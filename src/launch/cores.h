@@ -11,6 +11,7 @@ class Cores {
   // Takes those that this thread may use. With one, or with plenty, it divides nothing.
   explicit Cores(int searches);
 
+  int count() const { return CPU_COUNT(&all_); }
   const cpu_set_t& all() const { return all_; }
   const cpu_set_t& for_search() const { return for_search_; }
   const cpu_set_t& for_triage() const { return for_triage_; }

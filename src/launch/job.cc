@@ -19,8 +19,6 @@
 namespace mpifuzz {
 namespace {
 
-constexpr size_t kMaxOutputBytes = 16 << 10;
-
 Strings Environment(const Strings& overrides) {
   std::map<std::string, std::string> by_name;
   const auto set = [&](const std::string& setting) {
@@ -109,12 +107,15 @@ void Job::Stop() {
   WaitFor(Seconds::max());
 }
 
-std::string Job::Output() const {
-  std::string text(kMaxOutputBytes, '\0');
-  text.resize(std::max<ssize_t>(pread(output_, text.data(), text.size(), 0), 0));
+std::string Job::Output(size_t from, size_t most_bytes) const {
+  const size_t bytes = std::max<size_t>(lseek(output_, 0, SEEK_END), from);
+  std::string text(std::min(bytes - from, most_bytes), '\0');
+  text.resize(std::max<ssize_t>(pread(output_, text.data(), text.size(), static_cast<off_t>(from)), 0));
   for (char& c : text) c = c == '\n' || c == '\t' || (c >= ' ' && c <= '~') ? c : '?';
   return text;
 }
+
+std::string Job::OutputPath() const { return fmt::format("/proc/{}/fd/{}", getpid(), output_); }
 
 void Job::ClearOutput() const { [[maybe_unused]] const int ignored = ftruncate(output_, 0); }
 

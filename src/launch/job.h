@@ -31,8 +31,11 @@ class Job {
   std::optional<int> WaitFor(Seconds limit, const Deadline& deadline = Deadline::Never());
   void Stop();
 
-  // The start of what it has printed on both streams, with anything unprintable replaced.
-  std::string Output() const;
+  // What it has printed on both streams, with anything unprintable replaced.
+  static constexpr size_t kSome = 16 << 10, kAll = SIZE_MAX;
+  std::string Output(size_t from = 0, size_t most_bytes = kSome) const;
+  // How a process of the same user opens that output, to append to it.
+  std::string OutputPath() const;
   void ClearOutput() const;
 
  private:

@@ -7,28 +7,13 @@
 #include <sstream>
 
 #include "src/case/errors.h"
+#include "src/launch/compiler.h"
 #include "src/launch/resources.h"
 
 namespace mpifuzz {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool IsProgram(const fs::path& path) {
-  std::error_code error;
-  return fs::is_regular_file(path, error) && access(path.c_str(), X_OK) == 0;
-}
-
-// Empty if not found.
-fs::path OnPath(const std::string& name) {
-  if (name.find('/') != std::string::npos) return IsProgram(name) ? fs::absolute(name) : "";
-  const char* const search = std::getenv("PATH");
-  std::istringstream folders(search != nullptr ? search : "/usr/bin:/bin");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (IsProgram(fs::path(folder) / name)) return fs::absolute(fs::path(folder) / name);
-  }
-  return "";
-}
 
 fs::path FindWrapper(const std::string& name) {
   if (name.empty()) {

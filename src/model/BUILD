@@ -7,6 +7,7 @@ package(default_visibility = [
     "//src/emit:__pkg__",
     "//src/executor:__pkg__",
     "//src/generate:__pkg__",
+    "//src/instrument:__pkg__",
     "//src/launch:__pkg__",
     "//src/mpi:__pkg__",
     "//src/plan:__pkg__",

@@ -1,0 +1,84 @@
+#include "src/instrument/recipe.h"
+
+#include <fmt/format.h>
+
+#include "src/case/errors.h"
+#include "src/model/append.h"
+
+namespace mpifuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+// MPI asks for two things that C leaves undefined: arithmetic on MPI_BOTTOM, and data at any address.
+std::string Instrumentation(const fs::path& tree, const Compiler& compiler) {
+  return fmt::format(
+      "-fsanitize=address,undefined -fno-sanitize=alignment,pointer-overflow -fno-omit-frame-pointer "
+      "-ffile-prefix-map={}=. {}",
+      tree.string(),
+      compiler.is_clang ? "-gline-tables-only -fno-sanitize=function -fsanitize=fuzzer-no-link "
+                          "-fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth"
+                        : "-g1");
+}
+
+// Newer compilers refuse what older releases still do.
+std::string Tolerant(const Compiler& compiler) {
+  return fmt::format("CC={} -Wno-int-conversion -Wno-incompatible-pointer-types -Wno-implicit-function-declaration",
+                     compiler.path.string());
+}
+
+Strings PrepareMpich(const fs::path& tree, const BuildOptions& options, std::vector<BuildStep>& steps) {
+  const fs::path yaksa = tree / "modules/yaksa";
+  // Releases before 3.4 have one engine, and no option for it.
+  const bool has_engines = fs::exists(yaksa);
+  const bool uses_yaksa = has_engines && options.datatype_engine != "dataloop";
+  if (!has_engines && options.datatype_engine == "yaksa")
+    throw InputError("--datatype-engine yaksa: this source has no modules/yaksa");
+  if (!fs::exists(tree / "configure"))
+    steps.push_back({"autogen", tree, {"./autogen.sh", "--without-fortran"}});
+  if (uses_yaksa) {
+    steps.push_back({"generate kernels",
+                     yaksa,
+                     {"./autogen.sh", fmt::format("--pup-max-nesting={}", options.kernel_nesting.value_or(1))}});
+  }
+  // In 4.2.1, ch4 does not link with dataloop.
+  const std::string device = !options.device.empty() ? options.device : uses_yaksa ? "ch4:ofi" : "ch3:nemesis";
+  // These flags reach the library alone, not its launcher or the users' programs.
+  Strings arguments = {"MPICHLIB_CFLAGS=" + Instrumentation(tree, options.compiler),
+                       "--with-device=" + device,
+                       "--enable-fast=O1",
+                       "--disable-fortran",
+                       "--disable-cxx",
+                       "--disable-romio"};
+  if (has_engines) arguments.push_back(fmt::format("--with-datatype-engine={}", uses_yaksa ? "yaksa" : "dataloop"));
+  if (device.starts_with("ch4")) arguments.emplace_back("--enable-ch4-netmod-inline=no");
+  return arguments;
+}
+
+Strings PrepareOpenMpi(const fs::path& tree, const BuildOptions& options, std::vector<BuildStep>& steps) {
+  if (!options.device.empty() || !options.datatype_engine.empty() || options.kernel_nesting)
+    throw InputError("--device, --datatype-engine and --kernel-nesting are for MPICH, and this is Open MPI");
+  if (!fs::exists(tree / "configure")) steps.push_back({"autogen", tree, {"./autogen.pl"}});
+  return {"CFLAGS=-O1 " + Instrumentation(tree, options.compiler), "--disable-mpi-fortran", "--disable-oshmem",
+          "--disable-io-romio", "--disable-sphinx"};
+}
+
+}  // namespace
+
+std::vector<BuildStep> RecipeFor(const fs::path& tree, const BuildOptions& options) {
+  const bool is_mpich = fs::exists(tree / "src/mpid");
+  if (!is_mpich && !fs::exists(tree / "opal"))
+    throw InputError("this is not the source of MPICH or Open MPI: it has neither src/mpid nor opal");
+  std::vector<BuildStep> steps;
+  if (fs::exists(tree / "config.status")) steps.push_back({"clean the copy", tree, {"make", "distclean"}});
+  Strings configure = {"./configure", "--prefix=" + options.prefix.string(), Tolerant(options.compiler),
+                       "--disable-static", "--disable-dependency-tracking"};
+  Append(configure, is_mpich ? PrepareMpich(tree, options, steps) : PrepareOpenMpi(tree, options, steps));
+  Append(configure, options.configure_arguments);
+  steps.push_back({"configure", tree, configure});
+  steps.push_back({"make", tree, {"make", fmt::format("-j{}", options.jobs)}});
+  steps.push_back({"install", tree, {"make", "install"}});
+  return steps;
+}
+
+}  // namespace mpifuzz
