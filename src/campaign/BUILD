@@ -19,6 +19,7 @@ library(
 library(
     name = "campaign",
     deps = [
+        ":coverage_record",
         ":search",
         ":triage",
         "//src/report:markdown",
@@ -36,8 +37,20 @@ library(
         "//src/emit:emit_c",
         "//src/launch:confine_protocol",
         "//src/launch:resources",
+        "//src/launch:sanitizer_report",
+        "//src/model:append",
         "//src/model:literal_map",
         "//src/store:finding",
+    ],
+)
+
+library(
+    name = "coverage_record",
+    deps = [
+        "//src/launch:coverage",
+        "//src/launch:symbolizer",
+        "//src/report:coverage",
+        "//src/store:out_dir",
     ],
 )
 
@@ -46,6 +59,7 @@ library(
     deps = [
         ":symptom",
         "//src/emit:names",
+        "//src/model:stable_hash",
         "//src/plan:images",
         "//src/plan:planner",
     ],
@@ -54,6 +68,19 @@ library(
 library(
     name = "effort",
     deps = ["//src/launch:deadline"],
+)
+
+library(
+    name = "guided_search",
+    deps = [
+        ":tracer",
+        "//src/case:errors",
+        "//src/case:print",
+        "//src/guide:novelty",
+        "//src/launch:engine",
+        "//src/mutate:mutator",
+        "//src/store:stats",
+    ],
 )
 
 library(
@@ -114,13 +141,16 @@ library(
 library(
     name = "search",
     deps = [
+        ":guided_search",
         ":inbox",
         ":ledger",
         ":runner",
         ":schedule",
         "//src/case:errors",
         "//src/generate:generator",
+        "//src/model:append",
         "//src/steer:step_traits",
+        "//src/wire:case_codec",
     ],
 )
 
@@ -132,6 +162,14 @@ library(
         "//src/plan:planner",
         "//src/steer:step_traits",
         "//src/steer:traits",
+    ],
+)
+
+library(
+    name = "tracer",
+    deps = [
+        ":runner",
+        "//src/guide:case_features",
     ],
 )
 

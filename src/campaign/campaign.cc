@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "src/campaign/coverage_record.h"
 #include "src/campaign/triage.h"
 #include "src/report/markdown.h"
 
@@ -16,6 +17,8 @@ namespace {
 
 constexpr std::chrono::milliseconds kTick{50};
 constexpr std::chrono::seconds kSaveInterval{5};
+// docs/figures.md has the measurements.
+constexpr double kShareGuidedByEdges = 0.7, kShareGuidedByFeatures = 0.2;
 constexpr int64_t kCasesPerJob = int64_t{1} << 48;
 
 // Counts a child once it has ended, and with it all that its keeper has reaped.
@@ -41,7 +44,7 @@ class Campaign {
         options_(std::move(options)),
         observer_(observer),
 
-        facts_(search_runners_.emplace_back(target, search_end_)
+        facts_(search_runners_.emplace_back(target, search_end_, &coverage_)
                    .World(std::max(options_.search.ranks, 1))
                    .Facts()),
         out_(options_.out.empty() ? OutDir::DefaultFor(facts_.name) : options_.out, facts_.name),
@@ -49,9 +52,10 @@ class Campaign {
     SearchOptions search = options_.search;
     search.generator = Generation();
     search.cores = cores_;
+    Guide(search.guidance);
     for (int job = 0; job < (search.cases ? 1 : options_.jobs); ++job) {
       searches_.emplace_back(
-          search, job == 0 ? search_runners_[0] : search_runners_.emplace_back(target, search_end_), ledger_,
+          search, job == 0 ? search_runners_[0] : search_runners_.emplace_back(target, search_end_, &coverage_), coverage_, ledger_,
           inbox_, options_.start);
       search.first_case += kCasesPerJob;
       search.seeds.clear();
@@ -89,10 +93,18 @@ class Campaign {
     Save();
     for (std::future<void>& search : searches) search.get();
     triage.get();
-    return {CurrentStats(), ledger_.Findings()};
+    return {CurrentStats(), ledger_.Findings(), record_.SaveReport(facts_.name, observer_.interrupts() > 0 ? kFinishTimeAfterInterrupt : kFinishTime)};
   }
 
  private:
+  void Guide(GuidanceOptions& guidance) const {
+    if (options_.strategy == Strategy::kRandom) return;
+    guidance.engine = options_.strategy == Strategy::kAfl ? EngineKind::kAfl : EngineKind::kLibFuzzer;
+    guidance.share = options_.strategy != Strategy::kMix ? 1 : coverage_.EdgeCount() > 0 ? kShareGuidedByEdges : kShareGuidedByFeatures;
+    guidance.keep = [this](std::string_view text) { out_.SaveToCorpus(text); };
+    std::ranges::transform(OutDir::CorpusAt(out_.root()), std::back_inserter(guidance.corpus), ReadCase);
+  }
+
   GeneratorOptions Generation() const {
     GeneratorOptions generation = options_.search.generator;
     generation.capabilities = facts_.capabilities;
@@ -161,6 +173,7 @@ class Campaign {
     for (const Finding& finding : ledger_.Findings()) {
       if (std::exchange(saved_hits_[finding.id], finding.hits) != finding.hits) out_.SaveHits(finding);
     }
+    record_.SaveEdges();
     out_.Save(CurrentStats());
   }
 
@@ -171,9 +184,11 @@ class Campaign {
       progress.cases += more.cases;
       progress.restarts += more.restarts;
       progress.counters += more.counters;
+      progress.guidance += more.guidance;
     }
     const Counters& counters = progress.counters;
     Stats stats{.library = facts_.name,
+                .engine = std::string(NameOf(options_.strategy)),
                 .seed = options_.search.generator.seed,
                 .cases = progress.cases,
                 .datatypes = counters.Commits(),
@@ -182,7 +197,9 @@ class Campaign {
                 .restarts = progress.restarts,
                 .cpu_s = CpuSeconds(),
                 .wall_s = Seconds(Clock::now() - options_.start).count(),
-                .first_case_s = progress.first_case_s};
+                .first_case_s = progress.first_case_s,
+ .edges = coverage_.EdgeCount() > 0 ? std::optional(coverage_.ReachedCount()) : std::nullopt,
+ .guidance = progress.guidance};
     for (int function = 0; function < kFunctionCount; ++function) {
       for (int form = 0; form < kFormCount; ++form) {
         const int64_t calls = counters.calls[function][form];
@@ -198,10 +215,12 @@ class Campaign {
   const Observer& observer_;
   const Cores cores_{options_.jobs};
   Deadline search_end_, hurry_, triage_end_;
+  const Coverage coverage_;
   std::deque<Runner> search_runners_;
 
   const LibraryFacts facts_;
   const OutDir out_;
+  CoverageRecord record_{coverage_, out_};
   const Breadth breadth_;
   Ledger ledger_{breadth_};
   Inbox inbox_{breadth_};

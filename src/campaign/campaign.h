@@ -11,8 +11,13 @@ namespace mpifuzz {
 // After the search stops, open findings are minimized for this long at most, and confirmed for as long again.
 constexpr Seconds kFinishTime{5.0}, kFinishTimeAfterInterrupt{1.5};
 
+// kMix gives libFuzzer the share of the time that has been measured to find most.
+enum class Strategy : uint8_t { kRandom, kLibFuzzer, kAfl, kMix };
+constexpr auto NamesOf(Strategy /*tag*/) { return NameList("random", "libfuzzer", "afl", "mix"); }
+
 struct CampaignOptions {
-  SearchOptions search;  // Its capabilities are filled in from the library.
+  SearchOptions search;  // Its capabilities are filled in from the library, and its guidance from what follows.
+  Strategy strategy{};
   std::optional<Seconds> time;
   std::filesystem::path out;  // Empty for the default.
   int jobs = 1;               // Searches side by side. A run of search.cases has one, so that it repeats.
@@ -30,6 +35,7 @@ struct Observer {
 struct CampaignResult {
   Stats stats;
   std::vector<Finding> findings;
+  std::string coverage;  // A summary, if there is a report.
 };
 
 // Throws InputError and SetupError; what was found until then is saved.

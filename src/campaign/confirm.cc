@@ -10,6 +10,7 @@
 #include "src/emit/emit_c.h"
 #include "src/launch/confine_protocol.h"
 #include "src/launch/resources.h"
+#include "src/model/append.h"
 #include "src/model/literal_map.h"
 
 namespace mpifuzz {
@@ -33,6 +34,13 @@ bool NeedsToShareCores(const Case& c) {
   return c.ranks > 1 && (HasMark(c, Mark::kSoak) || WorkloadOf(c).calls > kManyCalls);
 }
 
+// What UBSan says of things that a library can hardly avoid.
+bool IsAskedFor(const std::string& report) {
+  const std::string heading = FirstLines(report, 1);
+  return std::ranges::any_of(std::array{"misaligned address", "to null pointer", "produced null pointer", "overflowed to 0x"},
+                             [&](const char* words) { return heading.find(words) != std::string::npos; });
+}
+
 void Confirm(Finding& finding, const FailedCase& failed_case, int attempts, Runner& runner) {
   const Symptom& symptom = failed_case.diagnosis.symptom;
   if (finding.verdict != Verdict::kUnconfirmed) return;
@@ -43,15 +51,24 @@ void Confirm(Finding& finding, const FailedCase& failed_case, int attempts, Runn
   runner.Charge(2 * kEffortOfLaunch +
                 (result.kind == ProgramResult::kHung ? EffortOf(kConfirmHangLimit) : 0));
   if (!result.output.empty()) finding.output = FirstLines(result.output, 30);
+  const bool of_sanitizer = Failure::IsReport(symptom.kind);
+  const auto report = std::ranges::find_if(result.reports, [&](const SanitizerReport& one) {
+    return of_sanitizer ? one.site == failed_case.failure.site : !one.undefined;
+  });
+  if (report != result.reports.end()) finding.output = report->text;
+  if (report != result.reports.end() && of_sanitizer) finding.stacks.clear();
   // Only the program's own words tell its failure from that of a launch.
   const bool spoke = result.output.find("expected ") != std::string::npos;
-  const bool failed = symptom.kind == Failure::kHang ? result.kind == ProgramResult::kHung
+  const bool failed = of_sanitizer ? report != result.reports.end() : symptom.kind == Failure::kHang ? result.kind == ProgramResult::kHung
                                                      : result.kind == ProgramResult::kFailed;
   if (result.kind == ProgramResult::kNotCompiled) {
     finding.verdict = Verdict::kHarnessError;
     finding.remark = "This is a bug in mpifuzz: repro.c does not compile.";
   } else if (symptom.area == Area::kDisputedBounds) {
     finding.verdict = Verdict::kUnspecified;
+  } else if (failed && of_sanitizer && IsAskedFor(report->text)) {
+    finding.verdict = Verdict::kUnspecified;
+    finding.remark = "MPI allows data at any address and offsets from MPI_BOTTOM, though C does not.";
   } else if (failed && spoke) {
     finding.verdict = Verdict::kViolation;
   } else {
@@ -73,6 +90,7 @@ ProgramResult RunProgram(const Target& target, const std::string& program, int r
   const Finished compiled = target.library().Compile({"-std=c99", "-pthread", source, "-o", built}, deadline);
   if (compiled.status != 0) return {ProgramResult::kNotCompiled, compiled.output};
 
+  const bool sanitized = target.library().sanitizers().Any();
   ProgramResult result{ProgramResult::kPassed, ""};
   while (attempts-- > 0 && result.kind == ProgramResult::kPassed) {
     const std::unique_ptr<Job> job = target.Launch(
@@ -82,11 +100,12 @@ ProgramResult RunProgram(const Target& target, const std::string& program, int r
     std::optional<int> status;
     for (int i = 0; i < kStartPolls && !status && job->Output().find("expected") == std::string::npos; ++i)
       status = job->WaitFor(Seconds(0.05), deadline);
-    status = job->WaitFor(limit, deadline);
+    status = job->WaitFor(sanitized ? 2 * limit : limit, deadline);
     result = {!status        ? ProgramResult::kHung
               : *status == 0 ? ProgramResult::kPassed
                              : ProgramResult::kFailed,
               job->Output()};
+    if (sanitized) result.reports = SanitizerReportsIn(job->Output(0, 16 * Job::kSome));
   }
   return result;
 }
@@ -95,8 +114,12 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
                 const std::string& library, bool with_context) {
   const Description description = Describe(failed, pattern.needed);
   const std::optional<Failure> focus = failed.failure.op >= 0 ? std::optional(failed.failure) : std::nullopt;
+  Strings compile = {"mpicc"};
+  Append(compile, target.library().sanitizers().Flags());
+  if (HasMark(failed.c, Mark::kThread)) compile.emplace_back("-pthread");
+  compile.emplace_back("repro.c -o repro");
   Finding finding{
-      .id = FindingId(pattern.symptom, pattern.needed),
+      .id = FindingId(pattern.symptom, pattern.needed, pattern.site),
       .kind = description.kind,
       .title = description.title,
       .observed = description.observed,
@@ -108,8 +131,7 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
       .case_text = PrintCase(failed.c),
       .program = EmitC(failed.c, {description.title, library, target.env(), with_context}, focus),
       .commands =
-          fmt::format("mpicc {}repro.c -o repro\n{}", HasMark(failed.c, Mark::kThread) ? "-pthread " : "",
-                      target.ShellLine(failed.c.ranks, "./repro")),
+          fmt::format("{}\n{}", fmt::join(compile, " "), target.ShellLine(failed.c.ranks, "./repro")),
       .stacks = failed.stacks,
   };
   if (pattern.needed[Bit(Trait::kMisaligned)])

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/campaign/investigate.h"
+#include "src/launch/sanitizer_report.h"
 #include "src/store/finding.h"
 
 namespace mpifuzz {
@@ -11,6 +12,7 @@ struct ProgramResult {
 
   Kind kind;
   std::string output;
+  std::vector<SanitizerReport> reports{};
 };
 
 // Compiles a C program, and runs it in fresh ranks until it fails, `attempts` times at most.

@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "src/emit/names.h"
+#include "src/model/stable_hash.h"
 #include "src/plan/images.h"
 #include "src/plan/planner.h"
 
@@ -198,6 +199,15 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
     return {"hang", who + " hangs" + where, who + " made no progress while it had the processor.",
             "Once both sides have started, an operation completes, whatever is buffered (MPI 4.1, 2.9, 3.5 "
             "and 3.7.4)."};
+  if (Failure::IsReport(failure.kind)) {
+    const std::string fault = failure.error_text.data();
+    const bool undefined = fault.starts_with("has undefined");
+    return {undefined ? "undefined-behavior" : "memory-error", fmt::format("{} {}{}", who, fault, where),
+            fmt::format("A sanitizer reports that {} {}.", in_call ? who : "the process", fault),
+            undefined ? "The program is valid, and C leaves the library's behaviour undefined (C11, 3.4.3)."
+                      : "The program is valid, and a call may touch only its own memory and what its arguments "
+                        "describe (MPI 4.1, 2.3 and 5.1.11)."};
+  }
   if (failure.kind == Failure::kError) {
     std::string text = failure.error_text.data();
     std::ranges::replace_if(text, [](char c) { return c < ' ' || c > '~'; }, ' ');
@@ -230,15 +240,13 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
           std::string(op.subject == Subject::kData ? RuleOfData(failed.diagnosis.traits) : wording.rule)};
 }
 
-std::string FindingId(const Symptom& symptom, const Traits& pattern) {
+std::string FindingId(const Symptom& symptom, const Traits& pattern, uint64_t site) {
   static constexpr std::array kAreas = {"lifetime", "bounds",  "disputed", "decode", "count",    "status",
                                         "transfer", "process", "request",  "comm",   "finalize", "memory"};
   static constexpr std::array kKinds = {"wrong", "error", "crash", "hang"};
-  // FNV-1a: std::hash may differ between builds.
-  uint32_t hash = 2166136261;
-  for (const char c : fmt::format("{}", fmt::join(TraitNames(pattern), ",")))
-    hash = (hash ^ static_cast<uint8_t>(c)) * 16777619;
-  return fmt::format("{}-{}-{:08x}", kAreas[static_cast<int>(symptom.area)], kKinds[symptom.kind], hash);
+  if (Failure::IsReport(symptom.kind)) return fmt::format("sanitizer-{:08x}", static_cast<uint32_t>(site));
+  return fmt::format("{}-{}-{:08x}", kAreas[static_cast<int>(symptom.area)], kKinds[symptom.kind],
+                     StableHash<uint32_t>(fmt::format("{}", fmt::join(TraitNames(pattern), ","))));
 }
 
 }  // namespace mpifuzz

@@ -18,6 +18,6 @@ struct Description {
 Description Describe(const FailedCase& failed, const Traits& needed);
 
 // Depends only on the symptom and the pattern, so it is the same from run to run.
-std::string FindingId(const Symptom& symptom, const Traits& pattern);
+std::string FindingId(const Symptom& symptom, const Traits& pattern, uint64_t site = 0);
 
 }  // namespace mpifuzz

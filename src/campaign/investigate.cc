@@ -40,13 +40,13 @@ std::optional<FailedCase> Investigator::Reproduce(const FailedCase& seen, bool t
     alone.steps = {seen.c.steps[seen.diagnosis.step]};
     if (ranks != seen.c.ranks) alone.SetRanks(ranks);
     for (const Case& c : Finish(alone)) {
-      std::optional<FailedCase> again = runner_.Run(c, hang_limit, true);
+      std::optional<FailedCase> again = runner_.RunLike(c, hang_limit, seen.failure);
       if (again && again->diagnosis.symptom == seen.diagnosis.symptom) return again;
     }
   }
   for (int attempt = 0; attempt < (thorough ? 4 : 1); ++attempt) {
     if (attempt == 1) runner_.WorldFor(seen.c).Stop();
-    if (std::optional<FailedCase> again = runner_.Run(seen.c, hang_limit, true)) return again;
+    if (std::optional<FailedCase> again = runner_.RunLike(seen.c, hang_limit, seen.failure)) return again;
   }
   return std::nullopt;
 }
@@ -60,16 +60,17 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
     if (symptom.area == Area::kBounds && ChangesConstructorFamily(model.diagnosis.traits, step))
       return std::nullopt;
     const auto newly_covers = [&](const Pattern& known) {
-      return known.symptom.area == symptom.area && known.Covers(step) &&
+      return known.symptom.area == symptom.area && symptom.area != Area::kSanitized && known.Covers(step) &&
              !known.Covers(model.diagnosis.traits);
     };
     if (std::ranges::any_of(known_, newly_covers)) return std::nullopt;
   }
   const Seconds hang_limit = symptom.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit;
   const auto run = [&] {
-    std::optional<FailedCase> failed = runner_.Run(candidate, hang_limit, true);
+    std::optional<FailedCase> failed = runner_.RunLike(candidate, hang_limit, model.failure);
     if (!failed || failed->diagnosis.symptom != symptom) return std::optional<FailedCase>();
-    return failed->failure.site == model.failure.site || IsProgram(model.c) ? failed : std::nullopt;
+    const bool any_site = IsProgram(model.c) && symptom.area != Area::kSanitized;
+    return failed->failure.site == model.failure.site || any_site ? failed : std::nullopt;
   };
   // Most candidates pass, and damaged ranks seldom make one pass, so only a failure is worth a launch.
   const bool doubted = fresh_ranks_ && runner_.WorldFor(candidate).used();
@@ -119,7 +120,7 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
 // Whether the minimal case fails in these ranks again and, where there is reason to doubt it, in fresh ones.
 bool Investigator::Repeats(const Trail& trail) {
   const FailedCase& minimal = trail.cases.back();
-  if (minimal.failure.fatal && !IsProgram(minimal.c)) return true;
+  if ((minimal.failure.fatal && !IsProgram(minimal.c)) || minimal.failure.kind == Failure::kSanitizerWarning) return true;
   // In damaged ranks everything fails, so minimizing ends at something too ordinary to be a bug.
   const bool ordinary = (minimal.diagnosis.traits & (AwkwardTraits() | TraitsOfSort(Sort::kLeaf))).none();
   // A program that passes may damage them too, since it leaves much more state in the library.
@@ -150,8 +151,9 @@ bool Investigator::Persists(Trail& trail) {
 Pattern Investigator::Generalize(const FailedCase& minimal) {
   effort_limit_ = runner_.effort() + kEffortToGeneralize;
   Pattern pattern{minimal.diagnosis.symptom, minimal.diagnosis.traits, minimal.diagnosis.site,
-                  minimal.diagnosis.gave_up, minimal.failure.signal};
-  if (minimal.c.steps.empty()) return pattern;
+                  minimal.diagnosis.gave_up, minimal.failure.signal, minimal.failure.callers};
+  // A warning costs the search nothing, so it need not be avoided.
+  if (minimal.c.steps.empty() || minimal.failure.kind == Failure::kSanitizerWarning) return pattern;
   // Making a communicator is the same whatever the step then does with it.
   if (pattern.symptom.area == Area::kCommunicators) pattern.needed.reset(Bit(Trait::kCollective));
   const Traits new_conditions = AwkwardTraits() & ~minimal.diagnosis.traits;
@@ -192,7 +194,7 @@ Investigation Investigator::Conclude(Trail trail) {
   // A type whose size or extent is wrong goes wrong in every use. The minimal case needs all that it holds,
   // so this is the cause, and reporting it makes those uses one finding.
   std::optional<FailedCase> cause =
-      trail.complete && !trail.stateful ? WrongBoundsIn(minimal.c) : std::nullopt;
+      trail.complete && !trail.stateful && pattern.symptom.area != Area::kSanitized ? WrongBoundsIn(minimal.c) : std::nullopt;
   if (!cause || cause->c.steps[cause->diagnosis.step] == minimal.c.steps[0])
     return {std::move(trail), pattern, std::nullopt};
   Trail to_cause{.cases = {std::move(*cause)}};

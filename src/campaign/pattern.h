@@ -15,13 +15,15 @@ struct Pattern {
   uint64_t site = 0;                // Of a crash; see Failure::site.
   std::optional<Function> gave_up;  // See Diagnosis.
   int signal = 0;
+  uint64_t callers = 0;  // See SanitizerReport.
   bool stateful = false;  // Damages its process, so that later cases fail too.
 
   // Whether a step would probably show this failure, in any way.
   bool Covers(const Traits& step) const { return Includes(step, needed); }
   bool Explains(const Diagnosis& diagnosis) const {
-    return diagnosis.symptom == symptom && (diagnosis.site == site || IsOfProgram(diagnosis.traits)) &&
-           Covers(diagnosis.traits);
+    const bool any_site = IsOfProgram(diagnosis.traits) && symptom.area != Area::kSanitized;
+    return diagnosis.symptom == symptom && (diagnosis.site == site || any_site) &&
+           (symptom.kind == Failure::kSanitizerWarning || Covers(diagnosis.traits));
   }
   bool operator==(const Pattern&) const = default;
 };

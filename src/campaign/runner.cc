@@ -24,7 +24,7 @@ Session& Runner::World(int ranks, bool threads) {
   for (auto& [kind, session] : sessions_) {
     if (ranks > kUsualRanks && kind.first > kUsualRanks && kind != std::pair(ranks, threads)) session.Stop();
   }
-  return sessions_.try_emplace({ranks, threads}, target_, ranks, threads, deadline_).first->second;
+  return sessions_.try_emplace({ranks, threads}, target_, ranks, threads, deadline_, coverage_).first->second;
 }
 
 std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool survive_faults) {
@@ -48,9 +48,23 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
   if (!failure) return std::nullopt;
   if (failure->fatal) effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(limit) : 0);
   if (failure->kind == Failure::kCrash && !failure->fatal) CheckSurvivor();
-  FailedCase failed(c, *failure);
-  if (failure->kind == Failure::kHang) failed.stacks = world.stacks();
-  return failed;
+  return FailedCase(c, *failure, world.StacksOf(*failure));
+}
+
+std::optional<FailedCase> Runner::RunLike(const Case& c, Seconds hang_limit, const Failure& model) {
+  if (model.kind != Failure::kSanitizerWarning) return Run(c, hang_limit, true);
+  Session& world = WorldFor(c);
+  if (world.HasWarned(model.site)) RestartFor(c);
+  Run(c, hang_limit);
+  const auto same = std::ranges::find(world.warnings(), model.site, &Failure::site);
+  if (same == world.warnings().end()) return std::nullopt;
+  return FailedCase(c, *same, world.StacksOf(*same));
+}
+
+std::optional<FailedCase> Runner::LastWarning(const Case& c) {
+  const Session& world = WorldFor(c);
+  if (world.warnings().empty()) return std::nullopt;
+  return FailedCase(c, world.warnings().back(), world.StacksOf(world.warnings().back()));
 }
 
 // A fault may have left a lock held or a receive posted, which would fail every later case.
@@ -61,6 +75,7 @@ void Runner::CheckSurvivor() {
 
 std::optional<FailedCase> Runner::RunIsolated(const Case& c) {
   std::optional<FailedCase> failed = Run(c, kConfirmHangLimit);
+  if (!failed) failed = LastWarning(c);
   if (failed) WorldFor(c).Stop();
   return failed;
 }

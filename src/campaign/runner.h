@@ -18,8 +18,8 @@ constexpr int kUsualRanks = 5;
 // For one thread.
 class Runner {
  public:
-  explicit Runner(const Target& target, const Deadline& deadline = Deadline::Never())
-      : target_(target), deadline_(deadline) {}
+  explicit Runner(const Target& target, const Deadline& deadline = Deadline::Never(), const Coverage* coverage = nullptr)
+      : target_(target), deadline_(deadline), coverage_(coverage) {}
 
   const Target& target() const { return target_; }
   const Deadline& deadline() const { return deadline_; }
@@ -28,7 +28,14 @@ class Runner {
 
   std::optional<FailedCase> Run(const Case& c, Seconds hang_limit, bool survive_faults = false);
 
-  // Leaves no state of a failed library behind for the next case.
+  // Runs a case to see whether it fails as `model` did. A sanitizer's warning counts only if that is one, and
+  // nothing else does then.
+  std::optional<FailedCase> RunLike(const Case& c, Seconds hang_limit, const Failure& model);
+
+  // The last warning of the case that has just run, if it gave any.
+  std::optional<FailedCase> LastWarning(const Case& c);
+
+  // Leaves no state of a failed library behind for the next case. A warning counts as a failure.
   std::optional<FailedCase> RunIsolated(const Case& c);
 
   void Restart(int ranks, bool threads = false);
@@ -51,6 +58,7 @@ class Runner {
 
   const Target& target_;
   const Deadline& deadline_;
+  const Coverage* const coverage_;
   std::map<std::pair<int, bool>, Session> sessions_;
   Effort effort_ = 0;
   bool by_clock_ = false;

@@ -42,13 +42,27 @@ std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
   return lanes;
 }
 
+void SplitOffGuided(double share, std::vector<Lane>& lanes) {
+  for (size_t i = 0, blind = lanes.size(); i < blind; ++i) {
+    if (lanes[i].theme > Theme::kPrograms || !lanes[i].keeps_ranks) continue;
+    Lane guided = lanes[i];
+    guided.guided = true;
+    guided.share *= share;
+    // Its cases have fewer steps.
+    guided.batch_cases *= guided.ranks[0] == 1 ? 2 : 4;
+    lanes[i].share -= guided.share;
+    lanes.push_back(std::move(guided));
+  }
+  std::erase_if(lanes, [](const Lane& lane) { return lane.share <= 0; });
+}
+
 }  // namespace
 
 int64_t MemoryOf(const Case& c) {
   return c.ranks * kBytesOfRank + static_cast<int64_t>(WorkloadOf(c).memory_bytes);
 }
 
-Schedule::Schedule(const GeneratorOptions& options, int ranks) {
+Schedule::Schedule(const GeneratorOptions& options, int ranks, double guided_share) {
   Features allowed = options.features.allowed;
   if (!options.capabilities.partitioned) allowed.Set(Feature::kPartitioned, false);
   std::vector<Lane> lanes = DatatypeLanes(allowed);
@@ -68,6 +82,7 @@ Schedule::Schedule(const GeneratorOptions& options, int ranks) {
               lane.spent_s};
     lanes_.push_back(std::move(lane));
   }
+  if (guided_share > 0) SplitOffGuided(guided_share, lanes_);
   if (!lanes_.empty()) return;
   if (!allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation))
     throw SetupError("the library has none of the operations asked for");

@@ -15,6 +15,7 @@ struct Lane {
   // Before its first turn, as if it had had one. A short run then stays clear of what takes seconds.
   double spent_s = 0;
   bool keeps_ranks = true;  // From one turn to the next.
+  bool guided = false;
   int64_t turns = 0;
 };
 
@@ -23,8 +24,8 @@ int64_t MemoryOf(const Case& c);
 
 class Schedule {
  public:
-  // `ranks` is 0 to vary it. Throws InputError if the options leave nothing to run.
-  Schedule(const GeneratorOptions& options, int ranks);
+  // `ranks` is 0 to vary it. `guided_share` is of the lanes of small cases on ranks that stay. Throws InputError if the options leave nothing to run.
+  Schedule(const GeneratorOptions& options, int ranks, double guided_share = 0);
 
   // The one that is furthest behind. The caller adds to its `spent_s`.
   Lane& Next();

@@ -4,7 +4,9 @@
 
 #include "src/case/errors.h"
 #include "src/generate/generator.h"
+#include "src/model/append.h"
 #include "src/steer/step_traits.h"
+#include "src/wire/case_codec.h"
 
 namespace mpifuzz {
 namespace {
@@ -33,7 +35,7 @@ SearchProgress Search::progress() const {
 
 void Search::Publish(int64_t more_cases) {
   const std::scoped_lock lock(mutex_);
-  progress_ = {progress_.cases + more_cases, runner_.restarts(), progress_.first_case_s, runner_.counters()};
+  progress_ = {progress_.cases + more_cases, runner_.restarts(), progress_.first_case_s, runner_.counters(), options_.guidance.share > 0 ? guided_.stats() : GuidanceStats()};
   if (progress_.first_case_s == 0 && more_cases > 0) progress_.first_case_s = Now();
 }
 
@@ -65,12 +67,13 @@ void Search::Run(const std::function<bool()>& help) {
       const int size = lane.turns <= kEarlyTurns && lane.keeps_ranks
                            ? std::min(kShortBatchCases, lane.batch_cases)
                            : lane.batch_cases;
-      first = TakeTurn(lane, first, first + std::min<int64_t>(size, end - first));
+      first = TakeTurn(lane, first, first + std::min<int64_t>(size, end - first), end);
       lane.spent_s += TimeSpent() - started_s;
     }
   } catch (const TimeUp&) {
     Publish(0);
   }
+  guided_.Stop();
   runner_.StopAll();
 }
 
@@ -88,12 +91,10 @@ void Search::RunAlone(const Case& c) {
       throw SetupError("the library does not grant MPI_THREAD_MULTIPLE");
     return;
   }
-  if (const std::optional<FailedCase> failed = runner_.Run(c, kSearchHangLimit)) {
-    Report({.make_case = [c] { return c; },
-            .failure = failed->failure,
-            .diagnosis = failed->diagnosis,
-            .last_words = failed->failure.fatal ? runner_.WorldFor(c).last_words() : ""});
-  }
+  const std::optional<FailedCase> failed = runner_.Run(c, kSearchHangLimit);
+  const Session& world = runner_.WorldFor(c);
+  for (const Failure& warning : world.warnings()) Report(c, warning, world);
+  if (failed) Report(c, failed->failure, world);
 }
 
 void Search::RestartIfDistrusted(int64_t next_case) {
@@ -103,8 +104,8 @@ void Search::RestartIfDistrusted(int64_t next_case) {
   runner_.StopAll();
 }
 
-// Gives the first case that did not run.
-int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end) {
+// Gives the first case that did not run. An engine may go past `end`, up to `last_end`.
+int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end, int64_t last_end) {
   runner_.deadline().ThrowIfPassed();
   RestartIfDistrusted(first);
   const int ranks = lane.ranks[(lane.turns - 1) % lane.ranks.size()];
@@ -120,6 +121,9 @@ int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end) {
   // These need ranks that were started for them.
   if (lane.theme == Theme::kThreads || lane.theme == Theme::kLifecycle) {
     for (int64_t index = first; index < end; ++index) RunAlone(Derive(generation, *avoided, index, ranks));
+  } else if (lane.guided) {
+    generation.seed += options_.first_case;
+    end = first + guided_.TakeTurn(generation, ranks, *avoided, end - first, last_end - first);
   } else {
     end = RunBatch(generation, avoided, first, end, ranks);
   }
@@ -143,29 +147,43 @@ int64_t Search::RunBatch(const GeneratorOptions& generation,
   Batch batch{generation, first, end, static_cast<int>(avoided->size()), {}};
   std::ranges::copy(*avoided, batch.avoided.begin());
   const BatchResult result = session.Run(batch, kSearchHangLimit, options_.cases.has_value());
-  for (const Failure& failure : result.failures) {
+  std::vector<Failure> failures = session.warnings();
+  Append(failures, result.failures);
+  for (const Failure& failure : failures) {
     const auto make_case = [generation, avoided, index = failure.case_index, ranks] {
       return Derive(generation, *avoided, index, ranks);
     };
     if (failure.fatal) effort_ += kEffortOfLaunch;
-    Report({.make_case = make_case,
-            .failure = failure,
-            .diagnosis = Diagnose(make_case(), failure),
-            .last_words = failure.fatal ? session.last_words() : ""});
+    Report({.make_case = make_case, .failure = failure, .diagnosis = Diagnose(make_case(), failure)}, session);
   }
   return result.end_case;
 }
 
-void Search::Report(Sighting sighting) {
+bool Search::Report(const Case& c, const Failure& failure, const Session& world) {
+  // Thousands may wait for triage, and a case takes far more memory than its bytes.
+  std::string bytes;
+  Encode(c, bytes);
+  const auto make_case = [bytes = std::move(bytes)] {
+    Case decoded;
+    Decode(bytes, decoded);
+    return decoded;
+  };
+  return Report({.make_case = make_case, .failure = failure, .diagnosis = Diagnose(c, failure)}, world);
+}
+
+bool Search::Report(Sighting sighting, const Session& world) {
   const Failure& failure = sighting.failure;
   const Effort cost = kEffortOfFailure + (failure.fatal ? kEffortOfLaunch : 0) +
                       (failure.kind == Failure::kHang ? EffortOf(kSearchHangLimit) : 0);
   if (ledger_.Attribute(sighting.diagnosis, cost)) {
     sighting.recheck = ledger_.StartRecheck(sighting.diagnosis);
-    if (!sighting.recheck) return;
+    if (!sighting.recheck) return false;
   }
+  sighting.last_words = Failure::IsReport(failure.kind) ? world.StacksOf(failure) : failure.fatal ? world.last_words() : "";
   sighting.seen_s = Now();
+  const bool is_new = !sighting.recheck;
   inbox_.Put(std::move(sighting));
+  return is_new;
 }
 
 }  // namespace mpifuzz

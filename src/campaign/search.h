@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "src/campaign/guided_search.h"
 #include "src/campaign/inbox.h"
 #include "src/campaign/ledger.h"
 #include "src/campaign/runner.h"
@@ -16,6 +17,7 @@ struct SearchOptions {
   std::optional<int64_t> cases;  // If set, each batch waits for triage, so that the run repeats exactly.
   std::vector<Case> seeds;       // Run first.
   std::vector<Case> slow_seeds;  // Run one by one, once the search is under way.
+  GuidanceOptions guidance;
   int64_t first_case = 0;
   Cores cores{1};
 };
@@ -24,17 +26,19 @@ struct SearchProgress {
   int64_t cases = 0, restarts = 0;
   double first_case_s = 0;
   Counters counters;
+  GuidanceStats guidance;
 };
 
 class Search {
  public:
-  Search(SearchOptions options, Runner& runner, Ledger& ledger, Inbox& inbox, Clock::time_point start)
+  Search(SearchOptions options, Runner& runner, const Coverage& coverage, Ledger& ledger, Inbox& inbox, Clock::time_point start)
       : options_(std::move(options)),
-        schedule_(options_.generator, options_.ranks),
+        schedule_(options_.generator, options_.ranks, options_.guidance.share),
         runner_(runner),
         ledger_(ledger),
         inbox_(inbox),
-        start_(start) {}
+        start_(start),
+ guided_(options_.guidance, runner, coverage, [this](auto&... failure) { return Report(failure...); }) {}
 
   // Until the cases are done or the runner's deadline passes.
   // Between turns it calls `help`, which gives whether it had anything to do.
@@ -46,12 +50,14 @@ class Search {
  private:
   void RunSeed(const Case& seed);
   void RunAlone(const Case& c);
-  int64_t TakeTurn(const Lane& lane, int64_t first, int64_t end);
+  int64_t TakeTurn(const Lane& lane, int64_t first, int64_t end, int64_t last_end);
   int64_t RunBatch(const GeneratorOptions& generation, const std::shared_ptr<std::vector<Traits>>& avoided,
                    int64_t first, int64_t end, int ranks);
   double TimeSpent() const;
   void RestartIfDistrusted(int64_t next_case);
-  void Report(Sighting sighting);
+  // These give whether nothing known explains the failure.
+  bool Report(const Case& c, const Failure& failure, const Session& world);
+  bool Report(Sighting sighting, const Session& world);
   void Publish(int64_t more_cases);
   double Now() const { return Seconds(Clock::now() - start_).count(); }
 
@@ -61,6 +67,7 @@ class Search {
   Ledger& ledger_;
   Inbox& inbox_;
   const Clock::time_point start_;
+  GuidedSearch guided_;
   Effort effort_ = 0;  // Of the batches.
   int64_t distrust_ = 0, next_restart_case_ = 0;
   mutable std::mutex mutex_;

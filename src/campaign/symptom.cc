@@ -11,6 +11,7 @@ Area AreaOf(const Op& op, const Failure& failure) {
                                             Area::kCounting,      Area::kTransfer, Area::kTransfer,
                                             Area::kCommunicators, Area::kEnding};
   if (!failure.in_call) return Area::kBetweenCalls;
+  if (Failure::IsReport(failure.kind)) return Area::kSanitized;
   switch (op.subject) {
     case Subject::kDisputedExtent:
       return Area::kDisputedBounds;

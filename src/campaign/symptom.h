@@ -24,6 +24,7 @@ enum class Area : uint8_t {
   kCommunicators,
   kEnding,
   kMemory,
+  kSanitized,  // Its stack says more than the call does.
 };
 
 struct Symptom {
@@ -45,13 +46,13 @@ struct Diagnosis {
 Diagnosis Diagnose(const Case& c, const Failure& failure);
 
 struct FailedCase {
-  FailedCase(Case failed, const Failure& how)
-      : c(std::move(failed)), failure(how), diagnosis(Diagnose(c, how)) {}
+  FailedCase(Case failed, const Failure& how, std::string where = "")
+      : c(std::move(failed)), failure(how), diagnosis(Diagnose(c, how)), stacks(std::move(where)) {}
 
   Case c;
   Failure failure;
   Diagnosis diagnosis;
-  std::string stacks;  // Of a hang.
+  std::string stacks;  // Of a hang, or a sanitizer's report.
 };
 
 }  // namespace mpifuzz

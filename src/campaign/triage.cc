@@ -23,6 +23,10 @@ bool NeedsLongerRun(const Symptom& symptom) {
 
 }  // namespace
 
+Triage::Key Triage::KeyOf(const Diagnosis& diagnosis) {
+  return {diagnosis.symptom, diagnosis.symptom.area == Area::kSanitized ? diagnosis.site : 0};
+}
+
 void Triage::Work(Inbox& inbox, Sighting sighting) {
   const Effort before = runner_.effort();
   const bool finished = Handle(sighting);
@@ -42,7 +46,7 @@ bool Triage::Handle(Sighting& sighting) {
   if (sighting.recheck ? hurry_.Passed()
                        : ledger_.Attribute(trail.empty() ? sighting.diagnosis : trail.back().diagnosis, 0))
     return true;
-  if (const auto hurried = hurried_.find(sighting.diagnosis.symptom); hurried != hurried_.end()) {
+  if (const auto hurried = hurried_.find(KeyOf(sighting.diagnosis)); hurried != hurried_.end()) {
     ledger_.CountHits(hurried->second, 1);
     return true;
   }
@@ -60,7 +64,7 @@ bool Triage::Handle(Sighting& sighting) {
 bool Triage::StartTrail(Sighting& sighting, Investigator& investigator) {
   runner_.deadline().ThrowIfPassed();
   const FailedCase seen(sighting.make_case(), sighting.failure);
-  const bool thorough = !sighting.recheck && unreproduced_[seen.diagnosis.symptom] < kThoroughTries;
+  const bool thorough = !sighting.recheck && unreproduced_[KeyOf(seen.diagnosis)] < kThoroughTries;
   if (std::optional<FailedCase> again = investigator.Reproduce(seen, thorough)) {
     if (!sighting.recheck && ledger_.Attribute(again->diagnosis, 0)) return false;
     sighting.trail.cases.push_back(std::move(*again));
@@ -72,12 +76,12 @@ bool Triage::StartTrail(Sighting& sighting, Investigator& investigator) {
 
 void Triage::NoteUnreproduced(Sighting& sighting) {
   if (sighting.recheck || NeedsLongerRun(sighting.diagnosis.symptom)) return;
-  if (!sighting.failure.fatal) ledger_.DistrustRanks();
-  const Symptom symptom = sighting.diagnosis.symptom;
-  ++unreproduced_[symptom];
+  if (!sighting.failure.fatal && sighting.failure.kind != Failure::kSanitizerWarning) ledger_.DistrustRanks();
+  const Key key = KeyOf(sighting.diagnosis);
+  ++unreproduced_[key];
   if (ledger_.AttributeLoosely(sighting.diagnosis)) return;
   sighting.trail = {};
-  ++held_.try_emplace(symptom, Held{sighting, Clock::now()}).first->second.count;
+  ++held_.try_emplace(key, Held{sighting, Clock::now()}).first->second.count;
 }
 
 void Triage::ReleaseHeld(Seconds older_than) {
@@ -112,7 +116,7 @@ void Triage::Record(Investigator& investigator, Investigation investigation, con
   const Pattern& pattern = investigation.pattern;
   const Traits minimal = investigation.Minimal().diagnosis.traits;
   std::optional<size_t> known = ledger_.FindDuplicate(pattern, minimal, investigation.Solid());
-  if (!known) known = ledger_.FindById(FindingId(pattern.symptom, pattern.needed));
+  if (!known) known = ledger_.FindById(FindingId(pattern.symptom, pattern.needed, pattern.site));
   if (known) return Fold(*known, investigation, sighting);
 
   if (!investigator.Persists(investigation.trail)) return;
@@ -132,7 +136,7 @@ void Triage::Record(Investigator& investigator, Investigation investigation, con
   finding.first_seen_s = sighting.seen_s;
   publish_(finding);
   const size_t index = ledger_.Add(std::move(finding));
-  if (hurry_.Passed()) hurried_[sighting.diagnosis.symptom] = index;
+  if (hurry_.Passed()) hurried_[KeyOf(sighting.diagnosis)] = index;
   ledger_.AddPattern(index, pattern, solid);
   if (investigation.consequence) ledger_.AddPattern(index, *investigation.consequence, solid);
 }
@@ -160,8 +164,8 @@ void Triage::Fold(size_t index, const Investigation& investigation, const Sighti
 void Triage::KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool examined, int64_t hits) {
   if (ledger_.AttributeLoosely(seen.diagnosis)) return;
   const std::scoped_lock recording(ledger_.recording());
-  const Pattern pattern{.symptom = seen.diagnosis.symptom};
-  std::optional<size_t> index = ledger_.FindById(FindingId(pattern.symptom, pattern.needed));
+  const Pattern pattern{.symptom = seen.diagnosis.symptom, .site = seen.diagnosis.site};
+  std::optional<size_t> index = ledger_.FindById(FindingId(pattern.symptom, pattern.needed, pattern.site));
   if (index) {
     ledger_.CountHits(*index, hits);
   } else {
@@ -179,7 +183,7 @@ void Triage::KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool e
     publish_(finding);
     index = ledger_.Add(std::move(finding));
   }
-  if (!examined) hurried_[sighting.diagnosis.symptom] = *index;
+  if (!examined) hurried_[KeyOf(sighting.diagnosis)] = *index;
 }
 
 }  // namespace mpifuzz

@@ -28,6 +28,10 @@ class Triage {
   void Finish();
 
  private:
+  // What failures with no pattern are told apart by: the symptom, and the site of a sanitizer's report.
+  using Key = std::pair<Symptom, uint64_t>;
+  static Key KeyOf(const Diagnosis& diagnosis);
+
   struct Held {
     Sighting sighting;
     Clock::time_point since;
@@ -50,10 +54,10 @@ class Triage {
   std::string library_;
   const Deadline& hurry_;
   Publish publish_;
-  std::map<Symptom, int> unreproduced_;
-  std::map<Symptom, Held> held_;         // Failures that did not repeat, and are not written up yet.
+  std::map<Key, int> unreproduced_;
+  std::map<Key, Held> held_;         // Failures that did not repeat, and are not written up yet.
   std::map<size_t, int> confirmations_;  // Further tries, by unconfirmed finding.
-  std::map<Symptom, size_t> hurried_;    // The one finding for each symptom that is made after `hurry`.
+  std::map<Key, size_t> hurried_;    // The one finding for each symptom that is made after `hurry`.
 };
 
 }  // namespace mpifuzz

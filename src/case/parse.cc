@@ -51,6 +51,15 @@ int64_t ReadArgument(Line& line, Meaning meaning) {
   line.Fail(fmt::format("'{}' is not one of: {}", word, fmt::join(choices, ", ")));
 }
 
+// Fuzzing engines name their files themselves. A hidden one may be half written.
+bool IsCaseFile(const std::filesystem::path& file) {
+  if (strcasecmp(file.extension().c_str(), ".case") == 0) return true;
+  if (file.has_extension() || file.filename().string().starts_with('.') || !std::filesystem::is_regular_file(file)) return false;
+  std::string start(kCaseHeader.size(), '\0');
+  std::ifstream(file).read(start.data(), std::ssize(start));
+  return start == kCaseHeader;
+}
+
 class Parser {
  public:
   void Take(Line& line) {
@@ -289,9 +298,7 @@ std::vector<std::filesystem::path> CaseFilesAt(const std::filesystem::path& path
   if (!std::filesystem::is_directory(path)) return {path};
   std::vector<std::filesystem::path> files;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
-    if (strcasecmp(entry.path().extension().c_str(), ".case") == 0 && !entry.is_directory()) {
-      files.push_back(entry.path());
-    }
+    if (!entry.is_directory() && IsCaseFile(entry.path())) files.push_back(entry.path());
   }
   std::ranges::sort(files);
   return files;

@@ -27,14 +27,15 @@ void Display::Tick(const Stats& stats, size_t findings, bool finishing) {
   const std::string left = finishing ? "finishing open findings"
                            : time_   ? Clockface(time_->count() - stats.wall_s) + " left"
                                      : fmt::format("{} cases left", cases_.value_or(0) - stats.cases);
-  status_.Show(fmt::format("{} | {} cases, {:.0f} cases/s | {}", left, stats.cases,
-                  static_cast<double>(stats.cases) / stats.wall_s, Counted(findings, "finding")));
+  status_.Show(fmt::format("{} | {} cases, {:.0f} cases/s | {}{}", left, stats.cases,
+                  static_cast<double>(stats.cases) / stats.wall_s, stats.edges ? fmt::format("{} edges | ", *stats.edges) : "", Counted(findings, "finding")));
 }
 
 void Display::Ended(const CampaignResult& result) {
   std::vector<Finding> findings = result.findings;
   std::ranges::sort(findings, {},
                     [](const Finding& finding) { return std::pair(finding.verdict, finding.first_seen_s); });
+  if (!result.coverage.empty() && out_) status_.Print(fmt::format("Reached {}; see {}", result.coverage, out_->coverage().string()));
   if (status_.terminal() && !findings.empty()) status_.Print(fmt::format("\n{:<13} {:>7}  {}", "VERDICT", "HITS", "FINDING"));
   for (const Finding& finding : findings) {
     const std::string path = out_ ? out_->FolderOf(finding).string() : finding.id;

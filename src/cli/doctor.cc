@@ -57,7 +57,7 @@ std::string VerbsDevices() {
 }
 
 bool PassesKnownGoodCase(Runner& runner, int ranks, std::string_view transport) {
-  const std::optional<FailedCase> failed = runner.RunIsolated(KnownGoodCase(ranks));
+  const std::optional<FailedCase> failed = runner.Run(KnownGoodCase(ranks), kConfirmHangLimit);
   if (!failed) {
     Say(transport, fmt::format("ok: a known-good case passes on {} rank{}", ranks, ranks == 1 ? "" : "s"));
     return true;
@@ -74,10 +74,14 @@ ExitStatus DoctorCommand(const Arguments& arguments) {
   const Target target(arguments.Library(), arguments.env, arguments.Native());
   Say("wrapper", target.library().wrapper());
   Say("launcher", fmt::format("{} ({})", target.library().launcher().string(), target.launcher_version()));
-  Runner runner(target);
+  const Coverage coverage;
+  Runner runner(target, Deadline::Never(), &coverage);
   const LibraryFacts facts = runner.World(1).Facts();
   Say("library", facts.name);
   Say("offers", OptionalParts(facts.capabilities));
+  const Strings& sanitizers = target.library().sanitizers().names;
+  Say("sanitizers", sanitizers.empty() ? "none" : fmt::format("{}", fmt::join(sanitizers, " ")));
+  Say("coverage", coverage.EdgeCount() > 0 ? fmt::format("{} edges", coverage.EdgeCount()) : "none, so features of the cases guide the engines");
   Say("transports", BuiltTransports(target, facts));
   Say("infiniband", VerbsDevices());
   const bool alone = PassesKnownGoodCase(runner, 1, "self");

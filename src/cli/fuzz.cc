@@ -34,18 +34,27 @@ int RanksOf(const Arguments& a) {
   return a.ranks != 0 ? a.ranks : a.transport == "self" ? 1 : a.transport == "shm" ? 2 : 0;
 }
 
-void AddSeeds(const Arguments& a, SearchOptions& search) {
+void AddSeeds(const Arguments& a, bool guided, SearchOptions& search) {
   if (a.corpus && !std::filesystem::exists(*a.corpus))
     throw InputError(fmt::format("--corpus {}: no such folder", *a.corpus));
-  // The shipped seeds use every feature, so they would undo a narrowed search.
+  // The shipped seeds use every feature, so they would undo a narrowed search. Engines take only what fits it.
   const bool narrowed = !a.only.empty() || !a.skip.empty() || !a.payload.empty() || RanksOf(a) != 0;
-  if (!a.corpus && narrowed) return;
   for (const auto& file : CaseFilesAt(a.corpus ? std::filesystem::path(*a.corpus) : Resources() / "corpus")) {
+    const std::string shipped_in = a.corpus ? "" : file.parent_path().filename();
+    const bool runs = a.corpus || (!narrowed && shipped_in != "distilled"), slow = shipped_in == "scenarios";
+    if (!runs && !guided) continue;
     Case seed = ReadCase(file);
-    const bool slow = !a.corpus && file.parent_path().filename() == "scenarios";
-    if (!slow || MemoryOf(seed) <= search.generator.memory_bytes)
+    if (guided && !slow) search.guidance.corpus.push_back(seed);
+    if (runs && (!slow || MemoryOf(seed) <= search.generator.memory_bytes))
       (slow ? search.slow_seeds : search.seeds).push_back(std::move(seed));
   }
+}
+
+// Only the random engine repeats exactly, as a run of so many cases should.
+Strategy StrategyOf(const Arguments& a) {
+  if (a.engine.empty()) return a.case_count ? Strategy::kRandom : Strategy::kMix;
+  constexpr auto kNames = NamesOf(Strategy{});
+  return static_cast<Strategy>(std::ranges::find(kNames, a.engine) - kNames.begin());
 }
 
 // Triage needs as much again while it examines a large case.
@@ -56,7 +65,7 @@ int64_t MemoryBudget(const Arguments& a) {
 }
 
 CampaignOptions OptionsOf(const Arguments& a) {
-  CampaignOptions options{.out = a.out, .jobs = a.jobs};
+  CampaignOptions options{.strategy = StrategyOf(a), .out = a.out, .jobs = a.jobs};
   if (!a.case_count) options.time = ParseTime(a.time.empty() ? "60s" : a.time);
   options.search = {.generator = {.seed = a.seed ? *a.seed : std::random_device()(),
                                   .features = SelectFeatures(a.only, a.skip),
@@ -64,7 +73,8 @@ CampaignOptions OptionsOf(const Arguments& a) {
                                   .memory_bytes = MemoryBudget(a)},
                     .ranks = RanksOf(a),
                     .cases = a.case_count};
-  AddSeeds(a, options.search);
+  AddSeeds(a, options.strategy != Strategy::kRandom, options.search);
+  if (options.strategy == Strategy::kAfl) RequireEngine(EngineKind::kAfl);
   return options;
 }
 

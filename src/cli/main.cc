@@ -90,13 +90,19 @@ void AddFuzzOptions(CLI::App& fuzz, Arguments& a) {
   fuzz.add_option("--fail-on", a.fail_on,
                   "The weakest verdict that gives exit status 1 (default: unconfirmed)")
       ->transform(CLI::IsMember({"violation", "unconfirmed", "unspecified"}, CLI::ignore_case));
-  fuzz.add_option("--engine", "How cases are chosen")
-      ->type_name("ENGINE")
-      ->check(CLI::IsMember({"random"}, CLI::ignore_case));
+  fuzz.add_option("--engine", a.engine, "How cases are chosen (default: mix; with --cases, random)")
+      ->transform(CLI::IsMember({"random", "libfuzzer", "afl", "mix"}, CLI::ignore_case));
   fuzz.add_option("--jobs", a.jobs, "Searches to run side by side (default: 1)")
       ->type_name("N")
       ->transform(decimal)
       ->check(CLI::Range(1, 1024).description(""));
+}
+
+void AddMergeOptions(CLI::App& merge, Arguments& a) {
+  merge.add_option("cases", a.cases, "Output folders, other folders of cases, or case files")->required()->type_name("CASE_OR_DIR");
+  merge.add_option("--out", a.out, "The output folder whose corpus gets the result")->required()->type_name("DIR");
+  merge.add_option("--keep", a.keep, "At most so many cases, those that add most")->type_name("N")->transform(CLI::Validator(CheckDecimal, ""))->check(CLI::Range(size_t{1}, size_t{1} << 40).description(""));
+  AddLibraryOptions(merge, a);
 }
 
 void AddBuildOptions(CLI::App& build, BuildArguments& a) {
@@ -107,7 +113,7 @@ void AddBuildOptions(CLI::App& build, BuildArguments& a) {
   build.add_option("--jobs", a.jobs, "For make (default: one for each core)")->type_name("N")->transform(decimal)->check(CLI::Range(1, 1024).description(""));
   build.add_option("--datatype-engine", a.datatype_engine, "MPICH's (default: yaksa)")->transform(CLI::IsMember({"yaksa", "dataloop"}, CLI::ignore_case));
   build.add_option("--device", a.device, "MPICH's (default: ch4:ofi, or ch3:nemesis with dataloop)")->transform(CLI::IsMember({"ch4:ofi", "ch4:ucx", "ch3:nemesis", "ch3:sock"}, CLI::ignore_case));
-  build.add_option("--kernel-nesting", a.kernel_nesting, "Levels that yaksa's kernels cover (default: 1; releases have 2 or 3)")->type_name("N")->transform(decimal)->check(CLI::Range(1, 3).description(""));
+  build.add_option("--kernel-nesting", a.kernel_nesting, "Levels that yaksa's kernels cover (default: the fewest)")->type_name("N")->transform(decimal)->check(CLI::Range(1, 3).description(""));
   build.add_option("--configure", a.configure, "An argument for configure, as in --configure=--with-ucx=/opt/ucx; may be repeated")->type_name("ARG")->allow_extra_args(false);
 }
 
@@ -142,6 +148,7 @@ int Main(int argc, char** argv) {
       ->type_name("CASE");
   AddLibraryOptions(add("doctor", "Check that a library can be tested, and explain if not", DoctorCommand),
                     a);
+  AddMergeOptions(add("merge", "Distill corpora to the few cases that reach as much", MergeCommand), a);
   AddBuildOptions(add("build-mpi", "Build MPICH or Open MPI with sanitizers and coverage", BuildMpiCommand), a.build);
 
   try {

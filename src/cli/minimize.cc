@@ -20,7 +20,8 @@ ExitStatus MinimizeCommand(const Arguments& arguments) {
   if (const std::string missing = FirstMissing(c, facts.capabilities); !missing.empty()) {
     throw SetupError(fmt::format("{} needs {}, which {} lacks", file, missing, facts.name));
   }
-  const std::optional<FailedCase> failed = runner.Run(c, kConfirmHangLimit, true);
+  std::optional<FailedCase> failed = runner.Run(c, kConfirmHangLimit, true);
+  if (!failed) failed = runner.LastWarning(c);
   if (!failed) {
     fmt::print(stderr, "{} passes on {}, so there is nothing to minimize\n", file, facts.name);
     return kNothingFound;

@@ -6,6 +6,7 @@
 #include "src/campaign/runner.h"
 #include "src/case/errors.h"
 #include "src/cli/commands.h"
+#include "src/store/out_dir.h"
 
 namespace mpifuzz {
 namespace {
@@ -59,7 +60,7 @@ void PrintTable(const std::vector<Column>& columns, const std::vector<std::files
 ExitStatus ReplayCommand(const Arguments& arguments) {
   std::vector<std::filesystem::path> files;
   for (const std::string& path : arguments.cases) {
-    const std::vector<std::filesystem::path> found = CaseFilesAt(path);
+    const std::vector<std::filesystem::path> found = OutDir::IsAt(path) ? OutDir::FindingsAt(path) : CaseFilesAt(path);
     if (found.empty()) throw InputError(fmt::format("{}: this folder holds no .case file", path));
     files.insert(files.end(), found.begin(), found.end());
   }

@@ -15,7 +15,9 @@ constexpr const char* kExpect = R"(#define EXPECT(got, relation, wanted) \
                        (long long)(got), #relation, (long long)(wanted))
 )";
 
-constexpr const char* kHeapBytes = R"(static long heap_bytes(void) {
+constexpr const char* kHeapBytes = R"(extern size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
+static long heap_bytes(void) {
+  if (__sanitizer_get_current_allocated_bytes) return __sanitizer_get_current_allocated_bytes();
 #if __GLIBC_PREREQ(2, 33)
   struct mallinfo2 heap = mallinfo2();
 #else
@@ -23,6 +25,11 @@ constexpr const char* kHeapBytes = R"(static long heap_bytes(void) {
 #endif
   return heap.uordblks + heap.hblkhd;
 }
+)";
+
+constexpr const char* kCountWarnings = R"(/* UBSan calls this before each warning. */
+static int warnings;
+void __ubsan_on_report(void) { warnings++; }
 )";
 
 std::string SoilStack() {
@@ -70,7 +77,7 @@ std::vector<Lines> BodiesOf(const Case& c, const ProgramNotes& notes, const std:
 
 // Everything from the variables on. Threads share theirs with main, so they are then static.
 std::string FunctionsOf(const std::vector<Lines>& bodies, const Declarations& declarations,
-                        bool returns_errors) {
+                        std::optional<Failure::Kind> failure) {
   const bool threaded = bodies.size() > 1;
   const bool asks_rank = std::ranges::any_of(bodies, [](const Lines& body) {
     const std::string text = TextOf(body);
@@ -92,12 +99,12 @@ std::string FunctionsOf(const std::vector<Lines>& bodies, const Declarations& de
   if (!threaded) Append(main, variables);
   Append(main, declarations.Poisoning());
   if (asks_rank) main.emplace_back("MPI_Comm_rank(MPI_COMM_WORLD, &rank);");
-  if (returns_errors) {
+  if (failure == Failure::kError) {
     Append(main, {"MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);",
                   "MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);"});
   }
   Append(main, bodies[0]);
-  Append(main, {"MPI_Finalize();", "return wrong;"});
+  Append(main, {"MPI_Finalize();", failure == Failure::kSanitizerWarning ? "return wrong || warnings;" : "return wrong;"});
   return fmt::format("{}int main(void) {{\n{}}}\n", text, Wrapped(Indented(main)));
 }
 
@@ -107,7 +114,7 @@ std::string EmitC(const Case& c, const ProgramNotes& notes, const std::optional<
   Declarations declarations;
   const std::vector<Lines> bodies = BodiesOf(c, notes, failure, declarations);
   const std::string functions =
-      FunctionsOf(bodies, declarations, failure && failure->kind == Failure::kError);
+      FunctionsOf(bodies, declarations, failure ? std::optional(failure->kind) : std::nullopt);
   const auto uses = [&](auto... words) { return ((functions.find(words) != std::string::npos) || ...); };
 
   std::string text = fmt::format("/* {}.\n * ranks: {}\n * env:", CommentText(notes.title), c.ranks);
@@ -125,6 +132,7 @@ std::string EmitC(const Case& c, const ProgramNotes& notes, const std::optional<
   for (const auto& [helper, used] :
        {std::pair(std::string(kExpect), uses("EXPECT(")),
         {kHeapBytes, uses("heap_bytes(")},
+        {kCountWarnings, uses("|| warnings")},
         {SoilStack(), uses("soil_stack(")},
         {Wrapped(declarations.definitions()), !declarations.definitions().empty()}}) {
     if (used) text += "\n" + helper;

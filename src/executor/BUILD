@@ -8,7 +8,14 @@ package(default_visibility = [
 
 library(
     name = "arena",
-    deps = ["//src/plan:bytes"],
+    deps = [
+        ":asan",
+        "//src/plan:bytes",
+    ],
+)
+
+library(
+    name = "asan",
 )
 
 library(
@@ -21,8 +28,17 @@ library(
 )
 
 library(
+    name = "edge_sweeper",
+    deps = [
+        "//src/mpi:binding",
+        "//src/wire:edges",
+    ],
+)
+
+library(
     name = "frame",
     deps = [
+        ":asan",
         "//src/mpi:binding",
         "//src/plan",
     ],
@@ -31,6 +47,7 @@ library(
 library(
     name = "interpreter",
     deps = [
+        ":asan",
         ":signals",
         ":strand",
         ":user_functions",
@@ -91,11 +108,14 @@ cc_binary(
     linkopts = STATIC_RUNTIME + ["-Wl,--version-script=$(location exports.lds)"],
     linkshared = True,
     deps = [
+        ":edge_sweeper",
         ":interpreter",
         ":probe",
         ":signals",
         "//src/generate:generator",
         "//src/plan:planner",
         "//src/steer:step_traits",
+        "//src/wire:case_codec",
+        "//src/wire:map_shared",
     ],
 )

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "src/executor/asan.h"
+
 namespace mpifuzz {
 
 class Arena {
@@ -21,6 +23,7 @@ class Arena {
   // own.
   uint8_t* Take(int64_t bytes);
   void Clear() {
+    Allow(memory_.data(), used_);
     used_ = 0;
     if (!extra_.empty()) UnmapExtra();
   }

@@ -54,8 +54,12 @@ bool Buffers::Prepare(int32_t index, int64_t packed_bytes) {
   uint8_t* const start = Place(buffer, bytes);
   if (buffer.role == Buffer::kPacked) remembered_[index] = Place(buffer, bytes);
   objects_[index] = {start, static_cast<size_t>(bytes)};
-  std::memset(start - kGuardBytes, kBufferPoison, kGuardBytes);
-  std::memset(start + bytes, kBufferPoison, kGuardBytes);
+  // An earlier buffer in the same memory may have had its guard zone anywhere in this one.
+  Allow(start - kGuardBytes, bytes + 2 * kGuardBytes);
+  for (uint8_t* const guard : {start - kGuardBytes, start + bytes}) {
+    std::memset(guard, kBufferPoison, kGuardBytes);
+    Forbid(guard, kGuardBytes);
+  }
   if (buffer.HasData()) {
     images_.ForEachStretch(buffer, When::kBefore, [start](int64_t offset, Bytes stretch) {
       std::ranges::copy(stretch, start + offset);
@@ -105,8 +109,11 @@ std::optional<WrongByte> Buffers::Verify(int32_t index, Against against) {
     if (const std::optional<WrongByte> wrong = CompareWithModel(index)) return wrong;
   }
   for (const int64_t guard : {std::ssize(objects_[index]), -kGuardBytes}) {
+    // Code that is not instrumented, such as the kernel's, can still write there.
+    Allow(start + guard, kGuardBytes);
     if (const auto at = FirstDifference(start + guard, kGuard))
       return WrongByte{guard + *at, start[guard + *at], kBufferPoison, true};
+    Forbid(start + guard, kGuardBytes);
   }
   return std::nullopt;
 }

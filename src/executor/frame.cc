@@ -1,5 +1,7 @@
 #include "src/executor/frame.h"
 
+#include "src/executor/asan.h"
+
 namespace mpifuzz {
 
 Frame::Frame(const mpifuzz_binding& binding)
@@ -9,17 +11,20 @@ Frame::Frame(const mpifuzz_binding& binding)
               binding.info_bytes,    binding.op_bytes,     binding.message_bytes, sizeof(void*)} {}
 
 void Frame::LayOut(const Plan& plan) {
-  const auto words_of = [this](const Variable& v) {
-    return (static_cast<size_t>(std::max(v.length, 1)) * WidthOf(v.type) + 7) / 8;
-  };
+  const auto bytes_of = [this](const Variable& v) { return static_cast<size_t>(std::max(v.length, 1)) * WidthOf(v.type); };
+  // Under ASan a gap follows each, so that the library cannot read past an array unseen.
+  const auto words_of = [&, gap = HasAsan() ? 2 : 0](const Variable& v) { return (bytes_of(v) + 7) / 8 + gap; };
   size_t words = 0;
   for (const Variable& variable : plan.variables) words += words_of(variable);
+  Allow(variables_.data(), variables_.size() * sizeof(uint64_t));
   // The spare words take a small overrun of the last array, which its checks then show.
   variables_.assign(words + 16, kPoisonWord);
+  Forbid(variables_.data(), variables_.size() * sizeof(uint64_t));
   slots_.resize(plan.variables.size());
   uint64_t* next = variables_.data();
   for (size_t i = 0; i < slots_.size(); next += words_of(plan.variables[i++])) {
     slots_[i] = {reinterpret_cast<uint8_t*>(next), WidthOf(plan.variables[i].type)};
+    Allow(next, bytes_of(plan.variables[i]));
   }
   if (lists_.size() < plan.lists.size()) lists_.resize(plan.lists.size());
 }

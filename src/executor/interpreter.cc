@@ -6,6 +6,7 @@
 
 #include <system_error>
 
+#include "src/executor/asan.h"
 #include "src/executor/signals.h"
 #include "src/executor/user_functions.h"
 
@@ -32,6 +33,8 @@ struct Thread {
 
 // Wraps around, which a difference does not mind. mallinfo2 would need a newer C library.
 uint32_t HeapBytes() {
+  if (__sanitizer_get_current_allocated_bytes != nullptr)
+    return __sanitizer_get_current_allocated_bytes();
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
   const struct mallinfo heap = mallinfo();

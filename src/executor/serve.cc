@@ -1,18 +1,20 @@
 // The loop of a rank: waits for the driver's commands and runs their cases.
 #include <fcntl.h>
 #include <sched.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <exception>
 
+#include "src/executor/edge_sweeper.h"
 #include "src/executor/interpreter.h"
 #include "src/executor/probe.h"
 #include "src/executor/signals.h"
 #include "src/generate/generator.h"
 #include "src/plan/planner.h"
 #include "src/steer/step_traits.h"
+#include "src/wire/case_codec.h"
+#include "src/wire/map_shared.h"
 
 namespace mpifuzz {
 namespace {
@@ -31,19 +33,32 @@ class Server {
       std::snprintf(control_.version.data(), control_.version.size(), "%s", binding_.version);
       control_.capabilities = Probe(binding_);
     }
+    const std::span modules(binding_.modules, binding_.module_count);
+    auto* const table = modules.empty() ? nullptr : MapShared<EdgeTable>(control_.edge_table_path.data());
+    if (table != nullptr && binding_.rank == 0) PublishEdges(modules, *table);
     control_.world_size = binding_.ranks;
     state_.pid = getpid();
-    for (;;) {
-      state_.busy = false;
-      sem_post(&control_.done);
-      while (sem_wait(&state_.go) != 0) {
-      }
+    AwaitCommand();
+    if (const int output = open(control_.output_path.data(), O_WRONLY | O_APPEND); output >= 0) {
+      dup2(output, STDERR_FILENO);
+      close(output);
+    }
+    if (table != nullptr) sweeper_ = EdgeSweeper(modules, *table);
+    sweeper_.Sweep();
+    for (;; AwaitCommand()) {
       const YieldWhenStuck yielding(binding_.ranks > 1);
-      if (!(control_.command.kind == Command::kBatch ? RunBatch() : RunText())) _exit(EXIT_FAILURE);
+      if (!(control_.command.kind == Command::kBatch ? RunBatch() : RunSingle())) _exit(EXIT_FAILURE);
     }
   }
 
  private:
+  void AwaitCommand() {
+    state_.busy = false;
+    sem_post(&control_.done);
+    while (sem_wait(&state_.go) != 0) {
+    }
+  }
+
   bool RunBatch() {
     const Batch& batch = control_.command.batch;
     Generator generator(batch.options);
@@ -52,15 +67,17 @@ class Server {
       generator.Generate(index, binding_.ranks, case_);
       traits_.Steer(case_, batch.Avoided());
       const Plan& plan = Lower();
-      if (!interpreter_.Run(plan)) return false;
+      const bool alive = interpreter_.Run(plan);
+      sweeper_.Sweep();
+      if (!alive) return false;
       if (plan.is_program || index + 1 == batch.end_case) AwaitOthers();
     }
     return true;
   }
 
-  bool RunText() {
+  bool RunSingle() {
     Begin(0);
-    case_ = ParseCase({control_.text.data(), control_.command.text_bytes}, "the driver's case");
+    Decode(std::span(control_.encoded_case).first(control_.command.case_bytes), case_);
     const Plan& plan = Lower();
     sigjmp_buf after_fault;
     if (sigsetjmp(after_fault, 0) != 0) {
@@ -70,6 +87,7 @@ class Server {
     if (control_.command.survive_faults && binding_.ranks == 1 && !plan.is_program) ResumeAt(&after_fault);
     const bool alive = RunBelowCushion(plan);
     ResumeAt(nullptr);
+    state_.edge_count = sweeper_.Sweep(control_.command.feedback ? state_.edges : std::span<uint32_t>());
     if (alive && !HasMark(case_, Mark::kFinalize)) AwaitOthers();
     return alive;
   }
@@ -91,6 +109,7 @@ class Server {
   // on calling MPI (MPI 4.1, 2.9).
   void AwaitOthers() {
     constexpr int kBusyPolls = 200;
+    if (binding_.ranks == 1) return;
     state_.arrived = true;
     ++control_.arrivals;
     all_arrivals_ += binding_.ranks;
@@ -99,13 +118,15 @@ class Server {
       polls < kBusyPolls ? sched_yield() : usleep(200);
     }
     state_.arrived = false;
+    // These polls are no part of the next case.
+    sweeper_.Sweep();
   }
 
   // A library that overruns a buffer on its stack then spares the frames that Resume returns to.
   [[gnu::noinline]] bool RunBelowCushion(const Plan& plan) {
     [[maybe_unused]] volatile char cushion[64 << 10];
     cushion[0] = 0;
-    const bool alive = interpreter_.Run(plan, true);
+    const bool alive = interpreter_.Run(plan, !control_.command.feedback);
     cushion[sizeof cushion - 1] = 0;
     return alive;
   }
@@ -125,6 +146,7 @@ class Server {
 
   void Begin(int64_t index) {
     state_.place.store({}, std::memory_order_relaxed);
+    state_.waited_steps = 0;
     state_.case_index.store(index, std::memory_order_relaxed);
     state_.progress.store(state_.progress.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }
@@ -133,6 +155,7 @@ class Server {
   Control& control_;
   RankState& state_;
   Interpreter interpreter_;
+  EdgeSweeper sweeper_;
   Case case_;
   TraitFinder traits_;
   Planner planner_;
@@ -142,15 +165,15 @@ class Server {
 }  // namespace
 }  // namespace mpifuzz
 
+void mpifuzz_note_report(int stops) { stops != 0 ? mpifuzz::NoteStop() : mpifuzz::NoteWarning(); }
+
 int mpifuzz_serve(const mpifuzz_binding* binding, const char* control_path) {
-  const int file = open(control_path, O_RDWR | O_CLOEXEC);
-  void* const memory = mmap(nullptr, sizeof(mpifuzz::Control), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  if (memory == MAP_FAILED || binding->rank >= mpifuzz::kMaxRanks) {
+  auto* const memory = mpifuzz::MapShared<mpifuzz::Control>(control_path);
+  if (memory == nullptr || binding->rank >= mpifuzz::kMaxRanks) {
     std::fprintf(stderr, "rank %d cannot reach the driver through %s\n", binding->rank, control_path);
     return EXIT_FAILURE;
   }
-  close(file);
-  auto& control = *static_cast<mpifuzz::Control*>(memory);
+  mpifuzz::Control& control = *memory;
   try {
     mpifuzz::FixedStorage on_stack;  // NOLINT(*-member-init): every object is filled when it is placed.
     mpifuzz::Server(*binding, control, on_stack).Serve();

@@ -24,15 +24,22 @@ pid_t main_thread;
 thread_local timer_t yield_timer;
 thread_local volatile long period_ns;
 
+Place PlaceOfThisThread() {
+  const bool own_place = gettid() != main_thread && current_call.op != nullptr;
+  return own_place ? Place{current_call.place, current_call.op->step} : rank_state->place.load();
+}
+
+// False if an earlier one is noted.
+bool NoteFault(int signal) {
+  int32_t none = 0;
+  if (!rank_state->signal.compare_exchange_strong(none, signal)) return false;
+  rank_state->fault_place = PlaceOfThisThread();
+  return true;
+}
+
 void OnFault(int signal) {
   // Walking a smashed stack can fault too. The first signal is then reported, without a site.
-  int32_t none = 0;
-  if (rank_state->signal.compare_exchange_strong(none, signal)) {
-    const bool own_place = gettid() != main_thread && current_call.op != nullptr;
-    rank_state->fault_place =
-        own_place ? Place{current_call.place, current_call.op->step} : rank_state->place.load();
-    rank_state->fault_site = FaultSite();
-  }
+  if (NoteFault(signal)) rank_state->fault_site = FaultSite();
   if (resume_point != nullptr && gettid() == main_thread) {
     siglongjmp(*resume_point, 1);
   }
@@ -124,6 +131,22 @@ void InstallSignalHandlers(RankState& state) {
 
   Handle(TickSignal(), OnTick, SA_RESTART);
   Handle(SIGRTMIN + kStackSignalAfterRtMin, OnStackRequest, SA_RESTART);
+}
+
+void NoteStop() {
+  if (rank_state != nullptr) NoteFault(SIGABRT);
+}
+
+void NoteWarning() {
+  if (rank_state == nullptr || current_call.op == nullptr) return;
+  const uint32_t number = rank_state->warning_count++;
+  if (number >= rank_state->warnings.size()) return;
+  const Place place = PlaceOfThisThread();
+  rank_state->warnings[number] = {.kind = Failure::kSanitizerWarning,
+                                  .op = place.op,
+                                  .step = place.step,
+                                  .case_index = rank_state->case_index,
+                                  .offset = lseek(STDERR_FILENO, 0, SEEK_END)};
 }
 
 void ResumeAt(sigjmp_buf* point) { resume_point = point; }

@@ -20,6 +20,10 @@ struct CurrentCall {
 // A fault is noted in `state`. The rank then dies of it, unless ResumeAt is in force.
 void InstallSignalHandlers(RankState& state);
 
+// A sanitizer is about to report, and then to end the process or to go on.
+void NoteStop();
+void NoteWarning();
+
 // Null turns resuming off.
 void ResumeAt(sigjmp_buf* point);
 

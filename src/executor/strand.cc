@@ -119,6 +119,7 @@ Strand::Next Strand::RunBody(const Op& op, int32_t place) {
   } else if (op.kind == Op::kPoll) {
     while (run() && Evaluate(operands[0]) == 0) {
       in_vain_ = true;
+      state_.waited_steps |= uint64_t{1} << (op.step % 64);
       OutsideTurn(sched_yield);
     }
     in_vain_ = false;

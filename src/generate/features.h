@@ -76,6 +76,8 @@ class Features {
   bool Has(Constructor constructor) const { return Has(FeatureOf(constructor)); }
   void Set(Feature feature, bool on = true) { bits_[static_cast<int>(feature)] = on; }
   bool AnyIn(int first, int end) const;
+  bool Includes(const Features& others) const { return (others.bits_ & ~bits_).none(); }
+  Features operator|(const Features& others) const { return Features(bits_ | others.bits_); }
 
   static Feature FeatureOf(Constructor constructor) {
     if (constructor == Constructor::kPart) return Feature::kDecode;

@@ -10,12 +10,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kSanitizers = "-fsanitize=address,undefined";
+
 // MPI asks for two things that C leaves undefined: arithmetic on MPI_BOTTOM, and data at any address.
 std::string Instrumentation(const fs::path& tree, const Compiler& compiler) {
   return fmt::format(
-      "-fsanitize=address,undefined -fno-sanitize=alignment,pointer-overflow -fno-omit-frame-pointer "
+      "{} -fno-sanitize=alignment,pointer-overflow -fno-omit-frame-pointer "
       "-ffile-prefix-map={}=. {}",
-      tree.string(),
+      kSanitizers, tree.string(),
       compiler.is_clang ? "-gline-tables-only -fno-sanitize=function -fsanitize=fuzzer-no-link "
                           "-fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth"
                         : "-g1");
@@ -25,6 +27,15 @@ std::string Instrumentation(const fs::path& tree, const Compiler& compiler) {
 std::string Tolerant(const Compiler& compiler) {
   return fmt::format("CC={} -Wno-int-conversion -Wno-incompatible-pointer-types -Wno-implicit-function-declaration",
                      compiler.path.string());
+}
+
+// Until it learnt to ask this, yaksa's generator made code for one level that does not compile.
+int LeastNesting(const fs::path& yaksa) {
+  std::ifstream generator(yaksa / "src/backend/gencomm.py");
+  for (std::string line; std::getline(generator, line);) {
+    if (line.find("pup_max_nesting > 1") != std::string::npos) return 1;
+  }
+  return 2;
 }
 
 Strings PrepareMpich(const fs::path& tree, const BuildOptions& options, std::vector<BuildStep>& steps) {
@@ -39,13 +50,14 @@ Strings PrepareMpich(const fs::path& tree, const BuildOptions& options, std::vec
   if (uses_yaksa) {
     steps.push_back({"generate kernels",
                      yaksa,
-                     {"./autogen.sh", fmt::format("--pup-max-nesting={}", options.kernel_nesting.value_or(1))}});
+                     {"./autogen.sh", fmt::format("--pup-max-nesting={}", std::max(options.kernel_nesting.value_or(1), LeastNesting(yaksa)))}});
   }
   // In 4.2.1, ch4 does not link with dataloop.
   const std::string device = !options.device.empty() ? options.device : uses_yaksa ? "ch4:ofi" : "ch3:nemesis";
-  // These flags reach the library alone, not its launcher or the users' programs.
+  // The launcher is left alone.
   Strings arguments = {"MPICHLIB_CFLAGS=" + Instrumentation(tree, options.compiler),
-                       "--with-device=" + device,
+                       fmt::format("MPICH_MPICC_CFLAGS={}", kSanitizers),
+"--with-device=" + device,
                        "--enable-fast=O1",
                        "--disable-fortran",
                        "--disable-cxx",
@@ -59,7 +71,9 @@ Strings PrepareOpenMpi(const fs::path& tree, const BuildOptions& options, std::v
   if (!options.device.empty() || !options.datatype_engine.empty() || options.kernel_nesting)
     throw InputError("--device, --datatype-engine and --kernel-nesting are for MPICH, and this is Open MPI");
   if (!fs::exists(tree / "configure")) steps.push_back({"autogen", tree, {"./autogen.pl"}});
-  return {"CFLAGS=-O1 " + Instrumentation(tree, options.compiler), "--disable-mpi-fortran", "--disable-oshmem",
+  // Before version 5, configure links an object of ours with the C++ compiler.
+  const std::string cxx = options.compiler.path.string() + (options.compiler.is_clang ? " --driver-mode=g++" : " -lstdc++");
+  return {fmt::format("CXX={} {}", cxx, kSanitizers), "CFLAGS=-O1 " + Instrumentation(tree, options.compiler), fmt::format("--with-wrapper-cflags={}", kSanitizers), fmt::format("--with-wrapper-ldflags={}", kSanitizers), "--disable-mpi-fortran", "--disable-oshmem",
           "--disable-io-romio", "--disable-sphinx"};
 }
 

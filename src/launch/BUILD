@@ -23,7 +23,27 @@ library(
 )
 
 library(
+    name = "coverage",
+    deps = [
+        ":shared_file",
+        "//src/wire:edges",
+    ],
+)
+
+library(
     name = "deadline",
+)
+
+library(
+    name = "engine",
+    deps = [
+        ":compiler",
+        ":job",
+        ":resources",
+        ":shared_file",
+        "//src/case:errors",
+        "//src/wire:exchange",
+    ],
 )
 
 library(
@@ -42,7 +62,9 @@ library(
         ":compiler",
         ":job",
         ":resources",
+        ":sanitizers",
         "//src/case:errors",
+        "//src/model:append",
     ],
 )
 
@@ -61,25 +83,37 @@ library(
 )
 
 library(
-    name = "session",
+    name = "sanitizer_report",
     deps = [
-        ":cores",
-        ":process_state",
-        ":shared_control",
-        ":stacks",
-        ":stall_meter",
-        ":target",
-        "//src/case:errors",
-        "//src/case:print",
+        ":symbolizer",
+        "//src/model:stable_hash",
     ],
 )
 
 library(
-    name = "shared_control",
+    name = "sanitizers",
+    deps = ["//src/case:errors"],
+)
+
+library(
+    name = "session",
     deps = [
+        ":cores",
+        ":coverage",
+        ":process_state",
+        ":sanitizer_report",
+        ":stacks",
+        ":stall_meter",
+        ":target",
         "//src/case:errors",
+        "//src/wire:case_codec",
         "//src/wire:control",
     ],
+)
+
+library(
+    name = "shared_file",
+    deps = ["//src/case:errors"],
 )
 
 library(
@@ -95,6 +129,15 @@ library(
     deps = [
         ":deadline",
         ":process_state",
+    ],
+)
+
+library(
+    name = "symbolizer",
+    deps = [
+        ":compiler",
+        ":deadline",
+        ":job",
     ],
 )
 
@@ -132,6 +175,9 @@ embed(
     programs = [
         ":keeper",
         ":libconfine.so",
+        "//src/engine:afl-target",
+        "//src/engine:libafl-mutator.so",
+        "//src/engine:libfuzzer-engine",
         "//src/executor:libexecutor.so",
     ],
     sources = [

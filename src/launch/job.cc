@@ -49,6 +49,10 @@ std::filesystem::path Job::NewScratch(const std::filesystem::path& parent) {
   return path;
 }
 
+std::filesystem::path Job::FastFolder() {
+  return access("/dev/shm", W_OK) == 0 ? "/dev/shm" : std::filesystem::temp_directory_path();
+}
+
 Job::Job(const std::filesystem::path& scratch, const Strings& command, const Strings& env) {
   Strings arguments = {Resources() / "keeper", scratch};
   arguments.insert(arguments.end(), command.begin(), command.end());

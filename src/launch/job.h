@@ -26,6 +26,9 @@ class Job {
   // A new, empty, private folder.
   static std::filesystem::path NewScratch(const std::filesystem::path& parent);
 
+  // For scratch that is in memory, where the machine has such a place.
+  static std::filesystem::path FastFolder();
+
   // Nothing while it runs. 128 + N stands for signal N.
   std::optional<int> Status();
   std::optional<int> WaitFor(Seconds limit, const Deadline& deadline = Deadline::Never());

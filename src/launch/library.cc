@@ -9,6 +9,7 @@
 #include "src/case/errors.h"
 #include "src/launch/compiler.h"
 #include "src/launch/resources.h"
+#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
@@ -65,27 +66,41 @@ Strings WordsOf(const std::string& text) {
   return {std::istream_iterator<std::string>(in), {}};
 }
 
+// Empty if the wrapper's own compiler will do. A packaged one may name a compiler that is not installed.
+fs::path SubstituteFor(const std::string& own, const Sanitizers& sanitizers, const fs::path& wrapper) {
+  if (sanitizers.Any()) {
+    const std::optional<Compiler> named = CompilerNamed(own);
+    if (named && named->is_clang != sanitizers.of_gcc) return "";
+    if (const std::optional<Compiler> other = FindCompiler(!sanitizers.of_gcc)) return other->path;
+    throw SetupError(fmt::format("the library of {} is sanitized by {}, which is not on PATH", wrapper.string(),
+                                 sanitizers.of_gcc ? "gcc" : "clang"));
+  }
+  if (!OnPath(own).empty()) return "";
+  for (const fs::path& compiler : {OnPath("cc"), OnPath("gcc"), NewestOnPath("clang")}) {
+    if (!compiler.empty()) return compiler;
+  }
+  throw SetupError(fmt::format("{} needs a C compiler, and there is none on PATH", wrapper.string()));
+}
+
 }  // namespace
 
 Library::Library(const std::string& name) : wrapper_(FindWrapper(name)), launcher_(FindLauncher(wrapper_)) {
   // Both families of wrappers print the command that they would run.
-  const Finished shown = RunToEnd({wrapper_, "-show"});
+  const Finished shown = RunToEnd({wrapper_, "-show"}, SanitizerSettings());
+  sanitizers_ = SanitizersOf(WordsOf(shown.status == 0 ? shown.output : ""));
   ChooseCompiler(shown.status == 0 ? shown.output : "");
   BuildRankProgram(shown.status == 0 ? shown.output : "");
 }
 
 void Library::ChooseCompiler(const std::string& shown) {
   const Strings words = WordsOf(shown);
-  // A packaged wrapper may name the compiler that it was built with, which is not installed.
-  if (!words.empty() && OnPath(words[0]).empty()) {
-    fs::path compiler;
-    for (const char* candidate : {"cc", "gcc", "clang", "clang-19"})
-      compiler = compiler.empty() ? OnPath(candidate) : compiler;
-    if (compiler.empty())
-      throw SetupError(fmt::format("{} needs a C compiler, and there is none on PATH", wrapper_.string()));
-    for (const char* variable : {"MPICH_CC", "OMPI_CC", "I_MPI_CC"})
-      compiler_env_.push_back(fmt::format("{}={}", variable, compiler.string()));
+  const std::filesystem::path compiler = words.empty() ? "" : SubstituteFor(words[0], sanitizers_, wrapper_);
+  for (const char* variable : {"MPICH_CC", "OMPI_CC", "I_MPI_CC"}) {
+    if (!compiler.empty()) compiler_env_.push_back(fmt::format("{}={}", variable, compiler.string()));
   }
+  // A wrapper can be a sanitized program itself.
+  Append(compiler_env_, SanitizerSettings());
+  link_flags_ = sanitizers_.Flags();
   // An old-style run path comes before LD_LIBRARY_PATH, where another library of the same ABI may be.
   for (const std::string& word : words) {
     if (word.starts_with("-L/"))
@@ -95,7 +110,7 @@ void Library::ChooseCompiler(const std::string& shown) {
 
 void Library::BuildRankProgram(const std::string& shown) {
   std::string identity =
-      wrapper_.string() + Stamp(wrapper_) + shown + fmt::format("{}", fmt::join(compiler_env_, " "));
+      wrapper_.string() + Stamp(wrapper_) + shown + fmt::format("{} {}", fmt::join(compiler_env_, " "), fmt::join(link_flags_, " "));
   for (const std::string& word : WordsOf(shown)) {
     if (word.starts_with("-I/")) identity += Stamp(fs::path(word.substr(2)) / "mpi.h");
   }
@@ -106,8 +121,8 @@ void Library::BuildRankProgram(const std::string& shown) {
   const fs::path scratch = Job::NewScratch(resources), built = scratch / "rank";
   const Job keeps_scratch(scratch, {});
   const Finished compiled =
-      Compile({"-std=gnu99", "-O1", "-g", "-w", "-I" + resources.string(), resources / "src/mpi/rank.c", "-o",
-               built, resources / "libexecutor.so"});
+      Compile({"-std=gnu99", "-O1", "-g", "-w", "-I" + resources.string(), resources / "src/mpi/rank.c", resources / "src/mpi/bind_library.c", "-o",
+               built, resources / "libexecutor.so", "-rdynamic", "-ldl"});
   if (compiled.status != 0 || !IsProgram(built)) {
     throw SetupError(
         fmt::format("{} cannot compile an MPI program; is it the wrapper of an MPI library, with its headers "

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "src/launch/job.h"
+#include "src/launch/sanitizers.h"
 
 namespace mpifuzz {
 
@@ -17,6 +18,7 @@ class Library {
   const std::filesystem::path& wrapper() const { return wrapper_; }
   const std::filesystem::path& launcher() const { return launcher_; }
   const std::filesystem::path& rank_program() const { return rank_program_; }
+  const Sanitizers& sanitizers() const { return sanitizers_; }
 
   // `arguments` are the compiler's: sources, output and flags.
   Finished Compile(const Strings& arguments, const Deadline& deadline = Deadline::Never()) const;
@@ -26,6 +28,7 @@ class Library {
   void BuildRankProgram(const std::string& shown);
 
   std::filesystem::path wrapper_, launcher_, rank_program_;
+  Sanitizers sanitizers_;
   Strings compiler_env_, link_flags_;
 };
 

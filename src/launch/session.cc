@@ -3,14 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <regex>
 #include <utility>
 
 #include "src/case/errors.h"
-#include "src/case/print.h"
 #include "src/launch/process_state.h"
+#include "src/launch/sanitizer_report.h"
 #include "src/launch/stacks.h"
 #include "src/launch/stall_meter.h"
+#include "src/wire/case_codec.h"
 
 namespace mpifuzz {
 namespace {
@@ -25,13 +27,12 @@ constexpr std::chrono::milliseconds kLastWordsTime{150};
 constexpr long kMaxGrowthBytes = 96 << 20;
 constexpr std::chrono::seconds kWeighingInterval{1};
 
-// False if nothing was posted within a few milliseconds.
-bool WaitBriefly(sem_t& semaphore) {
-  constexpr long kWaitNs = 4'000'000, kSecondNs = 1'000'000'000;
-  timespec until{};
-  clock_gettime(CLOCK_REALTIME, &until);
-  until = {until.tv_sec + (until.tv_nsec + kWaitNs) / kSecondNs, (until.tv_nsec + kWaitNs) % kSecondNs};
-  return sem_timedwait(&semaphore, &until) == 0;
+// A call that is long in any case takes this much longer under a sanitizer.
+constexpr int kSlownessOfSanitizers = 4;
+
+template <size_t kRoom>
+void CopyText(const std::string& text, std::array<char, kRoom>& to) {
+  to[text.copy(to.data(), kRoom - 1)] = '\0';
 }
 
 bool IsDead(pid_t pid) {
@@ -39,10 +40,8 @@ bool IsDead(pid_t pid) {
   return !process || process->state == 'Z';
 }
 
-// A failed assertion names its own place. The launcher may still be passing it on.
-uint64_t SiteOfAssertion(Job& job) {
-  job.WaitFor(kLastWordsTime);
-  const std::string words = job.Output();
+// A failed assertion names its own place.
+uint64_t SiteOfAssertion(const std::string& words) {
   const size_t start = words.find("Assertion");
   return start == std::string::npos
              ? 0
@@ -66,11 +65,16 @@ const LibraryFacts& Session::Facts() {
 
 bool Session::Launch() {
   ++launches_;
-  control_ = std::make_unique<SharedControl>(ranks_);
+  control_ = std::make_unique<Shared<Control>>();
+  sem_init(&(*control_)->done, 1, 0);
+  for (RankState& state : States()) sem_init(&state.go, 1, 0);
+  if (coverage_ != nullptr) CopyText(coverage_->Path(), (*control_)->edge_table_path);
   used_ = false;
+  warned_.clear();
   Strings program = {target_.library().rank_program(), control_->Path()};
   if (threads_) program.emplace_back("threads");
   job_ = target_.Launch(ranks_, program);
+  CopyText(job_->OutputPath(), (*control_)->output_path);
   const Clock::time_point start = Clock::now();
   for (int ready = 0; ready < ranks_;) {
     if (WaitBriefly((*control_)->done)) {
@@ -169,6 +173,7 @@ Session::Ending Session::Await(Seconds hang_limit) {
       patience = std::max(patience, state.patience.load());
       if (state.busy) busy.push_back(state.pid);
     }
+    if (target_.library().sanitizers().Any() && (patience > 1 || hang_limit >= kLeastLimitForStacks)) patience *= kSlownessOfSanitizers;
     if (std::exchange(last_progress, progress) != progress) {
       meter.Reset();
     } else if (job_->Status() || std::ranges::any_of(busy, IsDead)) {
@@ -200,6 +205,49 @@ Failure Session::FailureOfEnding(Ending ending) const {
           .case_index = culprit->case_index};
 }
 
+bool Session::ReadReport(size_t from, Failure& failure) {
+  const bool stopped = failure.kind == Failure::kCrash;
+  const std::vector<SanitizerReport> reports = SanitizerReportsIn(job_->Output(from, stopped ? 16 * Job::kSome : Job::kSome), stopped ? SIZE_MAX : 1);
+  auto report = std::ranges::find(reports, false, &SanitizerReport::undefined);
+  // UBSan ends the process only in a library that was built to, and then raises no signal.
+  if (report == reports.end() && !reports.empty() && failure.signal == 0) --report;
+  if (report == reports.end()) return false;
+  failure.site = report->site;
+  failure.callers = report->callers;
+  CopyText(report->function.empty() ? report->fault : fmt::format("{} in {}", report->fault, report->function), failure.error_text);
+  reports_[report->site] = report->text;
+  return true;
+}
+
+void Session::CollectWarnings() {
+  warnings_.clear();
+  for (int rank = 0; rank < ranks_; ++rank) {
+    RankState& state = States()[rank];
+    for (Failure warning : std::span(state.warnings).first(std::min<size_t>(state.warning_count.exchange(0), state.warnings.size()))) {
+      warning.rank = rank;
+      if (!ReadReport(warning.offset, warning)) continue;
+      warned_.insert(warning.site);
+      warnings_.push_back(warning);
+    }
+  }
+}
+
+void Session::ExplainCrash(Failure& failure) {
+  const bool aborted = failure.signal == 0 || failure.signal == SIGABRT;
+  if (aborted && target_.library().sanitizers().Any() && failure.site == 0 && SiteOfAssertion(job_->Output()) == 0 && ReadReport(0, failure)) {
+    failure.kind = Failure::kSanitizerStop;
+    failure.signal = 0;
+    std::erase_if(warnings_, [&](const Failure& warning) { return warning.site == failure.site; });
+  }
+  if (failure.site == 0) failure.site = SiteOfAssertion(job_->Output());
+  // The launcher may have something to add.
+  if (failure.site == 0) job_->WaitFor(kLastWordsTime);
+}
+
+std::string Session::StacksOf(const Failure& failure) const {
+  return Failure::IsReport(failure.kind) ? reports_.at(failure.site) : failure.kind == Failure::kHang ? stacks_ : "";
+}
+
 std::vector<Failure> Session::Execute(Seconds hang_limit) {
   job_->ClearOutput();
   for (RankState& state : States()) {
@@ -213,13 +261,14 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
   used_ = true;
   const Ending ending = Await(hang_limit);
   if (ending == Ending::kHung) stacks_ = hang_limit >= kLeastLimitForStacks ? CollectStacks(States()) : "";
+  CollectWarnings();
   std::vector<Failure> failures;
   for (const RankState& state : States())
     failures.insert(failures.end(), state.failures.begin(), state.failures.begin() + state.failure_count);
   if (ending != Ending::kDone) {
     if (std::ranges::none_of(failures, &Failure::fatal)) {
       Failure& failure = failures.emplace_back(FailureOfEnding(ending));
-      if (failure.kind == Failure::kCrash && failure.site == 0) failure.site = SiteOfAssertion(*job_);
+      if (failure.kind == Failure::kCrash) ExplainCrash(failure);
     }
     last_words_ = job_->Output();
     const std::string harness_error = (*control_)->harness_error.data();
@@ -256,14 +305,28 @@ BatchResult Session::Run(const Batch& batch, Seconds hang_limit, bool repeatable
 }
 
 std::optional<Failure> Session::Run(const Case& c, Seconds hang_limit, bool survive_faults) {
-  const std::string text = PrintCase(c);
-  if (text.size() > kMaxCaseBytes) throw InputError("a case is limited to 64 MiB of text");
+  return RunSingle(c, hang_limit, survive_faults, false);
+}
+
+std::optional<Failure> Session::Run(const Case& c, Seconds hang_limit, Feedback& feedback) {
+  if (std::optional<Failure> failure = RunSingle(c, hang_limit, false, true)) return failure;
+  feedback.edges.clear();
+  feedback.waited_steps = States()[0].waited_steps;
+  for (const RankState& state : States())
+    feedback.edges.insert(feedback.edges.end(), state.edges.begin(), state.edges.begin() + std::min(state.edge_count, state.edges.size()));
+  return std::nullopt;
+}
+
+std::optional<Failure> Session::RunSingle(const Case& c, Seconds hang_limit, bool survive_faults, bool feedback) {
+  Encode(c, encoded_case_);
+  if (encoded_case_.size() > kMaxCaseBytes) throw InputError("a case is limited to 64 MiB");
   Start();
   Command& command = (*control_)->command;
-  command.kind = Command::kText;
+  command.kind = Command::kSingle;
   command.survive_faults = survive_faults;
-  command.text_bytes = text.size();
-  std::ranges::copy(text, (*control_)->text.begin());
+  command.feedback = feedback;
+  command.case_bytes = encoded_case_.size();
+  std::ranges::copy(encoded_case_, (*control_)->encoded_case.begin());
   const std::vector<Failure> failures = Execute(hang_limit);
   if (failures.empty()) return std::nullopt;
   Failure first = failures.front();

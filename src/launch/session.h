@@ -1,13 +1,16 @@
 // A world of executor ranks that is started when needed, and again after it dies.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "src/launch/cores.h"
-#include "src/launch/shared_control.h"
+#include "src/launch/coverage.h"
 #include "src/launch/target.h"
+#include "src/wire/control.h"
 
 namespace mpifuzz {
 
@@ -22,11 +25,16 @@ struct BatchResult {
   int64_t end_case;               // One past the last case that ran.
 };
 
+struct Feedback {
+  std::vector<uint32_t> edges;  // Of each rank in turn, so one can occur several times.
+  uint64_t waited_steps = 0;    // See RankState.
+};
+
 // For one thread. Methods throw SetupError if the ranks cannot start, and TimeUp once `deadline` passes.
 class Session {
  public:
-  Session(const Target& target, int ranks, bool threads = false, const Deadline& deadline = Deadline::Never())
-      : target_(target), ranks_(ranks), threads_(threads), deadline_(deadline) {}
+  Session(const Target& target, int ranks, bool threads = false, const Deadline& deadline = Deadline::Never(), const Coverage* coverage = nullptr)
+      : target_(target), ranks_(ranks), threads_(threads), deadline_(deadline), coverage_(coverage) {}
   ~Session() { Stop(); }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -40,6 +48,14 @@ class Session {
 
   // Needs c.ranks to be the session's. See Command::survive_faults.
   std::optional<Failure> Run(const Case& c, Seconds hang_limit, bool survive_faults = false);
+
+  // The same, and if it passes, says what it did.
+  std::optional<Failure> Run(const Case& c, Seconds hang_limit, Feedback& feedback);
+
+  // The sanitizers' warnings in the last run, which failed nothing.
+  const std::vector<Failure>& warnings() const { return warnings_; }
+  // Whether these ranks have given a warning, and so will not give it again.
+  bool HasWarned(uint64_t site) const { return running() && warned_.contains(site); }
 
   // Moves the ranks that are running.
   void Confine(const cpu_set_t& cores);
@@ -55,8 +71,8 @@ class Session {
 
   // What the library printed when it last crashed or hung.
   const std::string& last_words() const { return last_words_; }
-  // Where each rank was at the last hang.
-  const std::string& stacks() const { return stacks_; }
+  // Where each rank was at a hang of the last run, or the sanitizer's report.
+  std::string StacksOf(const Failure& failure) const;
 
  private:
   enum class Ending : uint8_t { kDone, kDied, kHung };
@@ -65,6 +81,10 @@ class Session {
   bool Launch();
   long ResidentBytes() const;  // Of the largest rank.
   std::vector<Failure> Execute(Seconds hang_limit);
+  std::optional<Failure> RunSingle(const Case& c, Seconds hang_limit, bool survive_faults, bool feedback);
+  void CollectWarnings();
+  void ExplainCrash(Failure& failure);
+  bool ReadReport(size_t from, Failure& failure);
   Ending Await(Seconds hang_limit);
   Failure FailureOfEnding(Ending ending) const;
   std::span<RankState> States() const { return std::span((*control_)->ranks).first(ranks_); }
@@ -74,14 +94,18 @@ class Session {
   const bool threads_;  // The ranks ask for MPI_THREAD_MULTIPLE.
   bool used_ = false;
   const Deadline& deadline_;
-  std::unique_ptr<SharedControl> control_;
+  const Coverage* const coverage_;
+  std::unique_ptr<Shared<Control>> control_;
   std::unique_ptr<Job> job_;
   std::optional<LibraryFacts> facts_;
   Counters earlier_counters_;
   int64_t launches_ = 0;
   long starting_bytes_ = 0;
   Clock::time_point next_weighing_;
-  std::string last_words_, stacks_;
+  std::string last_words_, stacks_, encoded_case_;
+  std::vector<Failure> warnings_;
+  std::set<uint64_t> warned_;
+  std::map<uint64_t, std::string> reports_;  // The latest, by site.
 };
 
 }  // namespace mpifuzz

@@ -1,7 +1,6 @@
 #include "src/launch/target.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
@@ -41,7 +40,7 @@ std::string OneLine(const std::string& text) {
 
 Target::Target(const std::string& library, Strings env, bool native)
     : library_(library), env_(std::move(env)), native_(native) {
-  const std::string version = RunToEnd({library_.launcher(), "--version"}).output;
+  const std::string version = RunToEnd({library_.launcher(), "--version"}, SanitizerSettings()).output;
   const auto says = [&](const char* words) { return version.find(words) != std::string::npos; };
   kind_ = says("HYDRA") || says("Intel(R) MPI") ? LauncherKind::kHydra
           : says("Open MPI") || says("OpenRTE") ? LauncherKind::kOpenMpi
@@ -61,7 +60,7 @@ Strings Target::TransportSettings() const {
 
 std::unique_ptr<Job> Target::Launch(int ranks, const Strings& program) const {
   const std::filesystem::path scratch =
-      Job::NewScratch(access("/dev/shm", W_OK) == 0 ? "/dev/shm" : std::filesystem::temp_directory_path());
+      Job::NewScratch(Job::FastFolder());
   const std::string confine = Resources() / "libconfine.so";
   const char* const preloaded = std::getenv("LD_PRELOAD");
   // Not through the job's environment: the keeper would then die with mpifuzz, before it has cleaned up.
@@ -69,6 +68,10 @@ std::unique_ptr<Job> Target::Launch(int ranks, const Strings& program) const {
                      fmt::format("LD_PRELOAD={} {}", preloaded != nullptr ? preloaded : "", confine),
                      library_.launcher()};
   Strings env = TransportSettings();
+  Append(env, SanitizerSettings());
+  // These patch the allocator, which a sanitizer has replaced.
+  if (library_.sanitizers().Any())
+    Append(env, {"UCX_MEM_EVENTS=no", "FI_MR_CACHE_MONITOR=disabled", "OMPI_MCA_memory=^patcher"});
   // UCX's memory hooks and hwloc's scan of devices take most of a start, and serve only network cards.
   if (!native_)
     Append(env, {"UCX_MEM_EVENTS=no",
@@ -91,13 +94,14 @@ std::unique_ptr<Job> Target::Launch(int ranks, const Strings& program) const {
   Append(command, {"-n", std::to_string(ranks)});
   if (!env_.empty()) command.emplace_back("/usr/bin/env");
   for (const std::string& setting : env_)
-    command.push_back(setting.starts_with("LD_PRELOAD=") ? fmt::format("{} {}", setting, confine) : setting);
+    command.push_back(setting.starts_with("LD_PRELOAD=") ? fmt::format("{} {}", setting, confine) : WithSanitizerOptions(setting));
   Append(command, program);
   return std::make_unique<Job>(scratch, command, env);
 }
 
 std::string Target::ShellLine(int ranks, const std::string& program) const {
   Strings words = TransportSettings();
+  if (library_.sanitizers().Any()) Append(words, {"ASAN_OPTIONS=detect_leaks=0", "UBSAN_OPTIONS=print_stacktrace=1"});
   Append(words, {library_.launcher().filename(), "-n", std::to_string(ranks)});
   if (!env_.empty()) words.emplace_back("env");
   Append(words, env_);

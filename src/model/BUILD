@@ -13,6 +13,7 @@ package(default_visibility = [
     "//src/plan:__pkg__",
     "//src/reduce:__pkg__",
     "//src/steer:__pkg__",
+    "//src/store:__pkg__",
 ])
 
 exports_files(
@@ -68,6 +69,10 @@ library(
         ":blocks",
         ":node",
     ],
+)
+
+library(
+    name = "stable_hash",
 )
 
 library(

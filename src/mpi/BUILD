@@ -19,6 +19,7 @@ filegroup(
     name = "rank_sources",
     srcs = [
         "bind_calls.h",
+        "bind_library.c",
         "binding.h",
         "calls.def",
         "constants.def",

@@ -1,4 +1,4 @@
-/* Turns calls.def into functions that take their arguments as an array of words. Part of rank.c. */
+/* Turns calls.def into functions that take their arguments as an array of words. Part of bind_library.c. */
 #pragma once
 
 #include <mpi.h>

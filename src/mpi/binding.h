@@ -2,6 +2,7 @@
  * which is not. Every argument, handle and pointer crosses it as an int64_t. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -26,6 +27,14 @@ struct mpifuzz_leaf {
   int bytes, alignment; /* By the user's C compiler; 0 for a pair. */
 };
 
+/* A shared library that Clang has given a counter for each edge. */
+struct mpifuzz_module {
+  const char* path;
+  uint8_t* counters;
+  size_t count;
+  const uintptr_t* places; /* Null if it has no table of them. */
+};
+
 struct mpifuzz_binding {
   int rank, ranks;
   const char* version;
@@ -38,8 +47,16 @@ struct mpifuzz_binding {
   void (*duplicate_comm)(int64_t* comm); /* In place. */
   void (*make_progress)(void);
   void (*describe_error)(int code, char* text, int room);
+  const struct mpifuzz_module* modules;
+  int module_count;
 };
 /* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */
+
+/* Calls MPI_Init. */
+struct mpifuzz_binding* mpifuzz_start(int* argc, char*** argv, int with_threads);
+
+/* A sanitizer is about to print a report, and then perhaps to end the process. */
+__attribute__((visibility("default"))) void mpifuzz_note_report(int stops);
 
 /* Runs the driver's commands until the rank is killed. Returns only if it cannot. */
 __attribute__((visibility("default"))) int mpifuzz_serve(const struct mpifuzz_binding* binding,

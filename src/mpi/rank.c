@@ -1,85 +1,48 @@
-/* The rank program. mpifuzz compiles it against the user's MPI library at first use. */
-#include <mpi.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdio.h>
+/* The rank program: rank CONTROL [threads]. mpifuzz compiles it with the user's MPI library at first use.
+ * The hooks of sanitizers are here because only the program's own symbols come before those of their runtime. */
+#define _GNU_SOURCE /* NOLINT(*-reserved-identifier,readability-identifier-naming) */
+#include <dlfcn.h>
+#include <string.h>
 
-#include "src/mpi/bind_calls.h"
 #include "src/mpi/binding.h"
-#include "src/mpi/optional_types.h"
 
-/* The executor keeps handles and addresses in 64 bits. */
-typedef char Needs64BitTypes[sizeof(MPI_Aint) == 8 && sizeof(MPI_Count) == 8 ? 1 : -1];
+enum { kMostModules = 1024 };
+static struct mpifuzz_module modules[kMostModules];
+static int module_count;
 
-static void DescribeError(int code, char* text, int room) {
-  char message[MPI_MAX_ERROR_STRING] = "";
-  int error_class = MPI_ERR_UNKNOWN, length = 0;
-  MPI_Error_class(code, &error_class);
-  MPI_Error_string(error_class, message, &length);
-  snprintf(text, room, "%s", message);
+/* NOLINTBEGIN(*-reserved-identifier,readability-identifier-naming,readability-non-const-parameter) */
+
+/* Each instrumented module calls these two in turn, perhaps more than once. */
+void __sanitizer_cov_8bit_counters_init(uint8_t* begin, uint8_t* end) {
+  Dl_info file;
+  if (module_count == kMostModules || (module_count > 0 && modules[module_count - 1].counters == begin)) return;
+  if (dladdr(begin, &file) == 0) return;
+  modules[module_count++] = (struct mpifuzz_module){strdup(file.dli_fname), begin, end - begin, NULL};
 }
 
-static void DuplicateComm(int64_t* comm) {
-  MPI_Comm fresh = MPI_COMM_NULL;
-  if (MPI_Comm_dup((MPI_Comm)(intptr_t)*comm, &fresh) == MPI_SUCCESS) *comm = (int64_t)(intptr_t)fresh;
+void __sanitizer_cov_pcs_init(const uintptr_t* begin, const uintptr_t* end) {
+  if (module_count > 0 && 2 * modules[module_count - 1].count == (size_t)(end - begin))
+    modules[module_count - 1].places = begin;
 }
 
-static void MakeProgress(void) {
-  int flag = 0;
-  MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
+/* GCC's coverage has no table of edges, so it only has to link. */
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+__attribute__((no_sanitize_coverage))
+#endif
+void __sanitizer_cov_trace_pc(void) {
 }
 
-/* rank CONTROL [threads] */
+void __asan_on_error(void) { mpifuzz_note_report(1); }
+void __ubsan_on_report(void) { mpifuzz_note_report(0); }
+
+/* Where memory came from is told by the reproducer. Recording it here would halve the speed. */
+const char* __asan_default_options(void) { return "malloc_context_size=0:quarantine_size_mb=8"; }
+
+/* NOLINTEND(*-reserved-identifier,readability-identifier-naming,readability-non-const-parameter) */
+
 int main(int argc, char** argv) {
-  int level = MPI_THREAD_SINGLE;
-  if (argc > 2) {
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
-  } else {
-    MPI_Init(&argc, &argv);
-  }
-  if (argc < 2) return 2;
-  MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
-  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
-
-  int64_t constants[] = {
-#define CONSTANT(name) (int64_t)(intptr_t)MPI_##name,
-#include "src/mpi/constants.def"
-  };
-  const struct mpifuzz_leaf leaves[] = {
-#define LEAF(type, bytes, alignment) \
-  {(type) != MPI_DATATYPE_NULL, (int64_t)(intptr_t)(type), bytes, alignment},
-#define BASIC(name, scalar, scalars, ...) LEAF(MPI_##name, sizeof(scalar) * (scalars), __alignof__(scalar))
-#define PAIR(name, ...) LEAF(MPI_##name, 0, 0)
-#define F90(name, kind, precision, range, scalar, scalars) \
-  {1, 0, sizeof(scalar) * (scalars), __alignof__(scalar)},
-#include "src/model/leaves.def"
-  };
-  static char version[MPI_MAX_LIBRARY_VERSION_STRING];
-  static struct mpifuzz_binding binding = {
-      .version = version,
-      .type_bytes = sizeof(MPI_Datatype),
-      .request_bytes = sizeof(MPI_Request),
-      .status_bytes = sizeof(MPI_Status),
-      .comm_bytes = sizeof(MPI_Comm),
-      .group_bytes = sizeof(MPI_Group),
-      .info_bytes = sizeof(MPI_Info),
-      .op_bytes = sizeof(MPI_Op),
-      .message_bytes = sizeof(MPI_Message),
-      .source_offset = offsetof(MPI_Status, MPI_SOURCE),
-      .tag_offset = offsetof(MPI_Status, MPI_TAG),
-      .duplicate_comm = DuplicateComm,
-      .make_progress = MakeProgress,
-      .describe_error = DescribeError,
-  };
-  int length = 0;
-  binding.constants = constants;
-  binding.leaves = leaves;
-  binding.asked_for_threads = argc > 2;
-  binding.threads = level == MPI_THREAD_MULTIPLE;
-  BindCalls(&binding);
-  MPI_Get_library_version(version, &length);
-  MPI_Comm_rank(MPI_COMM_WORLD, &binding.rank);
-  MPI_Comm_size(MPI_COMM_WORLD, &binding.ranks);
-
-  return mpifuzz_serve(&binding, argv[1]);
+  struct mpifuzz_binding* const binding = mpifuzz_start(&argc, &argv, argc > 2);
+  binding->modules = modules;
+  binding->module_count = module_count;
+  return argc < 2 ? 2 : mpifuzz_serve(binding, argv[1]);
 }

@@ -12,7 +12,11 @@ struct Failure {
     kError,     // A call returned an error.
     kCrash,     // A signal, or the library ended the process.
     kHang,
+    kSanitizerStop,     // A report that ended the process, as ASan's do.
+    kSanitizerWarning,  // One after which it went on, as UBSan's usually do, once for each place.
   };
+
+  static constexpr bool IsReport(Kind kind) { return kind >= kSanitizerStop; }
 
   Kind kind = kMismatch;
   bool fatal = false;     // The ranks cannot go on.
@@ -23,10 +27,11 @@ struct Failure {
   int32_t step = 0;
   int32_t signal = 0;
   uint64_t site = 0;  // Equal for two faults at one instruction of the library; 0 if unknown.
+  uint64_t callers = 0;  // This and `site` are those of a SanitizerReport, if there is one.
   int64_t case_index = 0;
   int64_t got = 0;
   uint8_t wanted = 0;  // What a wrong byte should be.
-  int64_t offset = 0;  // Of the first wrong byte, from the start of its buffer.
+  int64_t offset = 0;  // Of the first wrong byte, from the start of its buffer; or of a warning in the output.
   int64_t iteration = 0;
   std::array<char, 96> error_text{};
 };

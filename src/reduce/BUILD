@@ -3,6 +3,7 @@ load("//tools:cc.bzl", "library")
 package(default_visibility = [
     "//:checks",
     "//src/campaign:__pkg__",
+    "//src/mutate:__pkg__",
 ])
 
 library(

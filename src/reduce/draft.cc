@@ -77,6 +77,7 @@ constexpr std::array<Repair, 7> kRepairs = {
     [](const TypeTable&, Transfer& t, Draft&) { t.from.pieces = t.into.pieces; },
 };
 
+// In these, `keep` gives whether it has enough.
 void RepairTransfer(const Case& c, size_t step, const Transfer& transfer, const auto& keep) {
   if (transfer.from.pieces.empty() || transfer.into.pieces.empty()) return;
   for (const Repair repair : kRepairs) {
@@ -85,15 +86,16 @@ void RepairTransfer(const Case& c, size_t step, const Transfer& transfer, const 
     repair(c.types, fitted, repaired);
     fitted.from.packed = transfer.from.packed;
     fitted.into.packed = transfer.into.packed;
-    keep(repaired);
+    if (keep(repaired)) return;
   }
 }
 
 // Makes all the layouts follow one of them: in size, or by being its plain form.
 void RepairLayouts(const Case& c, size_t step, const auto& keep) {
+  bool enough = false;
   ForEachPiece(c.steps[step], [&](const Piece& model) {
     for (const bool plain : {false, true}) {
-      if (plain && !Movable(c.types, {{model}})) continue;
+      if (enough || (plain && !Movable(c.types, {{model}}))) continue;
       Draft repaired(c);
       const Piece flat = plain ? PlainSide(c.types, {{model}}, kMaxMagnitude, repaired).pieces[0] : Piece{};
       ForEachPiece(repaired.steps[step], [&](Piece& piece) {
@@ -101,7 +103,7 @@ void RepairLayouts(const Case& c, size_t step, const auto& keep) {
         if (piece != model)
           piece = plain ? flat : Piece{unit == 0 ? piece.count : BytesOf(c.types, model) / unit, piece.type};
       });
-      keep(repaired);
+      enough = keep(repaired);
     }
   });
 }
@@ -175,7 +177,7 @@ Side PlainSide(const TypeTable& types, const Side& like, int64_t max_elements, D
   return {.pieces = {{.type = draft.Add(std::move(row))}}};
 }
 
-std::vector<Case> Finish(const Draft& draft) {
+std::vector<Case> Finish(const Draft& draft, size_t most) {
   std::vector<Case> cases;
   std::optional<Case> c = Assembler(draft).Run();
   if (!c || LargestSide(*c) > draft.max_bytes) return cases;
@@ -186,10 +188,11 @@ std::vector<Case> Finish(const Draft& draft) {
   }
   const Step& step = c->steps[broken->step];
   const auto keep = [&](const Draft& repaired) {
-    if (repaired.steps[broken->step] == step) return;
+    if (repaired.steps[broken->step] == step) return false;
     std::optional<Case> result = Assembler(repaired).Run();
     if (result && !Validate(*result) && std::ranges::find(cases, *result) == cases.end())
       cases.push_back(std::move(*result));
+    return cases.size() == most;
   };
   if (const auto* transfer = std::get_if<Transfer>(&step)) RepairTransfer(*c, broken->step, *transfer, keep);
   if (OperationOf(step) != nullptr && broken->of_data) RepairLayouts(*c, broken->step, keep);

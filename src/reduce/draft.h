@@ -36,8 +36,8 @@ struct Draft {
 };
 
 // The valid cases that a draft stands for, without unused types: itself if it is valid, or else the ways
-// of making the two ends of its transfers fit again.
-std::vector<Case> Finish(const Draft& draft);
+// of making the two ends of its transfers fit again, `most` at the most.
+std::vector<Case> Finish(const Draft& draft, size_t most = SIZE_MAX);
 
 // A side of leaves in one row, with the first `max_elements` of another side's signature.
 Side PlainSide(const TypeTable& types, const Side& like, int64_t max_elements, Draft& draft);

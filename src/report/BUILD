@@ -7,6 +7,11 @@ package(default_visibility = [
 ])
 
 library(
+    name = "coverage",
+    deps = [":markdown"],
+)
+
+library(
     name = "markdown",
     deps = ["//src/store:finding"],
 )

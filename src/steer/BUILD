@@ -4,6 +4,8 @@ package(default_visibility = [
     "//:checks",
     "//src/campaign:__pkg__",
     "//src/executor:__pkg__",
+    "//src/guide:__pkg__",
+    "//src/mutate:__pkg__",
     "//src/reduce:__pkg__",
     "//src/wire:__pkg__",
 ])

@@ -17,6 +17,8 @@ library(
         ":finding",
         ":stats",
         "//src/case:errors",
+        "//src/case:parse",
+        "//src/model:stable_hash",
     ],
 )
 

@@ -7,9 +7,12 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <iterator>
 #include <nlohmann/json.hpp>
 
 #include "src/case/errors.h"
+#include "src/case/parse.h"
+#include "src/model/stable_hash.h"
 
 namespace mpifuzz {
 namespace {
@@ -88,6 +91,14 @@ fs::path OutDir::DefaultFor(const std::string& library) {
   return fs::path("mpifuzz-out") / name;
 }
 
+bool OutDir::IsAt(const fs::path& root) { return fs::is_directory(root / "findings") && (fs::exists(root / "stats.json") || fs::is_directory(root / "corpus")); }
+
+std::vector<fs::path> OutDir::CorpusAt(const fs::path& root) {
+  return fs::is_directory(root / "corpus") ? CaseFilesAt(root / "corpus") : std::vector<fs::path>();
+}
+
+std::vector<fs::path> OutDir::FindingsAt(const fs::path& root) { return CaseFilesAt(root / "findings"); }
+
 bool OutDir::HoldsBetter(const Finding& finding) const {
   return finding.verdict != Verdict::kViolation &&
          StoredText(FolderOf(finding) / "finding.json", "verdict") == NameOf(Verdict::kViolation);
@@ -112,8 +123,9 @@ void OutDir::SaveHits(const Finding& finding) const {
 }
 
 void OutDir::Save(const Stats& stats) const {
-  Write(root_ / "stats.json", Json{{"format", kFormatVersion},
+  Json json{{"format", kFormatVersion},
                                    {"library", stats.library},
+                                   {"engine", stats.engine},
                                    {"seed", stats.seed},
                                    {"cases", stats.cases},
                                    {"datatypes", stats.datatypes},
@@ -122,8 +134,36 @@ void OutDir::Save(const Stats& stats) const {
                                    {"cpu_s", Rounded(stats.cpu_s)},
                                    {"wall_s", Rounded(stats.wall_s)},
                                    {"first_case_s", Rounded(stats.first_case_s)},
-                                   {"restarts", stats.restarts},
-                                   {"calls", stats.calls}});
+                                   {"restarts", stats.restarts}};
+  if (stats.edges) json["edges"] = *stats.edges;
+  if (!stats.guidance.mutators.empty()) json.update({{"corpus", stats.guidance.corpus}, {"features", stats.guidance.features}});
+  for (const MutatorStats& mutator : stats.guidance.mutators) {
+    json["mutators"][std::string(mutator.name)] = {{"runs", mutator.runs}, {"kept", mutator.kept}, {"features", mutator.features}, {"failures", mutator.failures}, {"run_s", Rounded(mutator.run_s)}};
+  }
+  json["calls"] = stats.calls;
+  Write(root_ / "stats.json", json);
 }
+
+fs::path OutDir::SaveToCorpus(std::string_view case_text) const {
+  fs::path file = corpus() / fmt::format("{:016x}.case", StableHash(case_text));
+  if (fs::exists(file)) return file;
+  fs::create_directories(corpus());
+  Write(file, std::string(case_text));
+  return file;
+}
+
+fs::path OutDir::EdgesOf(const fs::path& module) const { return root_ / "edges" / (module.filename().string() + ".edges"); }
+
+void OutDir::SaveEdges(const fs::path& module, const std::vector<uint32_t>& offsets) const {
+  fs::create_directories(EdgesOf(module).parent_path());
+  Write(EdgesOf(module), fmt::format("{:x}\n", fmt::join(offsets, "\n")));
+}
+
+std::vector<uint32_t> OutDir::ReadEdges(const fs::path& module) const {
+  std::ifstream in(EdgesOf(module));
+  return {std::istream_iterator<uint32_t>(in >> std::hex), {}};
+}
+
+void OutDir::SaveCoverage(const std::string& report) const { Write(coverage(), report); }
 
 }  // namespace mpifuzz

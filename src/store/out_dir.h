@@ -17,6 +17,12 @@ class OutDir {
   // Under the working directory, and named after the library.
   static std::filesystem::path DefaultFor(const std::string& library);
 
+  // Whether a folder is one, and the files of its corpus and of its findings' cases.
+  static bool IsAt(const std::filesystem::path& root);
+  static std::vector<std::filesystem::path> CorpusAt(const std::filesystem::path& root);
+  static std::vector<std::filesystem::path> FindingsAt(const std::filesystem::path& root);
+
+  std::filesystem::path corpus() const { return root_ / "corpus"; }
   const std::filesystem::path& root() const { return root_; }
   std::filesystem::path FolderOf(const Finding& finding) const { return root_ / "findings" / finding.id; }
 
@@ -24,9 +30,16 @@ class OutDir {
   void Save(const Finding& finding, const std::string& report) const;
   void SaveHits(const Finding& finding) const;
   void Save(const Stats& stats) const;
+  std::filesystem::path SaveToCorpus(std::string_view case_text) const;  // Named after its text.
+  void SaveEdges(const std::filesystem::path& module, const std::vector<uint32_t>& offsets) const;
+  void SaveCoverage(const std::string& report) const;
+
+  std::filesystem::path coverage() const { return root_ / "coverage.md"; }
+  std::vector<uint32_t> ReadEdges(const std::filesystem::path& module) const;
 
  private:
   bool HoldsBetter(const Finding& finding) const;
+  std::filesystem::path EdgesOf(const std::filesystem::path& module) const;
 
   std::filesystem::path root_;
 };

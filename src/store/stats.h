@@ -2,18 +2,54 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace mpifuzz {
 
+struct MutatorStats {
+  std::string_view name;
+  int64_t runs = 0, kept = 0;  // Of its mutants.
+  int64_t features = 0;        // That they were the first to have.
+  int64_t failures = 0;        // That nothing known explained.
+  double run_s = 0;
+
+  MutatorStats& operator+=(const MutatorStats& more) {
+    runs += more.runs;
+    kept += more.kept;
+    features += more.features;
+    failures += more.failures;
+    run_s += more.run_s;
+    return *this;
+  }
+};
+
+struct GuidanceStats {
+  int64_t corpus = 0, features = 0;
+  std::vector<MutatorStats> mutators;
+
+  GuidanceStats& operator+=(const GuidanceStats& more) {
+    corpus += more.corpus;
+    features += more.features;
+    for (size_t i = 0; i < more.mutators.size(); ++i) {
+      if (i == mutators.size()) mutators.push_back({.name = more.mutators[i].name});
+      mutators[i] += more.mutators[i];
+    }
+    return *this;
+  }
+};
+
 // The counts are of the search alone; the times cover minimizing and confirming too.
 struct Stats {
-  std::string library;
+  std::string library, engine;
   uint64_t seed = 0;
   int64_t cases = 0, datatypes = 0, transfers = 0, payload_bytes = 0, restarts = 0;
   double cpu_s = 0, wall_s = 0;
   double first_case_s = 0;
   std::map<std::string, int64_t> calls;
+  std::optional<int64_t> edges;  // If the library is instrumented.
+  GuidanceStats guidance;
 };
 
 }  // namespace mpifuzz

@@ -2,14 +2,22 @@ load("//tools:cc.bzl", "library")
 
 package(default_visibility = [
     "//:checks",
+    "//src/campaign:__pkg__",
+    "//src/engine:__pkg__",
     "//src/executor:__pkg__",
     "//src/launch:__pkg__",
 ])
 
 library(
+    name = "case_codec",
+    deps = ["//src/case"],
+)
+
+library(
     name = "control",
     deps = [
         ":counters",
+        ":edges",
         "//src/case:parse",
         "//src/case:validate",
         "//src/generate:swarm",
@@ -21,4 +29,16 @@ library(
 library(
     name = "counters",
     deps = ["//src/plan:calls"],
+)
+
+library(
+    name = "edges",
+)
+
+library(
+    name = "exchange",
+)
+
+library(
+    name = "map_shared",
 )

@@ -13,6 +13,7 @@
 #include "src/plan/failure.h"
 #include "src/steer/traits.h"
 #include "src/wire/counters.h"
+#include "src/wire/edges.h"
 
 namespace mpifuzz {
 
@@ -30,13 +31,14 @@ struct Batch {
 };
 
 struct Command {
-  enum Kind : uint8_t { kBatch, kText };
+  enum Kind : uint8_t { kBatch, kSingle };
 
   Kind kind;
   // A lone rank goes on after a fault. That saves a launch, but its state is then suspect.
   bool survive_faults;
+  bool feedback;  // The ranks list the edges of a single case, and spend no time on making it fail.
   Batch batch;
-  size_t text_bytes;
+  size_t case_bytes;
 };
 
 struct alignas(8) Place {
@@ -67,6 +69,11 @@ struct alignas(64) RankState {
   std::array<char, 16 << 10> stacks;
   Counters counters;
   std::array<Failure, kMaxBatchCases + 1> failures;  // One for each case, and a fatal one.
+  std::atomic<uint32_t> warning_count;
+  std::array<Failure, 64> warnings;
+  uint64_t waited_steps;  // A bit for each step of the case in which a poll found a request still active.
+  size_t edge_count;
+  std::array<uint32_t, kMaxEdgesOfCase> edges;
 };
 
 // Mapped from a sparse file, so only what is used takes memory. Never constructed: it starts as zeros.
@@ -77,9 +84,11 @@ struct Control {
   Capabilities capabilities;
   std::array<char, 8192> version;
   std::array<char, 512> harness_error;  // Not empty if mpifuzz itself failed in a rank.
+  std::array<char, 64> edge_table_path;  // Empty if nobody wants coverage.
+  std::array<char, 64> output_path;      // For standard error, which the launcher would pass on too late.
   Command command;
   std::array<RankState, kMaxRanks> ranks;
-  std::array<char, kMaxCaseBytes> text;
+  std::array<char, kMaxCaseBytes> encoded_case;
 };
 
 }  // namespace mpifuzz

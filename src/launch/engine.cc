@@ -1,0 +1,72 @@
+#include "src/launch/engine.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "src/case/errors.h"
+#include "src/launch/compiler.h"
+#include "src/launch/resources.h"
+
+namespace mpifuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Engines log without end.
+constexpr int64_t kAnswersBetweenClearings = 100'000;
+
+// The driver decides what a hang is, and an engine waits while the others have their turns.
+Strings LibFuzzerCommand(const fs::path& scratch, uint32_t seed) {
+  return {Resources() / "libfuzzer-engine", scratch / "seeds", fmt::format("-seed={}", seed | 1),
+          fmt::format("-max_len={}", kMaxInputBytes), fmt::format("-artifact_prefix={}/", scratch.string()),
+          "-timeout=0", "-report_slow_units=1000000", "-rss_limit_mb=0", "-reload=0", "-verbosity=0",
+          "-entropic_scale_per_exec_time=1"};
+}
+
+Strings AflCommand(const fs::path& scratch, uint32_t seed) {
+  const std::string mutator = Resources() / "libafl-mutator.so";
+  // What the user has set for other uses of AFL++, or for the ranks' sanitizers, would make it refuse.
+  return {"/usr/bin/env", "-i", "LD_PRELOAD=" + mutator, "AFL_CUSTOM_MUTATOR_LIBRARY=" + mutator,
+          "AFL_CUSTOM_MUTATOR_ONLY=1", "AFL_DISABLE_TRIM=1", "AFL_FAST_CAL=1", "AFL_SKIP_BIN_CHECK=1",
+          "AFL_MAP_SIZE=65536", "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_NO_UI=1",
+          "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", OnPath("afl-fuzz"), "-i", scratch / "seeds", "-o", scratch / "afl",
+          "-s", std::to_string(seed), "-t", "2000000000", "--", Resources() / "afl-target"};
+}
+
+}  // namespace
+
+void RequireEngine(EngineKind kind) {
+  if (kind == EngineKind::kAfl && OnPath("afl-fuzz").empty())
+    throw SetupError("--engine afl needs afl-fuzz on PATH; on Debian, install afl++");
+}
+
+Engine::Engine(EngineKind kind, const Strings& seeds, uint32_t random_seed) {
+  sem_init(&exchange_->asked, 1, 0);
+  sem_init(&exchange_->answered, 1, 0);
+  const fs::path scratch = Job::NewScratch(Job::FastFolder());
+  // Writing many seeds takes long enough for a kill to come first.
+  keeps_scratch_ = std::make_unique<Job>(scratch, Strings());
+  fs::create_directory(scratch / "seeds");
+  for (size_t i = 0; i < seeds.size(); ++i) std::ofstream(scratch / "seeds" / std::to_string(i)) << seeds[i];
+  Strings command = kind == EngineKind::kAfl ? AflCommand(scratch, random_seed) : LibFuzzerCommand(scratch, random_seed);
+  const std::string setting = fmt::format("{}={}", kExchangeVariable, exchange_.Path());
+  if (kind == EngineKind::kAfl) command.insert(command.begin() + 2, setting);
+  job_ = std::make_unique<Job>(scratch, command, Strings{setting});
+}
+
+Exchange* Engine::Request(const Deadline& deadline) {
+  while (!asked_ && !(asked_ = WaitBriefly(exchange_->asked))) {
+    deadline.ThrowIfPassed();
+    if (job_->Status()) return nullptr;
+  }
+  return exchange_.operator->();
+}
+
+void Engine::Answer() {
+  asked_ = false;
+  sem_post(&exchange_->answered);
+  if (++answers_ % kAnswersBetweenClearings == 0) job_->ClearOutput();
+}
+
+}  // namespace mpifuzz

@@ -1,0 +1,23 @@
+// Reads what sanitizers print, with the frames of its stacks still unnamed.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace mpifuzz {
+
+struct SanitizerReport {
+  bool undefined = false;  // Of UBSan.
+  std::string fault;      // Such as "reads outside a buffer", with no address or number in it.
+  std::string function;   // The library's innermost.
+  // Equal for the same fault under the same stack, in a rank and in a reproducer, and from run to run.
+  uint64_t site = 0;
+  uint64_t callers = 0;  // Likewise for the stack below `function`; 0 if there is none.
+  std::string text;      // Symbolized.
+};
+
+// All those in a process's output, in order. Thread-safe.
+std::vector<SanitizerReport> SanitizerReportsIn(const std::string& output, size_t most = SIZE_MAX);
+
+}  // namespace mpifuzz

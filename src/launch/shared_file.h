@@ -1,0 +1,41 @@
+// Memory for other processes, in a sparse file with no name, which the kernel frees with its last user.
+#pragma once
+
+#include <semaphore.h>
+
+#include <string>
+
+namespace mpifuzz {
+
+class SharedFile {
+ public:
+  explicit SharedFile(size_t bytes);  // Throws SetupError.
+  ~SharedFile();
+  SharedFile(const SharedFile&) = delete;
+  SharedFile& operator=(const SharedFile&) = delete;
+
+  // How a process of the same user opens it.
+  std::string Path() const;
+
+ protected:
+  void* memory() const { return memory_; }
+
+ private:
+  int file_;
+  size_t bytes_;
+  void* memory_;
+};
+
+// Holds plain data, which starts as zeros.
+template <class Data>
+class Shared : public SharedFile {
+ public:
+  Shared() : SharedFile(sizeof(Data)) {}
+
+  Data* operator->() const { return static_cast<Data*>(memory()); }
+};
+
+// False if nothing was posted within a few milliseconds.
+bool WaitBriefly(sem_t& semaphore);
+
+}  // namespace mpifuzz

@@ -1,0 +1,48 @@
+#include "src/launch/symbolizer.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "src/launch/compiler.h"
+#include "src/launch/job.h"
+
+namespace mpifuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+// FILE:LINE, perhaps with a discriminator after it; "??" stands for what is unknown.
+SourcePlace PlaceOf(const std::string& function, const std::string& location) {
+  const std::string file = location.substr(0, location.rfind(':'));
+  return {function == "??" ? "" : function, file == "??" ? "" : fs::path(file).lexically_normal().string(),
+          static_cast<int>(std::strtol(location.c_str() + std::min(file.size() + 1, location.size()), nullptr, 10))};
+}
+
+}  // namespace
+
+std::vector<InlineChain> Symbolize(const std::string& module, std::span<const uint32_t> offsets, const Deadline& deadline) {
+  static const fs::path kLlvm = NewestOnPath("llvm-addr2line");
+  const fs::path scratch = Job::NewScratch(fs::temp_directory_path()), list = scratch / "offsets";
+  std::ofstream(list) << fmt::format("{:#x}\n", fmt::join(offsets, "\n"));
+  // With no server to ask for debugging information.
+  Job job(scratch,
+          {"/bin/sh", "-c", R"(exec "$0" -a -f -i -e "$1" <"$2" 2>/dev/null)", kLlvm.empty() ? "addr2line" : kLlvm, module, list},
+          {"DEBUGINFOD_URLS="});
+  job.WaitFor(std::chrono::minutes(10), deadline);
+  std::vector<InlineChain> chains;
+  std::istringstream lines(job.Output(0, Job::kAll));
+  for (std::string line, location; std::getline(lines, line);) {
+    if (line.starts_with("0x")) {
+      chains.emplace_back();
+    } else if (!chains.empty() && std::getline(lines, location)) {
+      chains.back().push_back(PlaceOf(line, location));
+    }
+  }
+  chains.resize(offsets.size());
+  for (InlineChain& chain : chains) chain.resize(std::max<size_t>(chain.size(), 1));
+  return chains;
+}
+
+}  // namespace mpifuzz

@@ -1,0 +1,160 @@
+#include "src/mutate/mutator.h"
+
+#include <algorithm>
+
+#include "src/case/errors.h"
+#include "src/case/parse.h"
+#include "src/case/print.h"
+#include "src/case/workload.h"
+#include "src/mutate/used_features.h"
+
+namespace mpifuzz {
+namespace {
+
+constexpr uint64_t kMutatorStream = 3;
+constexpr int64_t kMutantsPerSwarm = 8, kUsesOfGenerated = 4;
+// After so many, only generating is tried; and after as many again, nothing is avoided any more.
+constexpr int kTries = 30;
+
+constexpr size_t kMostSteps = 8, kMostTypes = 80;
+constexpr int64_t kMostBytes = 2 << 20, kMostCallsOfRank = 600, kMostCrowd = 300;
+
+constexpr size_t kGenerate = std::ranges::find(kMutations, "generate", &Mutation::name) - kMutations.begin();
+
+// Committing may take a type's size in memory and time, even if no copy of it is moved.
+bool CommitsOnlySmallTypes(const Case& c, int64_t most_bytes) {
+  std::vector<bool> committed(c.types.end());
+  for (const Step& step : c.steps) {
+    const auto* query = std::get_if<Query>(&step);
+    if (query == nullptr || query->verb == Question::kSetElements) ForEachType(step, [&](TypeId id) { committed[Index(id)] = true; });
+    if (const auto* lifetime = std::get_if<Lifetime>(&step); lifetime != nullptr && lifetime->count > kMostCrowd) return false;
+  }
+  MarkDescendants(c.types, committed);
+  for (int i = kLeafCount; i < c.types.end(); ++i) {
+    const Shape& shape = c.types.ShapeOf(TypeId{i});
+    const Node& node = c.types.NodeOf(TypeId{i});
+    int64_t largest = std::max({shape.bytes, std::abs(shape.Extent()) / 16, shape.true_bounds.Extent() / 16, node.count, node.blocklength});
+    for (const Numbers* list : {&node.blocklengths, &node.sizes}) {
+      for (const int64_t number : *list) largest = std::max(largest, number);
+    }
+    if (committed[i] && largest > most_bytes) return false;
+  }
+  return true;
+}
+
+bool IsAffordable(const Case& c, int64_t most_bytes) {
+  if (c.steps.empty() || c.steps.size() > kMostSteps || c.types.nodes().size() > kMostTypes) return false;
+  bool compact = true;
+  for (const Step& step : c.steps) {
+    // A buffer that is nearly all gap costs time and shows nothing more.
+    ForEachPiece(step, [&](const Piece& piece) { compact &= BoundsOfObject(c.types, piece).Extent() <= 16 * BytesOf(c.types, piece) + 4096; });
+  }
+  const Workload load = WorkloadOf(c);
+  return compact && load.calls <= static_cast<double>(kMostCallsOfRank * c.ranks) &&
+         load.moved_bytes <= static_cast<double>(4 * most_bytes * c.ranks) && CommitsOnlySmallTypes(c, most_bytes);
+}
+
+int64_t MostBytes(const GeneratorOptions& options) {
+  return options.mean_payload_bytes == 0 ? kMostBytes : 4 * options.mean_payload_bytes + 64;
+}
+
+}  // namespace
+
+Mutator::Mutator(const GeneratorOptions& options, int ranks)
+    : options_(options), ranks_(ranks), choices_(options.seed, kMutatorStream, ranks + 1000 * static_cast<int>(options.theme)), generator_(options) {
+  // Far from the numbers that a blind search takes.
+  next_index_ = choices_.Below(INT64_MAX / 2);
+}
+
+const Case* Mutator::Read(std::string_view text, Parsed& cache) {
+  if (text != cache.text) {
+    cache = {std::string(text), std::nullopt};
+    try {
+      Case c = ParseCase(text, "input");
+      if (FirstMissing(c, options_.capabilities).empty()) cache.c = std::move(c);
+    } catch (const InputError&) {
+      return nullptr;
+    }
+  }
+  return cache.c ? &*cache.c : nullptr;
+}
+
+const Case* Mutator::Read(std::string_view text) { return Read(text, text == mutant_.text ? mutant_ : parent_); }
+
+std::optional<size_t> Mutator::MutationOf(std::string_view text) const {
+  return !text.empty() && text == mutant_.text ? std::optional(mutation_) : std::nullopt;
+}
+
+bool Mutator::IsOfKind(const Case& c) const {
+  const auto is_marker = [](const Step& step) { return std::holds_alternative<Marker>(step); };
+  return c.ranks == ranks_ && !c.steps.empty() && IsProgram(c) == (options_.theme != Theme::kDatatypes) &&
+         std::ranges::none_of(c.steps, is_marker);
+}
+
+bool Mutator::Adopts(const Case& c) const {
+  Features allowed = options_.features.allowed;
+  // Generated cases have these whatever is selected.
+  for (const Feature feature : {Feature::kUnpinned, Features::FeatureOf(Constructor::kResized)}) allowed.Set(feature);
+  return IsOfKind(c) && allowed.Includes(UsedFeatures(c)) && FirstMissing(c, options_.capabilities).empty() &&
+         LargestSide(c) <= MostBytes(options_);
+}
+
+const Case& Mutator::Generated() {
+  if (generated_uses_++ % kUsesOfGenerated != 0) return generated_;
+  do {
+    generator_.Generate(next_index_++, ranks_, generated_);
+  } while (generated_.steps.empty());
+  return generated_;
+}
+
+size_t Mutator::DrawMutation(bool crossing) {
+  const auto weight = [&](const Mutation& mutation) {
+    if (mutation.other == Mutation::kKept && !crossing) return 0;
+    const int usual = options_.theme == Theme::kDatatypes ? mutation.weight_for_datatypes : mutation.weight_for_programs;
+    // Engines offer a second case about every other time.
+    return mutation.other == Mutation::kKept ? 2 * usual : usual;
+  };
+  int total = 0;
+  for (const Mutation& mutation : kMutations) total += weight(mutation);
+  int64_t left = choices_.Below(total);
+  return std::ranges::find_if(kMutations, [&](const Mutation& mutation) { return (left -= weight(mutation)) < 0; }) - kMutations.begin();
+}
+
+std::optional<Case> Mutator::Try(const Mutation& mutation, const Case& parent, const Case& other) {
+  Mutant draft = mutation.make({parent, other, swarm_, choices_, options_.mean_payload_bytes});
+  if (!draft || draft->steps.size() > kMostSteps) return std::nullopt;
+  draft->max_bytes = MostBytes(options_);
+  std::vector<Case> valid = Finish(*draft, 1);
+  if (valid.empty()) return std::nullopt;
+  Case& c = valid[0];
+  if (!IsOfKind(c) || !IsAffordable(c, draft->max_bytes) || !FirstMissing(c, options_.capabilities).empty()) return std::nullopt;
+  // The generators bend the selection a little, as when a variation needs a constructor that is off.
+  const Features& allowed = options_.features.allowed;
+  if (!allowed.Includes(Features::All()) && !(allowed | UsedFeatures(parent) | UsedFeatures(other)).Includes(UsedFeatures(c)))
+    return std::nullopt;
+  return std::move(c);
+}
+
+std::string_view Mutator::Mutate(std::string_view parent_text, std::string_view other_text, std::span<const Traits> avoided) {
+  if (mutants_++ % kMutantsPerSwarm == 0) swarm_ = DrawSwarm(options_, ranks_, choices_);
+  const Case* parent = Read(parent_text);
+  if (parent != nullptr && !(IsOfKind(*parent) && (parent_text == mutant_.text || LargestSide(*parent) <= MostBytes(options_)))) parent = nullptr;
+  for (int tries = 0;; ++tries) {
+    const size_t drawn = parent == nullptr || tries >= kTries ? kGenerate : DrawMutation(!other_text.empty());
+    const Mutation& mutation = kMutations[drawn];
+    const Case* const other = mutation.other == Mutation::kKept        ? Read(other_text, other_)
+                              : mutation.other == Mutation::kGenerated ? &Generated()
+                                                                       : parent;
+    if (other == nullptr || (mutation.other == Mutation::kKept && !IsOfKind(*other))) continue;
+    std::optional<Case> c = Try(mutation, drawn == kGenerate ? *other : *parent, *other);
+    if (c && tries < 2 * kTries) traits_.Steer(*c, avoided);
+    if (!c || c->steps.empty()) continue;
+    std::string text = PrintCase(*c);
+    if (text.size() > kMaxMutantBytes || text == parent_text) continue;
+    mutation_ = drawn;
+    mutant_ = {std::move(text), std::move(c)};
+    return mutant_.text;
+  }
+}
+
+}  // namespace mpifuzz
