@@ -1,6 +1,6 @@
 workspace(name = "mpifuzz")
 
-load("//tools:mpi_home.bzl", "mpi_home")
+load("//tools:mpi_home.bzl", "mpi_home", "mpi_library")
 
 # Bazel would download these three unless they are named here.
 local_repository(
@@ -19,3 +19,5 @@ local_repository(
 )
 
 mpi_home(name = "mpi_home")
+
+mpi_library(name = "mpi")

@@ -32,6 +32,8 @@ library(
 
 library(
     name = "expected_failures",
+    data = glob(["expected_failures/*.txt"]),
+    visibility = ["//fuzz:__pkg__"],
     deps = [
         "//src/case:errors",
         "//src/steer:traits",
@@ -49,6 +51,9 @@ gtest(
         "//src/case:print",
         "//src/case:validate",
         "//src/model:literal_map",
+        "//src/mutate:mutator",
+        "//src/mutate:used_features",
+        "//src/wire:case_codec",
         "//src/plan:planner",
         "//src/reduce:cost",
         "//src/reduce:minimize",
@@ -72,10 +77,6 @@ gtest(
 gtest(
     name = "library_test",
     size = "medium",
-    data = glob(
-        ["expected_failures/*.txt"],
-        allow_empty = True,
-    ),
     env = MPI_ENV,
     tags = MPI_TAGS,
     deps = [

@@ -1,16 +1,21 @@
 // Properties of mpifuzz itself. They need no MPI library.
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "props/cases.h"
 #include "props/rendezvous.h"
 #include "src/case/parse.h"
 #include "src/case/print.h"
 #include "src/case/validate.h"
 #include "src/model/literal_map.h"
+#include "src/mutate/mutator.h"
+#include "src/mutate/used_features.h"
 #include "src/plan/planner.h"
 #include "src/reduce/cost.h"
 #include "src/reduce/minimize.h"
 #include "src/steer/step_traits.h"
+#include "src/wire/case_codec.h"
 
 namespace mpifuzz {
 namespace {
@@ -126,6 +131,53 @@ TEST(Programs, ReduceToValidOnes) {
 
 TEST(Programs, FinishWithNoBuffering) {
   CheckPrograms(2, [](const Case& c) { RC_ASSERT(DeadlockIn(c).empty()); });
+}
+
+TEST(Programs, SurviveTheirEncoding) {
+  Case decoded;
+  std::string bytes;
+  const auto round_trips = [&](const Case& c) {
+    Encode(c, bytes);
+    Decode(bytes, decoded);
+    RC_ASSERT(decoded == c);
+  };
+  CheckProperty(500, Cases(kSmall), round_trips);
+  CheckPrograms(10, round_trips);
+}
+
+// As an engine does: short chains of mutants, with crossovers. Gives the mutations that made one.
+std::set<size_t> Breed(const GeneratorOptions& options, int ranks, const std::function<void(const Case&)>& check) {
+  Mutator mutator(options, ranks);
+  Choices choices(1);
+  std::vector<std::string> corpus = {"no case"};
+  std::set<size_t> mutations;
+  for (int i = 0; i < 1500 && !testing::Test::HasFailure(); ++i) {
+    const Case mutant = mutator.Mutate(i % 4 == 0 ? choices.From(corpus) : corpus.back(), i % 2 == 0 ? "" : choices.From(corpus));
+    const std::string text(mutator.Text());
+    SCOPED_TRACE(text);
+    const Case c = ParseCase(text, "mutant");
+    EXPECT_TRUE(c == mutant && c.ranks == ranks);
+    check(c);
+    mutations.insert(mutator.mutation());
+    corpus.push_back(text);
+  }
+  return mutations;
+}
+
+TEST(Mutants, AreValidAndEveryMutationMakesSome) {
+  std::set<size_t> mutations = Breed(kSmall, 1, [](const Case& c) { EXPECT_EQ(DifferenceFromLiteralMaps(c.types), ""); });
+  mutations.merge(Breed({.mean_payload_bytes = 64, .theme = Theme::kPrograms}, 3, [](const Case& c) { EXPECT_EQ(DeadlockIn(c), ""); }));
+  EXPECT_EQ(mutations.size(), kMutations.size());
+}
+
+TEST(Mutants, KeepToTheSelectionAndTheLibrary) {
+  GeneratorOptions options{.features = SelectFeatures({"pack", "vector"}, {"negative", "exotic", "bottom"}), .mean_payload_bytes = 64};
+  options.capabilities.c_calls = false;
+  Breed(options, 1, [](const Case& c) {
+    for (const Feature feature : {Feature::kSend, Feature::kNegative, Feature::kExotic, Feature::kBottom, Feature::kLargeCount, Features::FeatureOf(Constructor::kSubarray)})
+      EXPECT_FALSE(UsedFeatures(c).Has(feature)) << FeatureNames()[static_cast<int>(feature)];
+    EXPECT_LE(LargestSide(c), 4 * 64 + 64);
+  });
 }
 
 }  // namespace

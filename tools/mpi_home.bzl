@@ -8,3 +8,42 @@ mpi_home = repository_rule(
     implementation = _mpi_home_impl,
     environ = ["MPI_HOME"],
 )
+
+_LIBRARY = """
+cc_library(
+    name = "mpi",
+    hdrs = glob(["include*/**/*.h"]),
+    includes = {includes},
+    linkopts = {linkopts},
+    visibility = ["//visibility:public"],
+)
+"""
+
+def _sanitizer_flags(ctx, words):
+    folders = [word[2:] for word in words if word.startswith("-L")]
+    files = ["%s/lib%s.so" % (folder, word[2:]) for folder in folders for word in words if word.startswith("-l")]
+    symbols = ctx.execute(["nm", "--dynamic", "--undefined-only"] + files).stdout
+    needs = [("__asan_init", "address"), ("__ubsan_handle_", "undefined"), ("__sanitizer_cov_", "undefined")]
+    return ["-fsanitize=" + name for symbol, name in needs if symbol in symbols]
+
+def _mpi_library_impl(ctx):
+    home = ctx.os.environ.get("MPI_HOME", "") or "mpicc"
+    in_prefix = home.startswith("/") and ctx.path(home + "/bin/mpicc").exists
+    shown = ctx.execute([home + "/bin/mpicc" if in_prefix else home, "-show"], environment = {"ASAN_OPTIONS": "detect_leaks=0"})
+    if shown.return_code != 0:
+        fail("%s is neither an MPI library's prefix nor its compiler wrapper: %s" % (home, shown.stderr))
+    words = [word for word in shown.stdout.strip().split(" ") if word]
+    includes = []
+    for folder in [word[2:] for word in words if word.startswith("-I/")]:
+        includes.append("include%d" % len(includes))
+        ctx.symlink(folder, includes[-1])
+    linkopts = [word for word in words if word[:2] in ["-L", "-l"]]
+    linkopts += ["-Wl,-rpath," + word[2:] for word in words if word.startswith("-L")]
+    ctx.file("BUILD", _LIBRARY.format(includes = includes, linkopts = linkopts + _sanitizer_flags(ctx, words)))
+
+# The same library as a cc_library, for the targets that link it.
+mpi_library = repository_rule(
+    implementation = _mpi_library_impl,
+    environ = ["MPI_HOME"],
+    local = True,
+)

@@ -8,11 +8,9 @@
 namespace mpifuzz {
 namespace {
 
-static_assert(kMaxMutantBytes <= kMaxInputBytes);
-
 constexpr int kMostStarts = 20;
-// A turn ends between two mutants if it can, since engines time their runs.
-constexpr int kLongestTurn = 8;
+// Nearly all mutants have nothing new, and asking an engine about one costs half as much as running it.
+constexpr int64_t kMutantsOfRequest = 4;
 
 }  // namespace
 
@@ -29,7 +27,8 @@ GuidedSearch::GuidedLane& GuidedSearch::LaneFor(const GeneratorOptions& generati
     if (!lane.mutator.Adopts(c)) continue;
     if (std::string text = PrintCase(c); text.size() <= kMaxInputBytes) lane.corpus.push_back(std::move(text));
   }
-  lane.corpus.emplace_back(lane.mutator.Mutate(""));
+  lane.mutator.Mutate("");
+  lane.corpus.emplace_back(lane.mutator.Text());
   return lane;
 }
 
@@ -42,59 +41,65 @@ Exchange& GuidedSearch::NextRequest(GuidedLane& lane, uint64_t seed) {
   }
 }
 
-int64_t GuidedSearch::TakeTurn(const GeneratorOptions& generation, int ranks, std::span<const Traits> avoided, int64_t cases, int64_t most) {
+int64_t GuidedSearch::TakeTurn(const GeneratorOptions& generation, int ranks, std::span<const Traits> avoided, int64_t cases) {
   GuidedLane& lane = LaneFor(generation, ranks);
   int64_t runs = 0;
-  for (int64_t requests = 0; runs < most && requests < kLongestTurn * cases; ++requests) {
+  for (int64_t requests = 0; runs < cases && requests < cases; ++requests) {
     Exchange& exchange = NextRequest(lane, generation.seed);
-    if (exchange.request == Exchange::kRun) {
-      runs += Run(lane, exchange, avoided) ? 1 : 0;
-    } else if (runs < cases) {
-      exchange.input.Set(lane.mutator.Mutate(exchange.input.Text(), exchange.other.Text(), avoided));
-    } else {
-      break;
-    }
+    const bool mutates = exchange.request == Exchange::kMutate;
+    runs += mutates ? Breed(lane, exchange, avoided, ranks == 1 ? std::min(kMutantsOfRequest, cases - runs) : 1)
+                    : RunInput(lane, exchange.input.Text(), avoided);
+    novelty_.Tell(features_, lane.number, mutates, numbers_);
+    exchange.feature_count = std::min(numbers_.size(), exchange.features.size());
+    std::copy_n(numbers_.begin(), exchange.feature_count, exchange.features.begin());
     lane.engine->Answer();
+    // A launch is worth a whole turn, and what to avoid may have changed.
+    if (runs > 0 && !runner_.World(ranks).running()) break;
   }
   return runs;
 }
 
-// False if the input is not run. A case that fails has no features, or the engine would breed known failures.
-bool GuidedSearch::Run(GuidedLane& lane, Exchange& exchange, std::span<const Traits> avoided) {
-  const std::string_view text = exchange.input.Text();
-  const std::optional<size_t> mutation = lane.mutator.MutationOf(text);
-  const Case* c = lane.mutator.Read(text);
-  exchange.feature_count = 0;
-  if (c == nullptr) return false;
-  if (!mutation) {
-    Case steered = *c;
-    traits_.Steer(steered, avoided);
-    if (steered.steps.size() != c->steps.size()) return false;
-  }
-  const Clock::time_point start = Clock::now();
-  const int64_t failures_before = new_failures_;
-  const std::span<const uint32_t> features = tracer_.Run(*c);
-  features_.assign(features.begin(), features.end());
-  std::vector<uint32_t> fresh = novelty_.Candidates(features_);
-  tracer_.KeepRepeatable(*c, fresh);
-  if (!fresh.empty()) {
-    novelty_.Accept(fresh, lane.number);
-    options_.keep(text);
-    if (mutation) lane.corpus.emplace_back(text);
-    ++stats_.corpus;
-    stats_.features = novelty_.accepted();
-  }
-  novelty_.NumbersOf(features_, lane.number, numbers_);
-  exchange.feature_count = std::min(numbers_.size(), exchange.features.size());
-  std::copy_n(numbers_.begin(), exchange.feature_count, exchange.features.begin());
-  if (mutation) {
-    stats_.mutators[*mutation] += {.runs = 1,
-                                   .kept = fresh.empty() ? 0 : 1,
-                                   .features = std::ssize(fresh),
+// The engine gets the first mutant that has something new or fails, or else the last.
+int64_t GuidedSearch::Breed(GuidedLane& lane, Exchange& exchange, std::span<const Traits> avoided, int64_t most) {
+  int64_t runs = 0, fresh = 0;
+  do {
+    const Case& mutant = lane.mutator.Mutate(exchange.input.Text(), exchange.other.Text(), avoided);
+    const Clock::time_point start = Clock::now();
+    const int64_t failures_before = new_failures_;
+    fresh = CountNewFeatures(mutant, lane);
+    stats_.mutators[lane.mutator.mutation()] += {.runs = 1,
+                                   .kept = fresh > 0 ? 1 : 0,
+                                   .features = fresh,
                                    .failures = new_failures_ - failures_before,
                                    .run_s = Seconds(Clock::now() - start).count()};
-  }
-  return true;
+  } while (++runs < most && fresh == 0 && !features_.empty());
+  exchange.input.Set(lane.mutator.Text());
+  if (fresh > 0) Keep(lane.corpus.emplace_back(lane.mutator.Text()));
+  return runs;
+}
+
+int64_t GuidedSearch::RunInput(GuidedLane& lane, std::string_view text, std::span<const Traits> avoided) {
+  features_.clear();
+  const Case* const c = lane.mutator.Read(text);
+  if (c == nullptr || traits_.Meets(*c, avoided)) return 0;
+  if (CountNewFeatures(*c, lane) > 0) Keep(text);
+  return 1;
+}
+
+// Runs the case. One that fails has no features, or the engine would breed known failures.
+int64_t GuidedSearch::CountNewFeatures(const Case& c, const GuidedLane& lane) {
+  const std::span<const uint32_t> features = tracer_.Run(c);
+  features_.assign(features.begin(), features.end());
+  std::vector<uint32_t> fresh = novelty_.Candidates(features_);
+  tracer_.KeepRepeatable(c, fresh);
+  novelty_.Accept(fresh, lane.number);
+  stats_.features += std::ssize(fresh);
+  return std::ssize(fresh);
+}
+
+void GuidedSearch::Keep(std::string_view text) {
+  options_.keep(text);
+  ++stats_.corpus;
 }
 
 }  // namespace mpifuzz

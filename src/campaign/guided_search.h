@@ -25,8 +25,8 @@ class GuidedSearch {
   using Report = std::function<bool(const Case&, const Failure&, const Session&)>;
   GuidedSearch(const GuidanceOptions& options, Runner& runner, const Coverage& coverage, const Report& report);
 
-  // Serves an engine for about `cases` runs, or `most` at the most. Gives how many there were.
-  int64_t TakeTurn(const GeneratorOptions& generation, int ranks, std::span<const Traits> avoided, int64_t cases, int64_t most);
+  // Serves an engine for up to `cases` runs. Gives how many there were.
+  int64_t TakeTurn(const GeneratorOptions& generation, int ranks, std::span<const Traits> avoided, int64_t cases);
 
   const GuidanceStats& stats() const { return stats_; }
   void Stop() { lanes_.clear(); }
@@ -42,7 +42,11 @@ class GuidedSearch {
 
   GuidedLane& LaneFor(const GeneratorOptions& generation, int ranks);
   Exchange& NextRequest(GuidedLane& lane, uint64_t seed);
-  bool Run(GuidedLane& lane, Exchange& exchange, std::span<const Traits> avoided);
+  // These give the number of cases run, and leave the features of the engine's input in features_.
+  int64_t Breed(GuidedLane& lane, Exchange& exchange, std::span<const Traits> avoided, int64_t most);
+  int64_t RunInput(GuidedLane& lane, std::string_view text, std::span<const Traits> avoided);
+  int64_t CountNewFeatures(const Case& c, const GuidedLane& lane);
+  void Keep(std::string_view text);
 
   const GuidanceOptions& options_;
   Runner& runner_;

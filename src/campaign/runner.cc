@@ -95,6 +95,10 @@ void Runner::StopAll() {
   for (auto& [kind, session] : sessions_) session.Stop();
 }
 
+void Runner::CloseAll() {
+  for (auto& [kind, session] : sessions_) session.Close();
+}
+
 Counters Runner::counters() const {
   Counters total;
   for (const auto& [kind, session] : sessions_) total += session.counters();

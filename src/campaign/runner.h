@@ -41,6 +41,7 @@ class Runner {
   void Restart(int ranks, bool threads = false);
   void RestartFor(const Case& c) { Restart(c.ranks, HasMark(c, Mark::kThread)); }
   void StopAll();
+  void CloseAll();
   // The calling thread, its ranks and all that it starts from now on.
   void Confine(const cpu_set_t& cores);
   // Without a launch, if the case's world has ever run.

@@ -91,9 +91,7 @@ Schedule::Schedule(const GeneratorOptions& options, int ranks, double guided_sha
 }
 
 Lane& Schedule::Next() {
-  Lane& lane = *std::ranges::min_element(lanes_, {}, [](const Lane& l) { return l.spent_s / l.share; });
-  ++lane.turns;
-  return lane;
+  return *std::ranges::min_element(lanes_, {}, [](const Lane& l) { return l.spent_s / l.share; });
 }
 
 }  // namespace mpifuzz

@@ -27,7 +27,7 @@ class Schedule {
   // `ranks` is 0 to vary it. `guided_share` is of the lanes of small cases on ranks that stay. Throws InputError if the options leave nothing to run.
   Schedule(const GeneratorOptions& options, int ranks, double guided_share = 0);
 
-  // The one that is furthest behind. The caller adds to its `spent_s`.
+  // The one that is furthest behind. The caller adds to its `turns` and `spent_s`.
   Lane& Next();
   const std::vector<Lane>& lanes() const { return lanes_; }
 

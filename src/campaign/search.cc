@@ -51,7 +51,10 @@ void Search::Run(const std::function<bool()>& help) {
     auto slow_seed = options_.slow_seeds.begin();
     double slow_seed_due_s = kSlowSeedWait, helped_s = 0;
     for (int64_t first = options_.first_case; first < end;) {
-      runner_.Confine(inbox_.Idle() ? options_.cores.all() : options_.cores.for_search());
+      Lane& lane = schedule_.Next();
+      // An engine, the driver and a lone rank only ever take turns, which is quickest on one core.
+      const bool in_turns = lane.guided && lane.ranks[0] == 1;
+      runner_.Confine(inbox_.Idle() && !in_turns ? options_.cores.all() : options_.cores.for_search());
       const double started_s = TimeSpent();
       if (!options_.cases && helped_s < kMostShareOfHelping * started_s && !runner_.deadline().Passed() &&
           help()) {
@@ -63,18 +66,20 @@ void Search::Run(const std::function<bool()>& help) {
         slow_seed_due_s += (TimeSpent() - started_s) / kShareOfSlowSeeds;
         continue;
       }
-      Lane& lane = schedule_.Next();
+      ++lane.turns;
       const int size = lane.turns <= kEarlyTurns && lane.keeps_ranks
                            ? std::min(kShortBatchCases, lane.batch_cases)
                            : lane.batch_cases;
-      first = TakeTurn(lane, first, first + std::min<int64_t>(size, end - first), end);
+      const int64_t dbg_first = first; // DBG
+      first = TakeTurn(lane, first, first + std::min<int64_t>(size, end - first));
       lane.spent_s += TimeSpent() - started_s;
+      if (getenv("DBG")) fprintf(stderr, "DBG %.2f theme %d ranks %d guided %d cases %ld s %.3f restarts %ld\n", started_s, (int)lane.theme, lane.ranks[(lane.turns - 1) % lane.ranks.size()], lane.guided, first - dbg_first, TimeSpent() - started_s, runner_.restarts()); // DBG
     }
   } catch (const TimeUp&) {
     Publish(0);
   }
   guided_.Stop();
-  runner_.StopAll();
+  runner_.CloseAll();
 }
 
 void Search::RunSeed(const Case& seed) {
@@ -104,8 +109,8 @@ void Search::RestartIfDistrusted(int64_t next_case) {
   runner_.StopAll();
 }
 
-// Gives the first case that did not run. An engine may go past `end`, up to `last_end`.
-int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end, int64_t last_end) {
+// Gives the first case that did not run.
+int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end) {
   runner_.deadline().ThrowIfPassed();
   RestartIfDistrusted(first);
   const int ranks = lane.ranks[(lane.turns - 1) % lane.ranks.size()];
@@ -123,7 +128,7 @@ int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end, int64_t l
     for (int64_t index = first; index < end; ++index) RunAlone(Derive(generation, *avoided, index, ranks));
   } else if (lane.guided) {
     generation.seed += options_.first_case;
-    end = first + guided_.TakeTurn(generation, ranks, *avoided, end - first, last_end - first);
+    end = first + guided_.TakeTurn(generation, ranks, *avoided, end - first);
   } else {
     end = RunBatch(generation, avoided, first, end, ranks);
   }

@@ -50,7 +50,7 @@ class Search {
  private:
   void RunSeed(const Case& seed);
   void RunAlone(const Case& c);
-  int64_t TakeTurn(const Lane& lane, int64_t first, int64_t end, int64_t last_end);
+  int64_t TakeTurn(const Lane& lane, int64_t first, int64_t end);
   int64_t RunBatch(const GeneratorOptions& generation, const std::shared_ptr<std::vector<Traits>>& avoided,
                    int64_t first, int64_t end, int ranks);
   double TimeSpent() const;

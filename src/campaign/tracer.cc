@@ -24,7 +24,7 @@ std::span<const uint32_t> Tracer::Run(const Case& c) {
 }
 
 void Tracer::KeepRepeatable(const Case& c, std::vector<uint32_t>& features) {
-  constexpr int kRunsAlone = 2, kRunsWithPeers = 4;
+  constexpr int kRunsAlone = 2, kRunsWithPeers = 3;
   const int runs = edge_count_ == 0U ? 1 : c.ranks == 1 ? kRunsAlone : kRunsWithPeers;
   for (int run = 0; run < runs && !features.empty(); ++run) {
     std::vector<uint32_t> again, both;

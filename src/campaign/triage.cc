@@ -38,7 +38,7 @@ void Triage::Work(Inbox& inbox, Sighting sighting) {
 
 void Triage::Finish() {
   ReleaseHeld(Seconds::zero());
-  runner_.StopAll();
+  runner_.CloseAll();
 }
 
 bool Triage::Handle(Sighting& sighting) {

@@ -12,11 +12,11 @@ namespace {
 std::string Spell(int64_t value) { return std::to_string(value); }
 
 std::string Spell(TypeId id) {
-  return IsLeaf(id) ? std::string(LeafOf(id).name) : fmt::format("t{}", Index(id) - kLeafCount);
+  return IsLeaf(id) ? std::string(LeafOf(id).name) : "t" + Spell(Index(id) - kLeafCount);
 }
 
 std::string Spell(const Piece& piece) {
-  std::string text = fmt::format("{}*{}", piece.count, Spell(piece.type));
+  std::string text = Spell(piece.count) + "*" + Spell(piece.type);
   if (piece.storage != Storage::kHeap) text += fmt::format("@{}", NameOf(piece.storage));
   if (piece.shift_bytes != 0) text += fmt::format("+{}", piece.shift_bytes);
   return text;
@@ -26,9 +26,9 @@ std::string Spell(Times times) { return Spell(times.value); }
 std::string Spell(Option auto value) { return std::string(NameOf(value)); }
 
 std::string CommaList(const auto& items, auto spell) {
-  std::string text;
-  for (const auto& item : items) text += (text.empty() ? "" : ",") + spell(item);
-  return "[" + text + "]";
+  std::string text = "[";
+  for (const auto& item : items) text.append(text.size() == 1 ? "" : ",").append(spell(item));
+  return text += ']';
 }
 
 template <class Item>
@@ -36,9 +36,14 @@ std::string Spell(const std::vector<Item>& items) {
   return CommaList(items, [](const Item& item) { return Spell(item); });
 }
 
+// Every mutant is printed, and formatting would take longer than making it.
+void AddField(std::string_view name, const std::string& value, std::string& line) {
+  line.append(" ").append(name).append("=").append(value);
+}
+
 std::string SpellNode(const Node& node) {
   const ConstructorInfo& info = InfoOf(node.constructor);
-  std::string line = fmt::format("{}{}", info.name, node.large ? "_c" : "");
+  std::string line = std::string(info.name) + (node.large ? "_c" : "");
   for (const Parameter& parameter : info.parameters) {
     if (parameter.meaning == Meaning::kLength) continue;
     const auto spell = [&](int64_t value) {
@@ -48,12 +53,11 @@ std::string SpellNode(const Node& node) {
       return Spell(value);
     };
     const auto values = parameter.ValuesIn(node);
-    line += fmt::format(" {}={}", parameter.name,
-                        parameter.IsList() ? CommaList(values, spell) : spell(values[0]));
+    AddField(parameter.name, parameter.IsList() ? CommaList(values, spell) : spell(values[0]), line);
   }
   const bool is_struct = node.constructor == Constructor::kStruct;
-  return fmt::format("{} {}={}", line, ChildrenKey(node.constructor),
-                     is_struct ? Spell(node.children) : Spell(node.children[0]));
+  AddField(ChildrenKey(node.constructor), is_struct ? Spell(node.children) : Spell(node.children[0]), line);
+  return line;
 }
 
 // Names the communicators, and prints each before the first step that needs it.
@@ -76,9 +80,9 @@ class StepPrinter {
       }
       if (!std::is_same_v<Field, TypeId> && field == Field{}) return;
       if constexpr (std::is_same_v<Field, Comm>) {
-        line += fmt::format(" {}={}", name, NameOfComm(field));
+        AddField(name, NameOfComm(field), line);
       } else {
-        line += fmt::format(" {}={}", name, Spell(field));
+        AddField(name, Spell(field), line);
       }
     });
     return line;
@@ -106,7 +110,7 @@ std::string PrintCase(const Case& c) {
   if (c.ranks != 1) text += fmt::format("ranks {}\n", c.ranks);
   if (c.types.reading() != Reading::kStandard) text += fmt::format("reading {}\n", NameOf(c.types.reading()));
   for (int i = kLeafCount; i < c.types.end(); ++i) {
-    text += fmt::format("{} = {}\n", Spell(TypeId{i}), SpellNode(c.types.NodeOf(TypeId{i})));
+    text.append(Spell(TypeId{i})).append(" = ").append(SpellNode(c.types.NodeOf(TypeId{i}))) += '\n';
   }
   StepPrinter printer(text);
   for (const Step& step : c.steps) std::visit([&](const auto& kind) { printer.Print(kind); }, step);

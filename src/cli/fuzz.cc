@@ -42,7 +42,7 @@ void AddSeeds(const Arguments& a, bool guided, SearchOptions& search) {
   for (const auto& file : CaseFilesAt(a.corpus ? std::filesystem::path(*a.corpus) : Resources() / "corpus")) {
     const std::string shipped_in = a.corpus ? "" : file.parent_path().filename();
     const bool runs = a.corpus || (!narrowed && shipped_in != "distilled"), slow = shipped_in == "scenarios";
-    if (!runs && !guided) continue;
+    if (!runs && (!guided || slow)) continue;
     Case seed = ReadCase(file);
     if (guided && !slow) search.guidance.corpus.push_back(seed);
     if (runs && (!slow || MemoryOf(seed) <= search.generator.memory_bytes))

@@ -1,4 +1,5 @@
 // The command line. This is the one file that includes CLI11, which is slow to compile.
+#include <malloc.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
@@ -172,6 +173,8 @@ int Main(int argc, char** argv) {
 int main(int argc, char** argv) {
   // An ignored SIGCHLD, inherited from the caller, would lose every exit status.
   std::signal(SIGCHLD, SIG_DFL);
+  // With fast bins, every table of types that is made would first tidy all of them.
+  mallopt(M_MXFAST, 0);
   try {
     return mpifuzz::Main(argc, argv);
   } catch (const std::exception& error) {

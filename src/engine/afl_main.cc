@@ -80,6 +80,8 @@ struct Common {
     common.running = true;
     RunInput(path);
     MoveCounters(map, common.places);
+    // With an empty map, afl-fuzz would take the target for broken.
+    map[0] = 1;
     common.running = false;
     Tell(0);
   }

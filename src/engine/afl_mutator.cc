@@ -9,7 +9,7 @@
 namespace {
 
 // As in libFuzzer, a few mutations pile up, with a run after each.
-constexpr unsigned kDepth = 4, kMutantsOfEntry = 32;
+constexpr unsigned kDepth = 4, kMutantsOfEntry = 12;
 
 struct State {
   unsigned seed;

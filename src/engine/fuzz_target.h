@@ -23,7 +23,7 @@ namespace mpifuzz {
 std::string_view MutateInput(std::string_view input, std::string_view other, unsigned seed);
 
 // Feedback of the target's own, beside that of instrumented code. The engine clears it before each run.
-constexpr size_t kExtraCounters = 1 << 15;
+constexpr size_t kExtraCounters = 1 << 14;
 [[gnu::section("__libfuzzer_extra_counters")]] alignas(64) inline uint8_t extra_counters[kExtraCounters];
 
 inline void NoteFeature(uint32_t feature) { extra_counters[feature % kExtraCounters] = 1; }

@@ -108,6 +108,7 @@ cc_binary(
     linkopts = STATIC_RUNTIME + ["-Wl,--version-script=$(location exports.lds)"],
     linkshared = True,
     deps = [
+        ":asan",
         ":edge_sweeper",
         ":interpreter",
         ":probe",

@@ -55,7 +55,7 @@ EdgeSweeper::EdgeSweeper(std::span<const mpifuzz_module> modules, EdgeTable& tab
 }
 
 size_t EdgeSweeper::Sweep(std::span<uint32_t> taken) {
-  using Block = std::array<uint64_t, 16>;
+  using Block = std::array<uint64_t, 8>;
   size_t listed = 0;
   const auto take = [&](const Counters& module, size_t at) {
     module.bytes[at] = 0;

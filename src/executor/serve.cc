@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <exception>
 
+#include "src/executor/asan.h"
 #include "src/executor/edge_sweeper.h"
 #include "src/executor/interpreter.h"
 #include "src/executor/probe.h"
@@ -165,9 +166,13 @@ class Server {
 }  // namespace
 }  // namespace mpifuzz
 
+// Elsewhere a start is too short to gain from it.
+void mpifuzz_prepare() { mpifuzz::YieldWhileStarting(mpifuzz::HasAsan()); }
+
 void mpifuzz_note_report(int stops) { stops != 0 ? mpifuzz::NoteStop() : mpifuzz::NoteWarning(); }
 
 int mpifuzz_serve(const mpifuzz_binding* binding, const char* control_path) {
+  mpifuzz::YieldWhileStarting(false);
   auto* const memory = mpifuzz::MapShared<mpifuzz::Control>(control_path);
   if (memory == nullptr || binding->rank >= mpifuzz::kMaxRanks) {
     std::fprintf(stderr, "rank %d cannot reach the driver through %s\n", binding->rank, control_path);

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdio>
 #include <ctime>
+#include <optional>
 #include <utility>
 
 #include "src/executor/stack_walk.h"
@@ -23,6 +24,7 @@ sigjmp_buf* volatile resume_point;
 pid_t main_thread;
 thread_local timer_t yield_timer;
 thread_local volatile long period_ns;
+thread_local long last_period_ns = kCalmPeriodNs;  // A single case may be over before a calm tick comes.
 
 Place PlaceOfThisThread() {
   const bool own_place = gettid() != main_thread && current_call.op != nullptr;
@@ -66,6 +68,7 @@ void YieldFromPoll() {
   constexpr int kPollsWhenCrowded = 3, kPollsWhenAlone = 300;
   thread_local uint64_t last_progress;
   thread_local int polls, patience = kPollsWhenCrowded;
+  if (period_ns == 0 || rank_state == nullptr) return;
   const uint64_t progress = rank_state->progress.load(std::memory_order_relaxed);
   polls = std::exchange(last_progress, progress) == progress ? polls + 1 : 0;
   if (polls < patience) return;
@@ -120,6 +123,15 @@ void Handle(int signal, void (*handler)(int), int flags) {
 
 }  // namespace
 
+void YieldWhileStarting(bool on) {
+  constexpr long kPeriodNs = 300'000;
+  static std::optional<YieldWhenStuck> yielding;
+  if (!on) return yielding.reset();
+  Handle(TickSignal(), [](int /*signal*/) { syscall(SYS_sched_yield); }, SA_RESTART);
+  yielding.emplace(true);
+  SetPeriod(kPeriodNs);
+}
+
 void InstallSignalHandlers(RankState& state) {
   rank_state = &state;
   main_thread = gettid();
@@ -158,11 +170,12 @@ YieldWhenStuck::YieldWhenStuck(bool on) : on_(on) {
   event.sigev_signo = TickSignal();
   event._sigev_un._tid = gettid();
   timer_create(CLOCK_MONOTONIC, &event, &yield_timer);
-  SetPeriod(kCalmPeriodNs);
+  SetPeriod(last_period_ns);
 }
 
 YieldWhenStuck::~YieldWhenStuck() {
   if (!on_) return;
+  last_period_ns = period_ns == kCrowdedPeriodNs ? kCrowdedPeriodNs : kCalmPeriodNs;
   SetPeriod(0);
   timer_delete(yield_timer);
 }
@@ -193,6 +206,15 @@ extern "C" [[gnu::visibility("default")]] unsigned ucp_worker_progress(void* wor
   static const auto kOriginal = reinterpret_cast<unsigned (*)(void*)>(
       dlsym(dlopen("libucp.so.0", RTLD_LAZY | RTLD_NOLOAD), "ucp_worker_progress"));
   const unsigned events = kOriginal(worker);
-  if (events == 0 && mpifuzz::period_ns != 0) mpifuzz::YieldFromPoll();
+  if (events == 0) mpifuzz::YieldFromPoll();
+  return events;
+}
+
+// Stands in for libc's poll, which is what libfabric calls.
+[[gnu::visibility("default")]] int StandInForPoll(void* files, unsigned long count, int timeout_ms) asm("poll");
+int StandInForPoll(void* files, unsigned long count, int timeout_ms) {
+  static const auto kOriginal = reinterpret_cast<decltype(StandInForPoll)*>(dlsym(RTLD_NEXT, "poll"));
+  const int events = kOriginal(files, count, timeout_ms);
+  if (events == 0 && timeout_ms == 0) mpifuzz::YieldFromPoll();
   return events;
 }

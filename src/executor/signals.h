@@ -17,6 +17,9 @@ struct CurrentCall {
 };
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local CurrentCall current_call;
 
+// For the time of MPI_Init, in which ranks spin while the others start.
+void YieldWhileStarting(bool on);
+
 // A fault is noted in `state`. The rank then dies of it, unless ResumeAt is in force.
 void InstallSignalHandlers(RankState& state);
 

@@ -26,14 +26,16 @@ std::vector<uint32_t> Novelty::Candidates(std::span<const uint32_t> features) {
 void Novelty::Accept(std::span<const uint32_t> features, int owner) {
   counts_.resize(std::max<size_t>(counts_.size(), owner + 1));
   for (const uint32_t feature : features) states_[feature] = {++counts_[owner], static_cast<uint16_t>(owner)};
-  accepted_ += std::ssize(features);
 }
 
-void Novelty::NumbersOf(std::span<const uint32_t> features, int owner, std::vector<uint32_t>& numbers) const {
+void Novelty::Tell(std::span<const uint32_t> features, int owner, bool of_mutant, std::vector<uint32_t>& numbers) {
+  constexpr uint16_t kCommon = 2000;
   numbers.clear();
   for (const uint32_t feature : features) {
-    if (feature < states_.size() && states_[feature].number != 0 && states_[feature].owner == owner)
-      numbers.push_back(states_[feature].number);
+    State& state = states_.at(feature);
+    if (state.number == 0 || state.owner != owner || (of_mutant && state.sightings == kCommon)) continue;
+    state.sightings += of_mutant ? 1 : 0;
+    numbers.push_back(state.number);
   }
 }
 

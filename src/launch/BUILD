@@ -42,6 +42,7 @@ library(
         ":resources",
         ":shared_file",
         "//src/case:errors",
+        "//src/model:append",
         "//src/wire:exchange",
     ],
 )
@@ -66,6 +67,11 @@ library(
         "//src/case:errors",
         "//src/model:append",
     ],
+)
+
+library(
+    name = "library_facts",
+    deps = ["//src/case:capabilities"],
 )
 
 library(
@@ -100,6 +106,7 @@ library(
     deps = [
         ":cores",
         ":coverage",
+        ":library_facts",
         ":process_state",
         ":sanitizer_report",
         ":stacks",
@@ -144,6 +151,7 @@ library(
 library(
     name = "target",
     deps = [
+        ":confine_protocol",
         ":library",
         ":resources",
         "//src/model:append",

@@ -1,12 +1,15 @@
 #include "src/launch/engine.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <cstring>
 #include <fstream>
 
 #include "src/case/errors.h"
 #include "src/launch/compiler.h"
 #include "src/launch/resources.h"
+#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
@@ -20,18 +23,23 @@ constexpr int64_t kAnswersBetweenClearings = 100'000;
 Strings LibFuzzerCommand(const fs::path& scratch, uint32_t seed) {
   return {Resources() / "libfuzzer-engine", scratch / "seeds", fmt::format("-seed={}", seed | 1),
           fmt::format("-max_len={}", kMaxInputBytes), fmt::format("-artifact_prefix={}/", scratch.string()),
-          "-timeout=0", "-report_slow_units=1000000", "-rss_limit_mb=0", "-reload=0", "-verbosity=0",
-          "-entropic_scale_per_exec_time=1"};
+          "-timeout=0", "-report_slow_units=1000000", "-rss_limit_mb=0", "-reload=0", "-verbosity=0"};
 }
 
 Strings AflCommand(const fs::path& scratch, uint32_t seed) {
   const std::string mutator = Resources() / "libafl-mutator.so";
+  Strings command = {"/usr/bin/env"};
   // What the user has set for other uses of AFL++, or for the ranks' sanitizers, would make it refuse.
-  return {"/usr/bin/env", "-i", "LD_PRELOAD=" + mutator, "AFL_CUSTOM_MUTATOR_LIBRARY=" + mutator,
+  for (char** setting = environ; *setting != nullptr; ++setting) {
+    const std::string name(*setting, std::strcspn(*setting, "="));
+    if (name.starts_with("AFL_") || name.ends_with("SAN_OPTIONS")) Append(command, {"-u", name});
+  }
+  Append(command, {"LD_PRELOAD=" + mutator, "AFL_CUSTOM_MUTATOR_LIBRARY=" + mutator,
           "AFL_CUSTOM_MUTATOR_ONLY=1", "AFL_DISABLE_TRIM=1", "AFL_FAST_CAL=1", "AFL_SKIP_BIN_CHECK=1",
           "AFL_MAP_SIZE=65536", "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_NO_UI=1",
           "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", OnPath("afl-fuzz"), "-i", scratch / "seeds", "-o", scratch / "afl",
-          "-s", std::to_string(seed), "-t", "2000000000", "--", Resources() / "afl-target"};
+          "-s", std::to_string(seed), "-t", "2000000000", "--", Resources() / "afl-target"});
+  return command;
 }
 
 }  // namespace
@@ -49,10 +57,8 @@ Engine::Engine(EngineKind kind, const Strings& seeds, uint32_t random_seed) {
   keeps_scratch_ = std::make_unique<Job>(scratch, Strings());
   fs::create_directory(scratch / "seeds");
   for (size_t i = 0; i < seeds.size(); ++i) std::ofstream(scratch / "seeds" / std::to_string(i)) << seeds[i];
-  Strings command = kind == EngineKind::kAfl ? AflCommand(scratch, random_seed) : LibFuzzerCommand(scratch, random_seed);
-  const std::string setting = fmt::format("{}={}", kExchangeVariable, exchange_.Path());
-  if (kind == EngineKind::kAfl) command.insert(command.begin() + 2, setting);
-  job_ = std::make_unique<Job>(scratch, command, Strings{setting});
+  job_ = std::make_unique<Job>(scratch, (kind == EngineKind::kAfl ? AflCommand : LibFuzzerCommand)(scratch, random_seed),
+                               Strings{fmt::format("{}={}", kExchangeVariable, exchange_.Path())});
 }
 
 Exchange* Engine::Request(const Deadline& deadline) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <regex>
 #include <utility>
 
 #include "src/case/errors.h"
@@ -18,6 +17,8 @@ namespace mpifuzz {
 namespace {
 
 constexpr std::chrono::seconds kStartLimit{60}, kStartLimitOfRank{2};
+constexpr Seconds kSlowStart{0.25};
+constexpr int kMostRanksWithSpares = 5;
 constexpr Seconds kLeastChance{0.1};
 // A hang by a shorter limit is never reported as it is.
 constexpr Seconds kLeastLimitForStacks{1};
@@ -48,14 +49,6 @@ uint64_t SiteOfAssertion(const std::string& words) {
              : std::hash<std::string>()(words.substr(start, words.find('\n', start) - start));
 }
 
-LibraryFacts FactsFrom(std::string version, const Capabilities& capabilities) {
-  for (char& c : version) c = c == '\n' || (c >= ' ' && c <= '~') ? c : ' ';
-  // "MPICH Version: 4.0.2" and "Open MPI v4.1.4, package: ..."
-  std::string name = version.substr(0, std::min<size_t>(version.find_first_of(",\n"), 80));
-  name = std::regex_replace(name, std::regex(R"( +(Version *: *|v(?=\d)))"), " ");
-  return {name.empty() ? "unnamed MPI library" : name, std::move(version), capabilities};
-}
-
 }  // namespace
 
 const LibraryFacts& Session::Facts() {
@@ -63,18 +56,29 @@ const LibraryFacts& Session::Facts() {
   return *facts_;
 }
 
+Session::Launched Session::Spawn() const {
+  Launched launched{.control = std::make_unique<Shared<Control>>()};
+  const Shared<Control>& control = *launched.control;
+  sem_init(&control->done, 1, 0);
+  for (int rank = 0; rank < ranks_; ++rank) sem_init(&control->ranks[rank].go, 1, 0);
+  if (coverage_ != nullptr) CopyText(coverage_->Path(), control->edge_table_path);
+  Strings program = {target_.library().rank_program(), control.Path()};
+  if (threads_) program.emplace_back("threads");
+  launched.job = target_.Launch(ranks_, program);
+  CopyText(launched.job->OutputPath(), control->output_path);
+  return launched;
+}
+
 bool Session::Launch() {
   ++launches_;
-  control_ = std::make_unique<Shared<Control>>();
-  sem_init(&(*control_)->done, 1, 0);
-  for (RankState& state : States()) sem_init(&state.go, 1, 0);
-  if (coverage_ != nullptr) CopyText(coverage_->Path(), (*control_)->edge_table_path);
   used_ = false;
   warned_.clear();
-  Strings program = {target_.library().rank_program(), control_->Path()};
-  if (threads_) program.emplace_back("threads");
-  job_ = target_.Launch(ranks_, program);
-  CopyText(job_->OutputPath(), (*control_)->output_path);
+  // Some libraries sleep through most of their start. Ranks that keep dying then get successors ahead of time.
+  const size_t spares = !starts_slowly_ || launches_ < 3 || ranks_ > kMostRanksWithSpares ? 0 : ranks_ == 1 ? 2 : 1;
+  while (spares_.size() <= spares) spares_.push_back(Spawn());
+  control_ = std::move(spares_.front().control);
+  job_ = std::move(spares_.front().job);
+  spares_.pop_front();
   const Clock::time_point start = Clock::now();
   for (int ready = 0; ready < ranks_;) {
     if (WaitBriefly((*control_)->done)) {
@@ -92,6 +96,9 @@ bool Session::Launch() {
       deadline_.ThrowIfPassed();
     }
   }
+  if (spares == 0) starts_slowly_ = Clock::now() - start > kSlowStart;
+  cpu_set_t cores;
+  if (spares > 0 && sched_getaffinity(0, sizeof cores, &cores) == 0) Confine(cores);
   return true;
 }
 
@@ -142,6 +149,11 @@ void Session::Stop() {
   job_.reset();
   if (control_) earlier_counters_ = counters();
   control_.reset();
+}
+
+void Session::Close() {
+  Stop();
+  spares_.clear();
 }
 
 Counters Session::counters() const {

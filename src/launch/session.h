@@ -1,6 +1,7 @@
 // A world of executor ranks that is started when needed, and again after it dies.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
@@ -9,16 +10,11 @@
 
 #include "src/launch/cores.h"
 #include "src/launch/coverage.h"
+#include "src/launch/library_facts.h"
 #include "src/launch/target.h"
 #include "src/wire/control.h"
 
 namespace mpifuzz {
-
-struct LibraryFacts {
-  std::string name;     // Such as "MPICH 4.0.2".
-  std::string version;  // All that MPI_Get_library_version says.
-  Capabilities capabilities;
-};
 
 struct BatchResult {
   std::vector<Failure> failures;  // In the order of their cases, one for each at most.
@@ -62,6 +58,8 @@ class Session {
 
   // The next run gets fresh ranks.
   void Stop();
+  // Also ends those that were started ahead of need.
+  void Close();
 
   Counters counters() const;
   int64_t launches() const { return launches_; }
@@ -77,6 +75,12 @@ class Session {
  private:
   enum class Ending : uint8_t { kDone, kDied, kHung };
 
+  struct Launched {
+    std::unique_ptr<Shared<Control>> control;
+    std::unique_ptr<Job> job;
+  };
+
+  Launched Spawn() const;
   void Start();
   bool Launch();
   long ResidentBytes() const;  // Of the largest rank.
@@ -97,6 +101,8 @@ class Session {
   const Coverage* const coverage_;
   std::unique_ptr<Shared<Control>> control_;
   std::unique_ptr<Job> job_;
+  std::deque<Launched> spares_;
+  bool starts_slowly_ = false;
   std::optional<LibraryFacts> facts_;
   Counters earlier_counters_;
   int64_t launches_ = 0;

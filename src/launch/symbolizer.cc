@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <map>
 #include <sstream>
 
 #include "src/launch/compiler.h"
@@ -14,9 +15,11 @@ namespace {
 namespace fs = std::filesystem;
 
 // FILE:LINE, perhaps with a discriminator after it; "??" stands for what is unknown.
-SourcePlace PlaceOf(const std::string& function, const std::string& location) {
+SourcePlace PlaceOf(const std::string& function, const std::string& location, std::map<std::string, std::string>& normal_forms) {
   const std::string file = location.substr(0, location.rfind(':'));
-  return {function == "??" ? "" : function, file == "??" ? "" : fs::path(file).lexically_normal().string(),
+  const auto [normal, is_new] = normal_forms.try_emplace(file);
+  if (is_new && file != "??") normal->second = fs::path(file).lexically_normal();
+  return {function == "??" ? "" : function, normal->second,
           static_cast<int>(std::strtol(location.c_str() + std::min(file.size() + 1, location.size()), nullptr, 10))};
 }
 
@@ -32,12 +35,13 @@ std::vector<InlineChain> Symbolize(const std::string& module, std::span<const ui
           {"DEBUGINFOD_URLS="});
   job.WaitFor(std::chrono::minutes(10), deadline);
   std::vector<InlineChain> chains;
+  std::map<std::string, std::string> normal_forms;
   std::istringstream lines(job.Output(0, Job::kAll));
   for (std::string line, location; std::getline(lines, line);) {
     if (line.starts_with("0x")) {
       chains.emplace_back();
     } else if (!chains.empty() && std::getline(lines, location)) {
-      chains.back().push_back(PlaceOf(line, location));
+      chains.back().push_back(PlaceOf(line, location, normal_forms));
     }
   }
   chains.resize(offsets.size());

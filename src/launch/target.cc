@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "src/launch/confine_protocol.h"
 #include "src/launch/resources.h"
 #include "src/model/append.h"
 
@@ -74,7 +75,7 @@ std::unique_ptr<Job> Target::Launch(int ranks, const Strings& program) const {
     Append(env, {"UCX_MEM_EVENTS=no", "FI_MR_CACHE_MONITOR=disabled", "OMPI_MCA_memory=^patcher"});
   // UCX's memory hooks and hwloc's scan of devices take most of a start, and serve only network cards.
   if (!native_)
-    Append(env, {"UCX_MEM_EVENTS=no",
+    Append(env, {"UCX_MEM_EVENTS=no", fmt::format("{}=1", kNoNetworkVariable),
                  "HWLOC_COMPONENTS=-pci,-linuxio,-linuxpci,-opencl,-cuda,-nvml,-rsmi,-levelzero,-gl"});
   // Whatever the launcher, since Open MPI's ranks make these files even when another's starts them.
   for (const char* btl : {"vader", "sm"})

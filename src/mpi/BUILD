@@ -14,6 +14,22 @@ cc_library(
     ],
 )
 
+# For the fuzz targets, which have the library in their own process.
+cc_library(
+    name = "bind_library",
+    srcs = [
+        "bind_calls.h",
+        "bind_library.c",
+        "optional_types.h",
+    ],
+    textual_hdrs = ["//src/model:leaves.def"],
+    visibility = ["//fuzz:__pkg__"],
+    deps = [
+        ":binding",
+        "@mpi",
+    ],
+)
+
 # Compiled on the user's machine, against the library under test.
 filegroup(
     name = "rank_sources",

@@ -52,6 +52,9 @@ struct mpifuzz_binding {
 };
 /* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */
 
+/* Before MPI_Init. */
+__attribute__((visibility("default"))) void mpifuzz_prepare(void);
+
 /* Calls MPI_Init. */
 struct mpifuzz_binding* mpifuzz_start(int* argc, char*** argv, int with_threads);
 

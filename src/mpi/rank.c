@@ -41,6 +41,7 @@ const char* __asan_default_options(void) { return "malloc_context_size=0:quarant
 /* NOLINTEND(*-reserved-identifier,readability-identifier-naming,readability-non-const-parameter) */
 
 int main(int argc, char** argv) {
+  mpifuzz_prepare();
   struct mpifuzz_binding* const binding = mpifuzz_start(&argc, &argv, argc > 2);
   binding->modules = modules;
   binding->module_count = module_count;

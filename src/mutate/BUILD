@@ -34,6 +34,7 @@ library(
         "//src/case:workload",
         "//src/generate:generator",
         "//src/steer:step_traits",
+        "//src/wire:case_codec",
     ],
 )
 

@@ -1,23 +1,29 @@
 #include "src/mutate/mutator.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "src/case/errors.h"
 #include "src/case/parse.h"
 #include "src/case/print.h"
 #include "src/case/workload.h"
 #include "src/mutate/used_features.h"
+#include "src/wire/case_codec.h"
 
 namespace mpifuzz {
 namespace {
 
 constexpr uint64_t kMutatorStream = 3;
 constexpr int64_t kMutantsPerSwarm = 8, kUsesOfGenerated = 4;
-// After so many, only generating is tried; and after as many again, nothing is avoided any more.
-constexpr int kTries = 30;
+// After so many, only generating is tried; and after many more, nothing is avoided any more.
+constexpr int kTries = 12;
 
-constexpr size_t kMostSteps = 8, kMostTypes = 80;
-constexpr int64_t kMostBytes = 2 << 20, kMostCallsOfRank = 600, kMostCrowd = 300;
+constexpr size_t kMostSteps = 8, kMostRemembered = 8192;
+constexpr int64_t kMostBytes = 2 << 20, kMostCrowd = 300, kMostLength = 1400;
+// One mutant in N may cost N times the usual, so that each order of magnitude gets the same time.
+constexpr double kUsualCostOfDatatypes = 12, kUsualCostOfPrograms = 24;
+constexpr double kBytesInCost = 300;
+constexpr int64_t kMostTimesUsual = 1000;
 
 constexpr size_t kGenerate = std::ranges::find(kMutations, "generate", &Mutation::name) - kMutations.begin();
 
@@ -42,16 +48,24 @@ bool CommitsOnlySmallTypes(const Case& c, int64_t most_bytes) {
   return true;
 }
 
-bool IsAffordable(const Case& c, int64_t most_bytes) {
-  if (c.steps.empty() || c.steps.size() > kMostSteps || c.types.nodes().size() > kMostTypes) return false;
-  bool compact = true;
+// Roughly in microseconds for each rank.
+double CostOf(const Case& c) {
+  constexpr double kOfType = 4, kOfCall = 2, kOfCommunicator = 15;
+  double cost = kOfType * static_cast<double>(c.types.nodes().size()) + static_cast<double>(LengthOf(c)) / 8;
   for (const Step& step : c.steps) {
-    // A buffer that is nearly all gap costs time and shows nothing more.
-    ForEachPiece(step, [&](const Piece& piece) { compact &= BoundsOfObject(c.types, piece).Extent() <= 16 * BytesOf(c.types, piece) + 4096; });
+    if (const Operation* const operation = OperationOf(step)) cost += kOfCommunicator * static_cast<double>(operation->comm.size());
+    if (const auto* lifetime = std::get_if<Lifetime>(&step)) cost += kOfType * static_cast<double>(lifetime->count);
   }
   const Workload load = WorkloadOf(c);
-  return compact && load.calls <= static_cast<double>(kMostCallsOfRank * c.ranks) &&
-         load.moved_bytes <= static_cast<double>(4 * most_bytes * c.ranks) && CommitsOnlySmallTypes(c, most_bytes);
+  return cost + (kOfCall * load.calls + load.moved_bytes / kBytesInCost) / c.ranks;
+}
+
+// A buffer that is nearly all gap costs time and shows nothing more.
+bool IsCompact(const Case& c) {
+  bool compact = true;
+  for (const Step& step : c.steps)
+    ForEachPiece(step, [&](const Piece& piece) { compact &= BoundsOfObject(c.types, piece).Extent() <= 16 * BytesOf(c.types, piece) + 4096; });
+  return compact;
 }
 
 int64_t MostBytes(const GeneratorOptions& options) {
@@ -67,22 +81,33 @@ Mutator::Mutator(const GeneratorOptions& options, int ranks)
 }
 
 const Case* Mutator::Read(std::string_view text, Parsed& cache) {
-  if (text != cache.text) {
-    cache = {std::string(text), std::nullopt};
-    try {
-      Case c = ParseCase(text, "input");
-      if (FirstMissing(c, options_.capabilities).empty()) cache.c = std::move(c);
-    } catch (const InputError&) {
-      return nullptr;
-    }
+  if (text == cache.text) return cache.c ? &*cache.c : nullptr;
+  cache.text = text;
+  if (const auto known = encoded_.find(cache.text); known != encoded_.end()) {
+    Decode(known->second, cache.c ? *cache.c : cache.c.emplace());
+    return &*cache.c;
   }
-  return cache.c ? &*cache.c : nullptr;
+  cache.c.reset();
+  try {
+    Case c = ParseCase(text, "input");
+    if (!FirstMissing(c, options_.capabilities).empty()) return nullptr;
+    if (encoded_.size() == kMostRemembered) encoded_.clear();
+    Encode(c, encoded_[cache.text]);
+    return &cache.c.emplace(std::move(c));
+  } catch (const InputError&) {
+    return nullptr;
+  }
 }
 
-const Case* Mutator::Read(std::string_view text) { return Read(text, text == mutant_.text ? mutant_ : parent_); }
+const Case* Mutator::Read(std::string_view text) {
+  // Engines go on from the last mutant.
+  if (!mutant_.text.empty() && text == mutant_.text) parent_ = std::exchange(mutant_, {});
+  return Read(text, parent_);
+}
 
-std::optional<size_t> Mutator::MutationOf(std::string_view text) const {
-  return !text.empty() && text == mutant_.text ? std::optional(mutation_) : std::nullopt;
+std::string_view Mutator::Text() {
+  if (mutant_.text.empty()) mutant_.text = PrintCase(mutant_.c.value());
+  return mutant_.text;
 }
 
 bool Mutator::IsOfKind(const Case& c) const {
@@ -127,19 +152,23 @@ std::optional<Case> Mutator::Try(const Mutation& mutation, const Case& parent, c
   std::vector<Case> valid = Finish(*draft, 1);
   if (valid.empty()) return std::nullopt;
   Case& c = valid[0];
-  if (!IsOfKind(c) || !IsAffordable(c, draft->max_bytes) || !FirstMissing(c, options_.capabilities).empty()) return std::nullopt;
+  if (!IsOfKind(c) || CostOf(c) > budget_ || LengthOf(c) > kMostLength || !IsCompact(c) || !CommitsOnlySmallTypes(c, draft->max_bytes) || !FirstMissing(c, options_.capabilities).empty()) return std::nullopt;
   // The generators bend the selection a little, as when a variation needs a constructor that is off.
   const Features& allowed = options_.features.allowed;
-  if (!allowed.Includes(Features::All()) && !(allowed | UsedFeatures(parent) | UsedFeatures(other)).Includes(UsedFeatures(c)))
+  const Features used = allowed.Includes(Features::All()) ? allowed : UsedFeatures(c);
+  if (!allowed.Includes(used) && !(allowed | UsedFeatures(mutation.other == Mutation::kGenerated ? other : parent)).Includes(used))
     return std::nullopt;
   return std::move(c);
 }
 
-std::string_view Mutator::Mutate(std::string_view parent_text, std::string_view other_text, std::span<const Traits> avoided) {
+const Case& Mutator::Mutate(std::string_view parent_text, std::string_view other_text, std::span<const Traits> avoided) {
   if (mutants_++ % kMutantsPerSwarm == 0) swarm_ = DrawSwarm(options_, ranks_, choices_);
   const Case* parent = Read(parent_text);
-  if (parent != nullptr && !(IsOfKind(*parent) && (parent_text == mutant_.text || LargestSide(*parent) <= MostBytes(options_)))) parent = nullptr;
+  if (parent != nullptr && !(IsOfKind(*parent) && LargestSide(*parent) <= MostBytes(options_))) parent = nullptr;
+  const double usual = (options_.theme == Theme::kDatatypes ? kUsualCostOfDatatypes : kUsualCostOfPrograms) + static_cast<double>(options_.mean_payload_bytes) / kBytesInCost;
+  budget_ = usual * kMostTimesUsual / static_cast<double>(choices_.Between(1, kMostTimesUsual));
   for (int tries = 0;; ++tries) {
+    budget_ += usual / 2;
     const size_t drawn = parent == nullptr || tries >= kTries ? kGenerate : DrawMutation(!other_text.empty());
     const Mutation& mutation = kMutations[drawn];
     const Case* const other = mutation.other == Mutation::kKept        ? Read(other_text, other_)
@@ -147,13 +176,11 @@ std::string_view Mutator::Mutate(std::string_view parent_text, std::string_view 
                                                                        : parent;
     if (other == nullptr || (mutation.other == Mutation::kKept && !IsOfKind(*other))) continue;
     std::optional<Case> c = Try(mutation, drawn == kGenerate ? *other : *parent, *other);
-    if (c && tries < 2 * kTries) traits_.Steer(*c, avoided);
-    if (!c || c->steps.empty()) continue;
-    std::string text = PrintCase(*c);
-    if (text.size() > kMaxMutantBytes || text == parent_text) continue;
+    if (c && tries < 8 * kTries) traits_.Steer(*c, avoided);
+    if (!c || c->steps.empty() || (parent != nullptr && *c == *parent && tries < kTries)) continue;
     mutation_ = drawn;
-    mutant_ = {std::move(text), std::move(c)};
-    return mutant_.text;
+    mutant_ = {"", std::move(c)};
+    return *mutant_.c;
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <unordered_map>
 
 #include "src/generate/generator.h"
 #include "src/mutate/mutation.h"
@@ -9,22 +10,21 @@
 
 namespace mpifuzz {
 
-constexpr size_t kMaxMutantBytes = 16 << 10;
-
 class Mutator {
  public:
   // `options.theme` is that of datatypes or of programs.
   Mutator(const GeneratorOptions& options, int ranks);
 
-  // The text of a mutant, until the next call; with `other`, perhaps a crossover. A parent that is no case of
-  // this kind is replaced by a generated one. Leaves out the steps that `avoided` covers.
-  std::string_view Mutate(std::string_view parent, std::string_view other = {}, std::span<const Traits> avoided = {});
+  // Makes a mutant; with `other`, perhaps a crossover. A parent that is no case of this kind is replaced by a
+  // generated one. Leaves out the steps that `avoided` covers.
+  const Case& Mutate(std::string_view parent, std::string_view other = {}, std::span<const Traits> avoided = {});
+
+  // Of the last mutant: its text, and the place in kMutations of what made it.
+  std::string_view Text();
+  size_t mutation() const { return mutation_; }
 
   // Null if the text is no valid case, or one that the library cannot run. Lasts until the next call.
   const Case* Read(std::string_view text);
-
-  // The place in kMutations of what made the text, if it is the last mutant.
-  std::optional<size_t> MutationOf(std::string_view text) const;
 
   // Whether a stored case is of this kind, small enough, and within the selected features.
   bool Adopts(const Case& c) const;
@@ -50,7 +50,9 @@ class Mutator {
   Case generated_;
   int64_t mutants_ = 0, generated_uses_ = 0, next_index_ = 0;
   Parsed mutant_, parent_, other_;
+  std::unordered_map<std::string, std::string> encoded_;  // By text. Engines pick the same few again and again.
   size_t mutation_ = 0;
+  double budget_ = 0;  // For the mutant that is being made.
 };
 
 }  // namespace mpifuzz

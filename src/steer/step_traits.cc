@@ -42,6 +42,10 @@ Traits OfLeaf(TypeId id) {
   return traits;
 }
 
+bool IsAvoided(const Traits& step, std::span<const Traits> avoided) {
+  return std::ranges::any_of(avoided, [&](const Traits& needed) { return Includes(step, needed); });
+}
+
 bool CopiesMeet(const Shape& shape, int64_t copies) {
   return copies > 1 && shape.bytes > 0 && std::abs(shape.Extent()) < shape.true_bounds.Extent();
 }
@@ -298,14 +302,15 @@ const std::vector<Traits>& TraitFinder::Of(const Case& c) {
   return by_step_;
 }
 
+bool TraitFinder::Meets(const Case& c, std::span<const Traits> avoided) {
+  return !avoided.empty() && std::ranges::any_of(Of(c), [&](const Traits& step) { return IsAvoided(step, avoided); });
+}
+
 void TraitFinder::Steer(Case& c, std::span<const Traits> avoided) {
   if (avoided.empty()) return;
   const std::vector<Traits>& by_step = Of(c);
   const Step* const first = c.steps.data();
-  std::erase_if(c.steps, [&](const Step& step) {
-    return std::ranges::any_of(
-        avoided, [&](const Traits& needed) { return Includes(by_step[&step - first], needed); });
-  });
+  std::erase_if(c.steps, [&](const Step& step) { return IsAvoided(by_step[&step - first], avoided); });
   CompletePending(c.steps);
 }
 

@@ -13,6 +13,9 @@ class TraitFinder {
   // By step. Lasts until the next call.
   const std::vector<Traits>& Of(const Case& c);
 
+  // Whether Steer would drop a step.
+  bool Meets(const Case& c, std::span<const Traits> avoided);
+
   // Drops every step that has all the traits of one of `avoided`.
   void Steer(Case& c, std::span<const Traits> avoided);
 

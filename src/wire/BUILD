@@ -6,6 +6,7 @@ package(default_visibility = [
     "//src/engine:__pkg__",
     "//src/executor:__pkg__",
     "//src/launch:__pkg__",
+    "//src/mutate:__pkg__",
 ])
 
 library(

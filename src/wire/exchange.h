@@ -23,13 +23,14 @@ struct EngineInput {
 // The engine posts `asked` and waits for `answered`.
 struct Exchange {
   enum Request : uint8_t {
-    kMutate,  // `input`, with `other` if that is not empty; the mutant replaces it.
-    kRun,     // `input`, and list its features.
+    kMutate,  // `input`, with `other` if that is not empty; the mutant replaces it, and is run at once.
+    kRun,     // `input`.
   };
 
   sem_t asked, answered;
   Request request;
   EngineInput input, other;
+  bool unclaimed;  // The features are those of a mutant that the engine has yet to ask about.
   uint32_t feature_count;
   std::array<uint32_t, 1 << 16> features;
 };

@@ -5,6 +5,7 @@ DATA = [
     "faults.h",
     "faulty_layer.c",
     "faulty_programs.c",
+    "instrumented_layer.c",
     "//:mpifuzz",
     "//corpus",
     "//tools:install.sh",
@@ -14,6 +15,7 @@ ENV = {
     "FAULTY_LAYER": "$(rootpath faulty_layer.c)",
     "FAULTY_PROGRAMS": "$(rootpath faulty_programs.c)",
     "INSTALL": "$(rootpath //tools:install.sh)",
+    "INSTRUMENTED_LAYER": "$(rootpath instrumented_layer.c)",
     "MPIFUZZ": "$(rootpath //:mpifuzz)",
     "MPI_HOME": MPI_HOME,
 }
@@ -24,11 +26,53 @@ library(
     copts = ["-O0"],
 )
 
+library(
+    name = "instrumented",
+    testonly = True,
+    copts = ["-O0"],
+    deps = [":support"],
+)
+
 gtest(
     name = "cli_test",
+    srcs = [
+        "build_mpi_test.cc",
+        "cli_test.cc",
+    ],
     data = DATA,
     env = ENV,
     deps = [":support"],
+)
+
+TARGETS = {
+    "MUTATOR_FOR_AFL": "//fuzz:libmutator_for_afl.so",
+    "PACK_AFL_TARGET": "//fuzz:pack_afl_target",
+    "PACK_FUZZER": "//fuzz:pack_fuzzer",
+    "RUN_AFL": "//fuzz:run_afl.sh",
+}
+
+gtest(
+    name = "engines_test",
+    size = "medium",
+    timeout = "long",
+    data = DATA + TARGETS.values(),
+    env = ENV | {name: "$(rootpath %s)" % label for name, label in TARGETS.items()},
+    tags = ["no-sanitize"],
+    deps = [":instrumented"],
+)
+
+sh_test(
+    name = "real_builds_test",
+    size = "enormous",
+    srcs = ["real_builds_test.sh"],
+    args = ["$(rootpath //:mpifuzz)"],
+    data = ["//:mpifuzz"],
+    tags = [
+        "external",
+        "manual",
+        "requires-network",
+        "sanitized-mpi",
+    ],
 )
 
 [gtest(
@@ -39,11 +83,12 @@ gtest(
     data = DATA,
     env = ENV,
     tags = ["no-sanitize"],
-    deps = [":support"],
+    deps = [":instrumented"],
 ) for name in [
     "commands_test",
     "hygiene_test",
     "planted_faults_test",
     "programs_test",
     "results_test",
+    "sanitizers_test",
 ]]

@@ -24,7 +24,7 @@ void ExpectRefusal(const Strings& arguments, const std::string& words) {
 TEST_F(Cli, HelpNamesTheCommandsAndTheFeatures) {
   const Result help = Execute(Mpifuzz({"--help"}));
   EXPECT_TRUE(Exits(0, help));
-  for (const char* command : {"fuzz", "replay", "minimize", "emit-c", "doctor"})
+  for (const char* command : {"fuzz", "replay", "minimize", "emit-c", "doctor", "merge", "build-mpi"})
     EXPECT_THAT(help.out, HasSubstr(std::string("  ") + command));
   EXPECT_THAT(Execute(Mpifuzz({"fuzz", "--help"})).out, HasSubstr("external32"));
 }

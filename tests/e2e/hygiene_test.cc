@@ -162,6 +162,21 @@ TEST_F(Hygiene, AKillLeavesOnlyTheResults) {
   EXPECT_THAT(ReadFile(FindingsIn("out").at(0) / "finding.json"), HasSubstr("violation"));
 }
 
+TEST_F(Hygiene, AKillOfAnAflRunLeavesNoSystemVMemory) {
+  Process run = Start(LongRun() + Strings{"--engine", "afl", "--ranks", "1"});
+  ASSERT_TRUE(WatchUntilFinding(run)) << run.Wait().err;
+  Strings pids;
+  for (const fs::path& process : Processes()) pids.push_back(process.filename());
+  const auto segments = [&] {
+    constexpr int kCreator = 4;
+    return std::ranges::count_if(Lines(ReadFile("/proc/sysvipc/shm")), [&](const std::string& line) { return std::ranges::count(pids, Words(line).at(kCreator)) > 0; });
+  };
+  EXPECT_GT(segments(), 0) << "afl-fuzz's memory was not seen";
+  run.Signal(SIGKILL);
+  ExpectNothingLeft();
+  EXPECT_EQ(segments(), 0);
+}
+
 TEST_F(Hygiene, AKillDuringAHangOfTwoRanksLeavesNothing) {
   WriteFile("hang.case",
             "mpifuzz-case 1\n"

@@ -70,3 +70,15 @@ gtest(
         "//src/emit:fold",
     ],
 )
+
+gtest(
+    name = "guide_test",
+    deps = [
+        "//src/case:parse",
+        "//src/guide:case_features",
+        "//src/guide:cover",
+        "//src/guide:novelty",
+        "//src/launch:sanitizer_report",
+        "//src/report:coverage",
+    ],
+)
