@@ -85,6 +85,9 @@ std::string_view RuleOfData(const Traits& step) {
     return "Each block goes where the counts, displacements and types say, a reduction combines the inputs "
            "in rank order, and no other byte changes (MPI 4.1, 6.4 to 6.11 and 8.6).";
   }
+  if (step[Bit(Trait::kOneSided)]) {
+    return "Once its epoch has ended, a one-sided call has moved or combined the entries of its types, and no other byte has changed (MPI 4.1, 12.3 and 12.7).";
+  }
   if (step[Bit(Trait::kMessages)]) {
     return "A receive gets what the send buffer held when the matching send started, messages do not "
            "overtake, and no other byte changes (MPI 4.1, 3.2.4, 3.5 and 3.9).";

@@ -101,6 +101,7 @@ bool IsTelling(const Core& core) {
 }
 
 Kinship KinshipOfPrograms(const Pattern& known, const Pattern& found) {
+  if ((known.needed ^ found.needed)[Bit(Trait::kOneSided)]) return Kinship::kUnrelated;
   const Core of_known = CoreOf(known.needed), of_found = CoreOf(found.needed);
   Core shared;
   std::ranges::set_intersection(of_known, of_found, std::inserter(shared, shared.end()));
@@ -130,7 +131,7 @@ Kinship KinshipOfPrograms(const Pattern& known, const Pattern& found) {
 
 bool IsOfProgram(const Traits& traits) {
   return (traits & TraitsOfSort(Sort::kOption)).any() || traits[Bit(Trait::kMessages)] ||
-         traits[Bit(Trait::kCollective)];
+         traits[Bit(Trait::kCollective)] || traits[Bit(Trait::kOneSided)];
 }
 
 bool KeepsCore(const Traits& needed, const Traits& fewer) {

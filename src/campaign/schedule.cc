@@ -31,6 +31,8 @@ std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
              {Theme::kPrograms, {5}, 5, 16}};
     lanes.push_back({Theme::kPrograms, {6, 8, 7}, 3, 128, 0.3, false});
   }
+  add(Feature::kRma, {Theme::kOneSided, {1}, 6, 128});
+  add(Feature::kRma, {Theme::kOneSided, {2}, 3, 32});
   add(Feature::kThreads, {Theme::kThreads, {1, 2}, 4, 16, 0.1});
   add(Feature::kLeaks, {Theme::kLeaks, {1, 1, 2}, 4, 8, 0.1});
   add(Feature::kScale, {Theme::kScale, {2, 2, 1, 3}, 6, 2, 0.1});
@@ -44,7 +46,7 @@ std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
 
 void SplitOffGuided(double share, std::vector<Lane>& lanes) {
   for (size_t i = 0, blind = lanes.size(); i < blind; ++i) {
-    if (lanes[i].theme > Theme::kPrograms || !lanes[i].keeps_ranks) continue;
+    if (!IsEveryday(lanes[i].theme) || !lanes[i].keeps_ranks) continue;
     Lane guided = lanes[i];
     guided.guided = true;
     guided.share *= share;

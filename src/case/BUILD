@@ -70,6 +70,11 @@ library(
 )
 
 library(
+    name = "one_sided_rules",
+    deps = [":case"],
+)
+
+library(
     name = "operation_rules",
     deps = [
         ":collectives",
@@ -103,6 +108,7 @@ library(
     deps = [
         ":case",
         ":collectives",
+        ":one_sided_rules",
         ":operation_rules",
         ":workload",
         "//src/model:entries",

@@ -13,7 +13,7 @@
 
 namespace mpifuzz {
 
-using Step = std::variant<Query, Lifetime, Transfer, Messages, Collective, Complete, Marker>;
+using Step = std::variant<Query, Lifetime, Transfer, Messages, Collective, OneSided, Complete, Marker>;
 
 struct Case {
   int ranks = 1;
@@ -45,13 +45,15 @@ void ForEachType(auto& step, auto&& visit) {
   ForEachPiece(step, [&](auto& piece) { visit(piece.type); });
 }
 
-// Null for a step that is neither messages nor a collective.
+// Null for a step that is neither messages, a collective nor a one-sided call.
 inline const Operation* OperationOf(const Step& step) {
   if (const auto* messages = std::get_if<Messages>(&step)) return messages;
+  if (const auto* access = std::get_if<OneSided>(&step)) return access;
   return std::get_if<Collective>(&step);
 }
 inline Operation* OperationOf(Step& step) {
   if (auto* messages = std::get_if<Messages>(&step)) return messages;
+  if (auto* access = std::get_if<OneSided>(&step)) return access;
   return std::get_if<Collective>(&step);
 }
 

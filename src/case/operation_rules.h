@@ -11,5 +11,6 @@ namespace mpifuzz {
 std::string_view BrokenOptionRule(const Completion& completion);
 std::string_view BrokenOptionRule(const Messages& step, const Groups& groups);
 std::string_view BrokenOptionRule(const Collective& step, const Groups& groups);
+std::string_view BrokenOptionRule(const OneSided& step, const Groups& groups);
 
 }  // namespace mpifuzz

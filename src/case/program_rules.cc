@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "src/case/collectives.h"
+#include "src/case/one_sided_rules.h"
 #include "src/case/operation_rules.h"
 #include "src/case/workload.h"
 #include "src/model/entries.h"
@@ -124,6 +125,14 @@ Rule CheckData(const TypeTable& types, const Collective& step, const Groups& gro
   return Takes(step.op, piece.type) ? "" : "this operation does not take this type (MPI 4.1, 6.9.2)";
 }
 
+Rule CheckData(const TypeTable& types, const OneSided& step, const Groups& /*groups*/, const Workload& load) {
+  Rule rule = CheckSize(types, step, load, false);
+  if (rule.empty()) rule = CheckLayouts(types, step, step.from, 1, false);
+  if (rule.empty()) rule = CheckLayouts(types, step, step.into, 1, false);
+  if (rule.empty()) rule = CheckSignatures(types, step, true);
+  return rule.empty() ? BrokenAccumulateRule(types, step) : rule;
+}
+
 // Follows the steps in order. Nothing is pending at a mark, so what holds once holds in every repeat.
 class Checker {
  public:
@@ -186,7 +195,7 @@ class Checker {
     return rule;
   }
 
-  static bool MovesData(const Messages& /*step*/) { return true; }
+  static bool MovesData(const Operation& /*step*/) { return true; }
   static bool MovesData(const Collective& step) { return step.verb != Gathering::kBarrier; }
 
   Rule CheckOwn(const Messages& step) const {
@@ -194,6 +203,7 @@ class Checker {
                ? "threads share one attached buffer, so they take no buffered sends (MPI 4.1, 3.6)"
                : "";
   }
+  Rule CheckOwn(const OneSided& /*step*/) const { return threads_ > 0 || first_pending_ ? "a one-sided step runs in no thread, and with nothing pending" : ""; }
   Rule CheckOwn(const Collective& step) {
     return IsUserDefined(step.op) && ++user_operations_ > kMaxUserOperations
                ? "a case is limited to 32 steps with user operations"

@@ -67,6 +67,13 @@ Workload WorkloadOf(const TypeTable& types, const Collective& step, const Groups
           rounds * (ranks * (1 + ranks / 8) + PaddingCalls(step.completion, groups.seats.size()))};
 }
 
+Workload WorkloadOf(const TypeTable& types, const OneSided& step, const Groups& groups) {
+  constexpr double kCallsOfWindow = 6;
+  const auto ranks = static_cast<double>(groups.seats.size()), rounds = static_cast<double>(step.rounds);
+  const double from = SpanOf(types, step.from, 1), into = SpanOf(types, step.into, 1), memory = ranks * (2 * from + into);
+  return {memory, std::max(from, into), rounds * memory, rounds * (ranks * kCallsOfWindow + PaddingCalls(step.completion, groups.seats.size()))};
+}
+
 Workload WorkloadOf(const Case& c) {
   Workload total;
   const std::vector<int64_t> repetitions = RepetitionsOf(c);

@@ -19,6 +19,7 @@ struct Workload {
 // The options must break no rule.
 Workload WorkloadOf(const TypeTable& types, const Messages& step, const Groups& groups);
 Workload WorkloadOf(const TypeTable& types, const Collective& step, const Groups& groups);
+Workload WorkloadOf(const TypeTable& types, const OneSided& step, const Groups& groups);
 
 // Of a valid case, with the memory of its hungriest step.
 Workload WorkloadOf(const Case& c);

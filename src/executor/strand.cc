@@ -214,7 +214,7 @@ void Strand::SortBySource(std::span<const Operand> operands) {
 }
 
 Strand::Next Strand::Call(const Op& op) {
-  std::array<int64_t, 12> arguments;  // NOLINT(*-member-init): filled as far as the call reads.
+  std::array<int64_t, 13> arguments;  // NOLINT(*-member-init): filled as far as the call reads.
   const std::span<const Operand> operands = plan_->OperandsOf(op);
   for (size_t i = 0; i < operands.size(); ++i) arguments[i] = Evaluate(operands[i]);
   const int function = static_cast<int>(op.call.function), form = static_cast<int>(op.call.form);

@@ -71,6 +71,7 @@ library(
         ":layout_maker",
         "//src/case",
         "//src/case:collectives",
+        "//src/case:one_sided_rules",
         "//src/case:operation_rules",
         "//src/case:validate",
         "//src/model:entries",
@@ -82,7 +83,9 @@ library(
     deps = [
         ":choices",
         ":operation_maker",
+        ":query_steps",
         ":swarm",
+        ":transfer_steps",
         "//src/case",
         "//src/case:collectives",
         "//src/case:program_rules",

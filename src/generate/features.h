@@ -59,13 +59,14 @@ enum class Feature : uint8_t {
   kScale,
   kManyRanks,
   kGiant,
+  kRma,
 };
 constexpr int kFirstVariation = static_cast<int>(Feature::kBottom);
 constexpr int kFirstConstructorFeature = static_cast<int>(Feature::kFirstConstructor);
 constexpr int kFirstProgramOperation = static_cast<int>(Feature::kMessages);
 constexpr int kFirstProgramVariation = static_cast<int>(Feature::kPersistent);
 constexpr int kFirstTheme = static_cast<int>(Feature::kThreads);
-constexpr int kFeatureCount = static_cast<int>(Feature::kGiant) + 1;
+constexpr int kFeatureCount = static_cast<int>(Feature::kRma) + 1;
 
 class Features {
  public:

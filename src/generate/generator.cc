@@ -34,7 +34,7 @@ void AddLifetimes(Choices& choices, Case& c, int end) {
 }  // namespace
 
 void Generator::Generate(int64_t index, int ranks, Case& c) {
-  if (const std::pair key(options_.theme <= Theme::kPrograms ? index / kCasesPerSwarm : index, ranks);
+  if (const std::pair key(IsEveryday(options_.theme) ? index / kCasesPerSwarm : index, ranks);
       key != swarm_key_) {
     swarm_key_ = key;
     Choices choices(options_.seed, kSwarms, key.first);

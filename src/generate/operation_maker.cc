@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "src/case/collectives.h"
+#include "src/case/one_sided_rules.h"
 #include "src/case/operation_rules.h"
 #include "src/case/validate.h"
 #include "src/generate/layout_maker.h"
@@ -239,6 +240,34 @@ Collective OperationMaker::DrawCollective(Gathering first, Gathering last) {
     step.from = PickLayouts(among);
     step.into = PickLayouts(among);
   }
+  return step;
+}
+
+OneSided OperationMaker::DrawOneSided() {
+  const DrawnComm& picked = choices_.OneIn(2) ? comms_[0] : PickComm(false);
+  const DrawnComm& comm = picked.groups.inter ? comms_[0] : picked;
+  OneSided step;
+  const auto option = [&](bool wanted, auto change) { Try(wanted, step, comm.groups, change); };
+  step.comm = comm.comm;
+  step.from = PickLayouts(layouts_);
+  step.into = PickLayouts(layouts_);
+  step.distance = choices_.OneIn(4) ? 0 : choices_.Between(1, std::max(case_.ranks - 1, 1));
+  step.sync = choices_.OneIn(3) ? Epoch::kFence : AnyOf<Epoch>(choices_);
+  step.dynamic = step.Locks() || choices_.OneIn(4);
+  option(choices_.OneIn(2), [](OneSided& s) { s.request = true; });
+  option(choices_.OneIn(2), [&](OneSided& s) { s.flush = AnyOf<Flush>(choices_); });
+  DrawCommon(step, comm.groups);
+  step.verb = choices_.Of({Access::kPut, Access::kGet, Access::kAccumulate, Access::kAccumulate, Access::kGetAccumulate});
+  if (!step.Accumulates()) return step;
+  for (int tries = 0; tries < 3; ++tries) {
+    step.op = static_cast<Operator>(choices_.Below(static_cast<int>(Operator::kUser)));
+    if (BrokenAccumulateRule(case_.types, step).empty()) return step;
+  }
+  step.op = {};
+  step.replace = true;
+  if (BrokenAccumulateRule(case_.types, step).empty()) return step;
+  step.replace = false;
+  step.verb = choices_.Of({Access::kPut, Access::kGet});
   return step;
 }
 

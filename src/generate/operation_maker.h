@@ -14,6 +14,7 @@ class OperationMaker {
   Step Draw();
   Messages DrawMessages(bool partitioned = false);
   Collective DrawCollective(Gathering first, Gathering last);
+  OneSided DrawOneSided();
   Completion DrawCompletion();
 
   // True as often as the swarm's steps take an option.

@@ -4,6 +4,8 @@
 #include "src/case/program_rules.h"
 #include "src/case/workload.h"
 #include "src/generate/operation_maker.h"
+#include "src/generate/query_steps.h"
+#include "src/generate/transfer_steps.h"
 
 namespace mpifuzz {
 namespace {
@@ -34,6 +36,10 @@ class ProgramMaker {
     }
   }
 
+  void AddOneSided() {
+    for (int64_t steps = choices_.Between(2, 6); steps > 0; --steps) AddWithin(maker_.DrawOneSided(), {usual_.calls / 8, usual_.bytes});
+  }
+
   void AddLifecycle() {
     Mark(Mark::kInit);
     const bool large = choices_.OneIn(3) && swarm_.Has(Feature::kMessages);
@@ -44,6 +50,7 @@ class ProgramMaker {
   // Pools of a library's objects grow in blocks, which only a long window spans.
   void AddSoak() {
     const bool long_windows = choices_.OneIn(8);
+    if (swarm_.mean_payload_bytes <= 2048 && choices_.OneIn(3)) AddDatatypeSteps();
     AddSteps(long_windows ? 3 : 6, {40 * int64_t{case_.ranks}, 32 << 10});
     Mark(Mark::kSoak, long_windows ? 1100 : kMinSoakRuns);
   }
@@ -88,8 +95,20 @@ class ProgramMaker {
  private:
   void Mark(mpifuzz::Mark verb, int64_t times = 1) { case_.steps.emplace_back(Marker{verb, {times}}); }
 
+  // Types leak in their own ways: when they are decoded, duplicated or never committed.
+  void AddDatatypeSteps() {
+    constexpr size_t kMostSteps = 8;
+    Swarm tame = swarm_;
+    tame.features.Set(Feature::kHuge, false);
+    if (tame.Has(Feature::kPack) || tame.Has(Feature::kExternal32)) AddTransfers(tame, choices_, case_);
+    case_.steps.resize(std::min(case_.steps.size(), kMostSteps / 2));
+    AddQueries(tame, choices_, case_);
+    while (case_.steps.size() > kMostSteps) case_.steps.erase(case_.steps.begin() + choices_.Below(std::ssize(case_.steps)));
+  }
+
   Workload LoadOf(const Step& step) const {
     const Groups groups = GroupsOf(OperationOf(step)->comm, case_.ranks);
+    if (const auto* access = std::get_if<OneSided>(&step)) return WorkloadOf(case_.types, *access, groups);
     const auto* messages = std::get_if<Messages>(&step);
     return messages != nullptr ? WorkloadOf(case_.types, *messages, groups)
                                : WorkloadOf(case_.types, std::get<Collective>(step), groups);
@@ -230,6 +249,8 @@ void AddProgram(const GeneratorOptions& options, const Swarm& swarm, Choices& ch
   if (swarm.operations.empty()) return;
   ProgramMaker maker(options, swarm, choices, c);
   switch (options.theme) {
+    case Theme::kOneSided:
+      return maker.AddOneSided();
     case Theme::kThreads:
       return maker.AddThreads();
     case Theme::kLifecycle:

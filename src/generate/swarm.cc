@@ -72,6 +72,8 @@ void DrawProgramFeatures(const GeneratorOptions& options, Choices& choices, Swar
   features.Set(Feature::kUnpinned, false);
   swarm.max_depth = choices.Of({0, 1, 1, 1, 2, 3});
   swarm.option_percent = choices.Of({10, 20, 35});
+  // Only types of one leaf can be accumulated.
+  if (options.theme == Theme::kOneSided && !choices.OneIn(4)) swarm.leaves = {swarm.leaves.back()};
   const bool repeats = options.theme == Theme::kLeaks || options.theme == Theme::kScale;
   if (repeats && options.mean_payload_bytes == 0 && !choices.OneIn(4))
     swarm.mean_payload_bytes = choices.Of({4, 24, 96});

@@ -10,7 +10,10 @@
 
 namespace mpifuzz {
 
-enum class Theme : uint8_t { kDatatypes, kPrograms, kThreads, kLifecycle, kLeaks, kScale, kGiant };
+enum class Theme : uint8_t { kDatatypes, kOneSided, kPrograms, kThreads, kLifecycle, kLeaks, kScale, kGiant };
+
+// Whether its cases are short, so that several share a swarm, and engines can mutate them.
+constexpr bool IsEveryday(Theme theme) { return theme <= Theme::kPrograms; }
 
 // Plain data: it travels to the ranks as it is.
 struct GeneratorOptions {

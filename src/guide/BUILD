@@ -10,6 +10,7 @@ library(
     name = "case_features",
     deps = [
         "//src/case",
+        "//src/case:one_sided_rules",
         "//src/case:program_rules",
         "//src/steer:step_traits",
     ],

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "src/case/one_sided_rules.h"
 #include "src/case/program_rules.h"
 #include "src/steer/step_traits.h"
 
@@ -24,6 +25,7 @@ enum Combination : uint8_t {
   kReduction,
   kCommunicator,
   kOption,
+  kWindow,
 };
 
 // Few for short messages, where little changes, and then one for each power of two.
@@ -110,6 +112,12 @@ class Lister {
     Add(kMatching, step.receive, step.any_source, step.any_tag, step.post, step.traffic == Traffic::kNull);
     AddCompletion(step.completion, static_cast<int>(step.send));
     if (!step.comm.empty()) Add(kCommunicator, step.comm.back().verb, step.traffic);
+  }
+
+  void AddCalls(const OneSided& step) {
+    Add(kWindow, step.verb, step.sync, step.request, step.flush, step.dynamic);
+    Add(kWindow, step.verb, SizeClass(BytesOf(types_, step.from[0])), HasGaps(step.from), HasGaps(step.into));
+    if (step.Accumulates()) Add(kWindow, step.op, OnlyLeafOf(types_, step).value(), HasGaps(step.into));
   }
 
   void AddCalls(const Collective& step) {

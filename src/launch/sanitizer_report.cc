@@ -100,7 +100,8 @@ std::string UndefinedFault(const std::string& line) {
 std::string MemoryFault(const Lines& lines) {
   const std::string said = lines[0].substr(lines[0].find("Sanitizer: ") + std::string_view("Sanitizer: ").size());
   const auto says = [&](auto... words) { return ((said.find(words) != std::string::npos) || ...); };
-  const bool writes = lines.size() > 1 && lines[1].starts_with("WRITE");
+  const auto access = std::ranges::find_if(lines, [](const std::string& line) { return line.starts_with("READ") || line.starts_with("WRITE"); });
+  const bool writes = access != lines.end() && access->starts_with("WRITE");
   if (says("buffer-overflow", "buffer-underflow", "use-after-poison", "unknown-crash"))
     return writes ? "writes outside a buffer" : "reads outside a buffer";
   if (says("use-after-")) return writes ? "writes to released memory" : "reads released memory";
@@ -160,6 +161,9 @@ std::vector<SanitizerReport> SanitizerReportsIn(const std::string& output, size_
   std::istringstream in(output);
   for (std::string line; std::getline(in, line);) {
     if (StartsReport(line)) {
+      // Ranks that fail together print in turns. The first stack then follows several headings.
+      const bool awaits_stack = open && std::ranges::none_of(found.back(), [](const std::string& l) { return AddressIn(l).has_value(); });
+      if (awaits_stack && line.find(kUndefinedMark) == std::string::npos && found.back()[0].find(kUndefinedMark) == std::string::npos) continue;
       found.emplace_back();
       open = true;
     }

@@ -27,6 +27,7 @@
 #define INFO(i) MPI_Info
 #define OP(i) MPI_Op
 #define REQUEST(i) MPI_Request
+#define WIN(i) MPI_Win
 #define PTR(i) void*
 #define DISP(i) MPI_Count
 #define STANDARD(...)
@@ -55,6 +56,7 @@
 #undef INFO
 #undef OP
 #undef REQUEST
+#undef WIN
 #undef PTR
 #undef NARROW
 #undef STANDARD
@@ -70,6 +72,7 @@
 #define INFO(i) (MPI_Info)(intptr_t) a[i]
 #define OP(i) (MPI_Op)(intptr_t) a[i]
 #define REQUEST(i) (MPI_Request)(intptr_t) a[i]
+#define WIN(i) (MPI_Win)(intptr_t) a[i]
 #define PTR(i) (void*)(intptr_t)a[i]
 #define NARROW OPTIONAL
 #define STANDARD(name, ...)                 \

@@ -66,6 +66,7 @@ struct mpifuzz_binding* mpifuzz_start(int* argc, char*** argv, int with_threads)
       .info_bytes = sizeof(MPI_Info),
       .op_bytes = sizeof(MPI_Op),
       .message_bytes = sizeof(MPI_Message),
+      .window_bytes = sizeof(MPI_Win),
       .source_offset = offsetof(MPI_Status, MPI_SOURCE),
       .tag_offset = offsetof(MPI_Status, MPI_TAG),
       .duplicate_comm = DuplicateComm,

@@ -111,9 +111,9 @@ std::string_view Mutator::Text() {
 }
 
 bool Mutator::IsOfKind(const Case& c) const {
-  const auto is_marker = [](const Step& step) { return std::holds_alternative<Marker>(step); };
-  return c.ranks == ranks_ && !c.steps.empty() && IsProgram(c) == (options_.theme != Theme::kDatatypes) &&
-         std::ranges::none_of(c.steps, is_marker);
+  const auto has = [&]<class Kind>(const Kind& /*tag*/) { return std::ranges::any_of(c.steps, [](const Step& step) { return std::holds_alternative<Kind>(step); }); };
+  const Theme theme = has(OneSided{}) ? Theme::kOneSided : IsProgram(c) ? Theme::kPrograms : Theme::kDatatypes;
+  return c.ranks == ranks_ && !c.steps.empty() && theme == options_.theme && !has(Marker{});
 }
 
 bool Mutator::Adopts(const Case& c) const {
@@ -135,7 +135,7 @@ const Case& Mutator::Generated() {
 size_t Mutator::DrawMutation(bool crossing) {
   const auto weight = [&](const Mutation& mutation) {
     if (mutation.other == Mutation::kKept && !crossing) return 0;
-    const int usual = options_.theme == Theme::kDatatypes ? mutation.weight_for_datatypes : mutation.weight_for_programs;
+    const int usual = (options_.theme != Theme::kPrograms ? mutation.weight_for_datatypes : 0) + (options_.theme != Theme::kDatatypes ? mutation.weight_for_programs : 0);
     // Engines offer a second case about every other time.
     return mutation.other == Mutation::kKept ? 2 * usual : usual;
   };

@@ -12,7 +12,7 @@ namespace mpifuzz {
 
 class Mutator {
  public:
-  // `options.theme` is that of datatypes or of programs.
+  // `options.theme` must be an everyday one.
   Mutator(const GeneratorOptions& options, int ranks);
 
   // Makes a mutant; with `other`, perhaps a crossover. A parent that is no case of this kind is replaced by a

@@ -66,6 +66,15 @@ void Fit(Collective& step) {
   if (info.reduces && !step.from.empty()) step.from = step.into = {step.into[0]};
 }
 
+// Clears what the call or its epoch does not take.
+void Fit(OneSided& step) {
+  if (!step.Accumulates()) step.replace = false;
+  if (!step.Accumulates() || step.replace) step.op = {};
+  step.dynamic |= step.Locks();
+  if (!step.Locks()) step.request = false, step.flush = {};
+  if (!step.request) step.completion = {};
+}
+
 void Fit(auto& /*step*/) {}
 
 }  // namespace

@@ -135,6 +135,15 @@ library(
 )
 
 library(
+    name = "one_sided_part",
+    deps = [
+        ":operation_part",
+        "//src/case:one_sided_rules",
+        "//src/case:workload",
+    ],
+)
+
+library(
     name = "operation_part",
     deps = [
         ":communicators",
@@ -188,6 +197,7 @@ library(
     deps = [
         ":collective_part",
         ":messages",
+        ":one_sided_part",
         ":operation_part",
     ],
 )

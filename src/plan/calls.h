@@ -41,6 +41,7 @@ enum class Chapter : uint8_t {
   kPacking,
   kMessages,
   kCommunicators,
+  kWindows,
   kEnding
 };
 Chapter ChapterOf(Function function);

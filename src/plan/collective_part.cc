@@ -207,7 +207,7 @@ class Part : public OperationPart {
     arguments_.push_back(
         IsUserDefined(step_.op)
             ? operation_
-            : Named(static_cast<Constant>(static_cast<int>(Constant::kSUM) + static_cast<int>(step_.op))));
+            : Named(step_.op));
   }
 
   void AddMovement() {

@@ -23,6 +23,7 @@ enum class CType : uint8_t {
   kInfo,
   kOp,
   kMessage,
+  kWindow,
   kPointer
 };
 constexpr int kCTypeCount = static_cast<int>(CType::kPointer) + 1;

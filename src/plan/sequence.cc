@@ -2,6 +2,7 @@
 
 #include "src/plan/collective_part.h"
 #include "src/plan/messages.h"
+#include "src/plan/one_sided_part.h"
 
 namespace mpifuzz {
 
@@ -32,6 +33,10 @@ void Sequence::Lower(const Messages& step) {
 
 void Sequence::Lower(const Collective& step) {
   Run(step, [&](Requests& requests) { return CollectivePart(state_, step, requests); });
+}
+
+void Sequence::Lower(const OneSided& step) {
+  Run(step, [&](Requests& requests) { return OneSidedPart(state_, step, requests); });
 }
 
 void Sequence::Lower(const Complete& step) {

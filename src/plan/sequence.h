@@ -18,6 +18,7 @@ class Sequence {
 
   void Lower(const Messages& step);
   void Lower(const Collective& step);
+  void Lower(const OneSided& step);
   void Lower(const Complete& step);
 
  private:

@@ -121,6 +121,14 @@ bool ChangeVerb(const Case& c, size_t step, const Offer& offer) {
   barrier.comm = original.comm;
   if (!barrier.comm.empty() && offer([&](Draft& d) { d.steps[step] = barrier; })) return true;
   if (offer([&](Draft& d) { d.steps[step] = Complete{.completion = original.completion}; })) return true;
+  const auto* access = std::get_if<OneSided>(&c.steps[step]);
+  for (int verb = 0; access != nullptr && verb < static_cast<int>(access->verb); ++verb) {
+    if (offer([&](Draft& d) {
+      auto& simpler = std::get<OneSided>(d.steps[step]);
+      simpler.verb = static_cast<Access>(verb);
+      if (!simpler.Accumulates()) simpler.op = {}, simpler.replace = false;
+    })) return true;
+  }
   if (collective == nullptr) return false;
   barrier.style = collective->style;
   barrier.rounds = original.rounds;

@@ -23,6 +23,7 @@ class Options {
     AddKind<Complete>();
     AddKind<Marker>();
     AddKind<CommLevel>();
+    AddKind<OneSided>();
     if (std::ssize(names) > kMaxOptions) throw std::logic_error("kMaxOptions is too small");
   }
 
@@ -66,8 +67,9 @@ template <class Kind>
 void VisitKind(const Kind& kind, const std::function<void(int)>& visit) {
   auto first = Options::firsts<Kind>.begin();
   bool names_verb = *first != kNoOption;
-  // The simplest collective stands for any.
+  // The simplest collective stands for any, and likewise the simplest one-sided call.
   if constexpr (std::is_same_v<Kind, Collective>) names_verb = kind.verb != Gathering::kBarrier;
+  if constexpr (std::is_same_v<Kind, OneSided>) names_verb = kind.verb != Access::kPut;
   if (names_verb) visit(*first + static_cast<int>(kind.verb));
   Kind::Fields(kind, [&]<class Field>(std::string_view /*key*/, const Field& field) {
     const int option = *++first;

@@ -76,6 +76,11 @@ TEST(SanitizerReports, HaveOneSiteInRanksAndReproducers) {
   EXPECT_THAT(SanitizerReportsIn("    #0 0x1 (/a+0x1)\n"), IsEmpty());
 }
 
+TEST(SanitizerReports, SurviveTwoRanksThatPrintInTurns) {
+  const std::string report = AsanReport("heap-buffer-overflow", "0x10");
+  EXPECT_EQ(SanitizerReportsIn(report.substr(0, report.find("READ")) + report).at(0).site, SanitizerReportsIn(report).at(0).site);
+}
+
 TEST(CoverageReport, ListsTheLargestUnreachedFunctionsFirst) {
   const std::string_view types = "/build/mpich/src/mpi/datatype/a.c", other = "/build/mpich/src/util/b|c.c";
   const std::vector<CoveredEdge> edges = {{"small", types, false}, {"large", types, false}, {"large", types, false}, {"used", types, true}, {"aside", other, false}};
