@@ -67,6 +67,7 @@ int64_t GuidedSearch::Breed(GuidedLane& lane, Exchange& exchange, std::span<cons
     const Clock::time_point start = Clock::now();
     const int64_t failures_before = new_failures_;
     fresh = CountNewFeatures(mutant, lane);
+    if (fresh > 0) lane.mutator.Reward();
     stats_.mutators[lane.mutator.mutation()] += {.runs = 1,
                                    .kept = fresh > 0 ? 1 : 0,
                                    .features = fresh,

@@ -1,6 +1,7 @@
 #include "src/campaign/schedule.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "src/case/errors.h"
 #include "src/case/workload.h"
@@ -94,6 +95,21 @@ Schedule::Schedule(const GeneratorOptions& options, int ranks, double guided_sha
 
 Lane& Schedule::Next() {
   return *std::ranges::min_element(lanes_, {}, [](const Lane& l) { return l.spent_s / l.share; });
+}
+
+void Schedule::Charge(Lane& lane, double spent_s, int64_t kept) {
+  constexpr double kMemoryS = 3, kFixedPart = 0.35, kPriorS = 0.3;
+  const double fading = std::exp(-spent_s / kMemoryS);
+  lane.recent_kept = lane.recent_kept * fading + static_cast<double>(kept);
+  lane.recent_s = lane.recent_s * fading + spent_s;
+  const auto yield = [](const Lane& l) { return (l.recent_kept + 1) / (l.recent_s + kPriorS); };
+  double shares = 0, yields = 0;
+  for (const Lane& other : lanes_) {
+    shares += other.guided ? other.share : 0;
+    yields += other.guided ? yield(other) : 0;
+  }
+  const double earned = lane.guided ? kFixedPart * lane.share + (1 - kFixedPart) * shares * yield(lane) / yields : lane.share;
+  lane.spent_s += spent_s * lane.share / earned;
 }
 
 }  // namespace mpifuzz

@@ -17,6 +17,7 @@ struct Lane {
   bool keeps_ranks = true;  // From one turn to the next.
   bool guided = false;
   int64_t turns = 0;
+  double recent_kept = 0, recent_s = 0;  // Of a guided lane: cases with something new, and time. Both fade.
 };
 
 // Of a case's ranks and buffers together.
@@ -27,8 +28,13 @@ class Schedule {
   // `ranks` is 0 to vary it. `guided_share` is of the lanes of small cases on ranks that stay. Throws InputError if the options leave nothing to run.
   Schedule(const GeneratorOptions& options, int ranks, double guided_share = 0);
 
-  // The one that is furthest behind. The caller adds to its `turns` and `spent_s`.
+  // The one that is furthest behind.
   Lane& Next();
+  // After its turn. Most of the guided lanes' time goes to those that have lately kept most cases in it.
+  void Charge(Lane& lane, double spent_s, int64_t kept);
+  // Makes the lanes whose turns take seconds wait so many times longer for their first.
+  void PostponeSlowLanes(double factor) { for (Lane& lane : lanes_) lane.spent_s *= factor; }
+
   const std::vector<Lane>& lanes() const { return lanes_; }
 
  private:

@@ -15,6 +15,8 @@ namespace {
 constexpr int kEarlyTurns = 6, kShortBatchCases = 32;
 constexpr int64_t kCasesBetweenRestarts = 4'000;
 constexpr double kMostShareOfHelping = 0.45;
+// Of launches and of large cases. Helping as much as ever would leave no time to get beyond the shallow bugs.
+constexpr double kSlownessOfSanitized = 4;
 // Of the time, for the seeds that are too slow to run at the start.
 constexpr double kShareOfSlowSeeds = 0.02, kSlowSeedWait = 60;
 
@@ -46,17 +48,20 @@ double Search::TimeSpent() const {
 
 void Search::Run(const std::function<bool()>& help) {
   const int64_t end = options_.cases.value_or(INT64_MAX);
+  const double slowness = runner_.target().library().sanitizers().Any() ? kSlownessOfSanitized : 1;
+  const double share_of_helping = kMostShareOfHelping / slowness;
+  schedule_.PostponeSlowLanes(slowness);
   try {
     for (const Case& seed : options_.seeds) RunSeed(seed);
     auto slow_seed = options_.slow_seeds.begin();
-    double slow_seed_due_s = kSlowSeedWait, helped_s = 0;
+    double slow_seed_due_s = kSlowSeedWait * slowness, helped_s = 0;
     for (int64_t first = options_.first_case; first < end;) {
       Lane& lane = schedule_.Next();
       // An engine, the driver and a lone rank only ever take turns, which is quickest on one core.
       const bool in_turns = lane.guided && lane.ranks[0] == 1;
       runner_.Confine(inbox_.Idle() && !in_turns ? options_.cores.all() : options_.cores.for_search());
       const double started_s = TimeSpent();
-      if (!options_.cases && helped_s < kMostShareOfHelping * started_s && !runner_.deadline().Passed() &&
+      if (!options_.cases && helped_s < share_of_helping * started_s && !runner_.deadline().Passed() &&
           help()) {
         helped_s += TimeSpent() - started_s;
         continue;
@@ -67,12 +72,13 @@ void Search::Run(const std::function<bool()>& help) {
         continue;
       }
       ++lane.turns;
+      const int64_t kept_before = guided_.stats().corpus;
       const int size = lane.turns <= kEarlyTurns && lane.keeps_ranks
                            ? std::min(kShortBatchCases, lane.batch_cases)
                            : lane.batch_cases;
       const int64_t dbg_first = first; // DBG
       first = TakeTurn(lane, first, first + std::min<int64_t>(size, end - first));
-      lane.spent_s += TimeSpent() - started_s;
+      schedule_.Charge(lane, TimeSpent() - started_s, guided_.stats().corpus - kept_before);
       if (getenv("DBG")) fprintf(stderr, "DBG %.2f theme %d ranks %d guided %d cases %ld s %.3f restarts %ld\n", started_s, (int)lane.theme, lane.ranks[(lane.turns - 1) % lane.ranks.size()], lane.guided, first - dbg_first, TimeSpent() - started_s, runner_.restarts()); // DBG
     }
   } catch (const TimeUp&) {

@@ -15,8 +15,8 @@ Case ParseCase(std::string_view text, std::string_view file);
 
 Case ReadCase(const std::filesystem::path& file);
 
-// `path` itself if it is a file, else the cases anywhere under it, sorted: the .case files, and those with no
-// extension that start as a case does.
+// `path` itself if it is a file, else the cases anywhere under it, sorted: the .case files, and the files of
+// fuzzing engines that start as a case does.
 std::vector<std::filesystem::path> CaseFilesAt(const std::filesystem::path& path);
 
 }  // namespace mpifuzz

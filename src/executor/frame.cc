@@ -1,7 +1,5 @@
 #include "src/executor/frame.h"
 
-#include "src/executor/asan.h"
-
 namespace mpifuzz {
 
 Frame::Frame(const mpifuzz_binding& binding)
@@ -26,7 +24,12 @@ void Frame::LayOut(const Plan& plan) {
     slots_[i] = {reinterpret_cast<uint8_t*>(next), WidthOf(plan.variables[i].type)};
     Allow(next, bytes_of(plan.variables[i]));
   }
-  if (lists_.size() < plan.lists.size()) lists_.resize(plan.lists.size());
+  const size_t list_words = plan.lists.size() * words_of_item_;
+  if (lists_.size() < list_words) {
+    Allow(lists_.data(), lists_.size() * sizeof(uint64_t));
+    lists_.resize(list_words);
+  }
+  Forbid(lists_.data(), list_words * sizeof(uint64_t));
 }
 
 void Frame::FreeOwnedTypes(const Plan& plan) const {

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <vector>
 
+#include "src/executor/asan.h"
 #include "src/mpi/binding.h"
 #include "src/plan/plan.h"
 
@@ -43,7 +44,11 @@ class Frame {
 
   const Slot* slots() const { return slots_.data(); }
   int WidthOf(CType type) const { return widths_[static_cast<int>(type)]; }
-  uint8_t* RoomFor(const Operand& list) { return reinterpret_cast<uint8_t*>(&lists_[list.ref]); }
+  uint8_t* RoomFor(const Operand& list) {
+    uint64_t* const room = &lists_[list.ref * words_of_item_];
+    Allow(room, list.value * WidthOf(list.list_type));
+    return reinterpret_cast<uint8_t*>(room);
+  }
 
   // For a plan that is left half way.
   void FreeOwnedTypes(const Plan& plan) const;
@@ -53,7 +58,8 @@ class Frame {
   std::array<int, kCTypeCount> widths_;
   std::vector<Slot> slots_;          // By variable, into variables_.
   std::vector<uint64_t> variables_;  // Words, for their alignment.
-  std::vector<uint64_t> lists_;      // One word for each of Plan::lists.
+  std::vector<uint64_t> lists_;      // For each of Plan::lists.
+  const size_t words_of_item_ = HasAsan() ? 2 : 1;
 };
 
 }  // namespace mpifuzz

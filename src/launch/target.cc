@@ -73,9 +73,9 @@ std::unique_ptr<Job> Target::Launch(int ranks, const Strings& program) const {
   // These patch the allocator, which a sanitizer has replaced.
   if (library_.sanitizers().Any())
     Append(env, {"UCX_MEM_EVENTS=no", "FI_MR_CACHE_MONITOR=disabled", "OMPI_MCA_memory=^patcher"});
-  // UCX's memory hooks and hwloc's scan of devices take most of a start, and serve only network cards.
+  // UCX's memory hooks, libfabric's shared receive buffers and hwloc's scan of devices take most of a start, and serve only network cards.
   if (!native_)
-    Append(env, {"UCX_MEM_EVENTS=no", fmt::format("{}=1", kNoNetworkVariable),
+    Append(env, {"UCX_MEM_EVENTS=no", "FI_OFI_RXM_USE_SRX=0", fmt::format("{}=1", kNoNetworkVariable),
                  "HWLOC_COMPONENTS=-pci,-linuxio,-linuxpci,-opencl,-cuda,-nvml,-rsmi,-levelzero,-gl"});
   // Whatever the launcher, since Open MPI's ranks make these files even when another's starts them.
   for (const char* btl : {"vader", "sm"})

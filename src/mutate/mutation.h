@@ -34,8 +34,6 @@ Mutant RedrawLayout(const Material& m);
 Mutant ChangeOptions(const Material& m);
 Mutant ChangeSize(const Material& m);
 Mutant ChangeComm(const Material& m);
-Mutant DropStep(const Material& m);
-Mutant RepeatStep(const Material& m);
 
 // With parts of the other case.
 Mutant TakeSteps(const Material& m);
@@ -69,8 +67,6 @@ constexpr auto kMutations = std::to_array<Mutation>({
     {"options", ChangeOptions, Mutation::kNone, 10, 30},
     {"size", ChangeSize, Mutation::kNone, 4, 10},
     {"communicator", ChangeComm, Mutation::kNone, 0, 6},
-    {"drop", DropStep, Mutation::kNone, 4, 4},
-    {"repeat", RepeatStep, Mutation::kNone, 1, 3},
     {"generate", TakeSteps, Mutation::kGenerated, 8, 14},
     {"append", SpliceSteps, Mutation::kGenerated, 2, 4},
     {"calls", BorrowCalls, Mutation::kGenerated, 6, 8},

@@ -14,8 +14,8 @@ namespace mpifuzz {
 namespace {
 
 constexpr uint64_t kMutatorStream = 3;
-constexpr int64_t kMutantsPerSwarm = 8, kUsesOfGenerated = 4;
-// After so many, only generating is tried; and after many more, nothing is avoided any more.
+constexpr int64_t kMutantsPerSwarm = 8, kMutantsPerWeighing = 128, kUsesOfGenerated = 4;
+// After so many, only generating is tried; and after many more, what cannot be had is given up.
 constexpr int kTries = 12;
 
 constexpr size_t kMostSteps = 8, kMostRemembered = 8192;
@@ -75,7 +75,7 @@ int64_t MostBytes(const GeneratorOptions& options) {
 }  // namespace
 
 Mutator::Mutator(const GeneratorOptions& options, int ranks)
-    : options_(options), ranks_(ranks), choices_(options.seed, kMutatorStream, ranks + 1000 * static_cast<int>(options.theme)), generator_(options) {
+    : options_(options), allowed_(WithImplied(options.features.allowed)), ranks_(ranks), choices_(options.seed, kMutatorStream, ranks + 1000 * static_cast<int>(options.theme)), generator_(options) {
   // Far from the numbers that a blind search takes.
   next_index_ = choices_.Below(INT64_MAX / 2);
 }
@@ -116,12 +116,10 @@ bool Mutator::IsOfKind(const Case& c) const {
   return c.ranks == ranks_ && !c.steps.empty() && theme == options_.theme && !has(Marker{});
 }
 
+bool Mutator::IsSelected(const Case& c) const { return allowed_.Includes(Features::All()) || allowed_.Includes(UsedFeatures(c)); }
+
 bool Mutator::Adopts(const Case& c) const {
-  Features allowed = options_.features.allowed;
-  // Generated cases have these whatever is selected.
-  for (const Feature feature : {Feature::kUnpinned, Features::FeatureOf(Constructor::kResized)}) allowed.Set(feature);
-  return IsOfKind(c) && allowed.Includes(UsedFeatures(c)) && FirstMissing(c, options_.capabilities).empty() &&
-         LargestSide(c) <= MostBytes(options_);
+  return IsOfKind(c) && IsSelected(c) && FirstMissing(c, options_.capabilities).empty() && LargestSide(c) <= MostBytes(options_);
 }
 
 const Case& Mutator::Generated() {
@@ -132,17 +130,30 @@ const Case& Mutator::Generated() {
   return generated_;
 }
 
-size_t Mutator::DrawMutation(bool crossing) {
-  const auto weight = [&](const Mutation& mutation) {
-    if (mutation.other == Mutation::kKept && !crossing) return 0;
+void Mutator::Reweigh() {
+  constexpr double kFading = 0.97, kPriorRewards = 3, kLeastFactor = 0.3, kMostFactor = 4;
+  Record all{1, 1};
+  for (Record& record : records_) {
+    record = {record.mutants * kFading, record.rewards * kFading};
+    all = {all.mutants + record.mutants, all.rewards + record.rewards};
+  }
+  for (size_t i = 0; i < kMutations.size(); ++i) {
+    const Mutation& mutation = kMutations[i];
     const int usual = (options_.theme != Theme::kPrograms ? mutation.weight_for_datatypes : 0) + (options_.theme != Theme::kDatatypes ? mutation.weight_for_programs : 0);
+    const double expected = records_[i].mutants * all.rewards / all.mutants;
+    const double factor = std::clamp((records_[i].rewards + kPriorRewards) / (expected + kPriorRewards), kLeastFactor, kMostFactor);
     // Engines offer a second case about every other time.
-    return mutation.other == Mutation::kKept ? 2 * usual : usual;
-  };
+    weights_[i] = static_cast<int>(100 * factor * usual * (mutation.other == Mutation::kKept ? 2 : 1));
+  }
+}
+
+size_t Mutator::DrawMutation(bool crossing) {
+  const auto weight = [&](size_t i) { return kMutations[i].other == Mutation::kKept && !crossing ? 0 : weights_[i]; };
   int total = 0;
-  for (const Mutation& mutation : kMutations) total += weight(mutation);
-  int64_t left = choices_.Below(total);
-  return std::ranges::find_if(kMutations, [&](const Mutation& mutation) { return (left -= weight(mutation)) < 0; }) - kMutations.begin();
+  for (size_t i = 0; i < kMutations.size(); ++i) total += weight(i);
+  size_t drawn = 0;
+  for (int64_t left = choices_.Below(total); (left -= weight(drawn)) >= 0;) ++drawn;
+  return drawn;
 }
 
 std::optional<Case> Mutator::Try(const Mutation& mutation, const Case& parent, const Case& other) {
@@ -153,15 +164,11 @@ std::optional<Case> Mutator::Try(const Mutation& mutation, const Case& parent, c
   if (valid.empty()) return std::nullopt;
   Case& c = valid[0];
   if (!IsOfKind(c) || CostOf(c) > budget_ || LengthOf(c) > kMostLength || !IsCompact(c) || !CommitsOnlySmallTypes(c, draft->max_bytes) || !FirstMissing(c, options_.capabilities).empty()) return std::nullopt;
-  // The generators bend the selection a little, as when a variation needs a constructor that is off.
-  const Features& allowed = options_.features.allowed;
-  const Features used = allowed.Includes(Features::All()) ? allowed : UsedFeatures(c);
-  if (!allowed.Includes(used) && !(allowed | UsedFeatures(mutation.other == Mutation::kGenerated ? other : parent)).Includes(used))
-    return std::nullopt;
   return std::move(c);
 }
 
 const Case& Mutator::Mutate(std::string_view parent_text, std::string_view other_text, std::span<const Traits> avoided) {
+  if (mutants_ % kMutantsPerWeighing == 0) Reweigh();
   if (mutants_++ % kMutantsPerSwarm == 0) swarm_ = DrawSwarm(options_, ranks_, choices_);
   const Case* parent = Read(parent_text);
   if (parent != nullptr && !(IsOfKind(*parent) && LargestSide(*parent) <= MostBytes(options_))) parent = nullptr;
@@ -177,8 +184,9 @@ const Case& Mutator::Mutate(std::string_view parent_text, std::string_view other
     if (other == nullptr || (mutation.other == Mutation::kKept && !IsOfKind(*other))) continue;
     std::optional<Case> c = Try(mutation, drawn == kGenerate ? *other : *parent, *other);
     if (c && tries < 8 * kTries) traits_.Steer(*c, avoided);
+    if (c && tries < 80 * kTries && !IsSelected(*c)) continue;
     if (!c || c->steps.empty() || (parent != nullptr && *c == *parent && tries < kTries)) continue;
-    mutation_ = drawn;
+    ++records_[mutation_ = drawn].mutants;
     mutant_ = {"", std::move(c)};
     return *mutant_.c;
   }

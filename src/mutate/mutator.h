@@ -23,6 +23,9 @@ class Mutator {
   std::string_view Text();
   size_t mutation() const { return mutation_; }
 
+  // The last mutant had something new. Mutations that often do are drawn more often.
+  void Reward() { ++records_[mutation_].rewards; }
+
   // Null if the text is no valid case, or one that the library cannot run. Lasts until the next call.
   const Case* Read(std::string_view text);
 
@@ -30,6 +33,11 @@ class Mutator {
   bool Adopts(const Case& c) const;
 
  private:
+  // Of one mutation, fading.
+  struct Record {
+    double mutants = 0, rewards = 0;
+  };
+
   struct Parsed {
     std::string text;
     std::optional<Case> c;
@@ -37,11 +45,14 @@ class Mutator {
 
   const Case* Read(std::string_view text, Parsed& cache);
   bool IsOfKind(const Case& c) const;
+  bool IsSelected(const Case& c) const;
   const Case& Generated();
+  void Reweigh();
   size_t DrawMutation(bool crossing);
   std::optional<Case> Try(const Mutation& mutation, const Case& parent, const Case& other);
 
   GeneratorOptions options_;
+  Features allowed_;
   int ranks_;
   Choices choices_;
   Generator generator_;
@@ -51,6 +62,8 @@ class Mutator {
   int64_t mutants_ = 0, generated_uses_ = 0, next_index_ = 0;
   Parsed mutant_, parent_, other_;
   std::unordered_map<std::string, std::string> encoded_;  // By text. Engines pick the same few again and again.
+  std::array<Record, kMutations.size()> records_;
+  std::array<int, kMutations.size()> weights_{};
   size_t mutation_ = 0;
   double budget_ = 0;  // For the mutant that is being made.
 };

@@ -34,7 +34,7 @@ void RedrawOne(Kind& step, Choices& choices) {
     for (int i = NamesOf(step.verb).size() > 1 ? 3 : 0; i > 0; --i) visit(step.verb);
     Kind::Fields(step, [&]<class Field>(std::string_view name, Field& field) {
       if constexpr (Option<Field> || kIsNumber<Field>) {
-        for (int i = name == "salt" ? 0 : std::is_enum_v<Field> ? 3 : 1; i > 0; --i) visit(field);
+        for (int i = name == "salt" ? 0 : name == "op" ? 12 : std::is_enum_v<Field> ? 3 : 1; i > 0; --i) visit(field);
       }
     });
   };
@@ -139,24 +139,6 @@ Mutant ChangeComm(const Material& m) {
   const bool with_topology = (collective != nullptr && InfoOf(collective->verb).neighbors) || m.swarm.Awkward(Feature::kTopology, 2, m.choices);
   operation->comm = DrawComm(m.swarm, m.choices, draft.ranks, with_topology, false).comm;
   operation->free_comm &= !operation->comm.empty();
-  return draft;
-}
-
-Mutant DropStep(const Material& m) {
-  if (m.parent.steps.size() < 2) return std::nullopt;
-  Draft draft(m.parent);
-  const auto step = draft.steps.begin() + m.AnyStep(m.parent);
-  if (m.choices.OneIn(2)) {
-    draft.steps.erase(step);
-  } else {
-    draft.steps = {*step};
-  }
-  return draft;
-}
-
-Mutant RepeatStep(const Material& m) {
-  Draft draft(m.parent);
-  draft.steps.insert(draft.steps.begin() + m.AnyStep(m.parent), m.parent.steps[m.AnyStep(m.parent)]);
   return draft;
 }
 

@@ -9,4 +9,7 @@ namespace mpifuzz {
 // Without the themes.
 Features UsedFeatures(const Case& c);
 
+// Adds what the generators need for the `allowed` ones, even where it is off.
+Features WithImplied(Features allowed);
+
 }  // namespace mpifuzz
