@@ -34,13 +34,6 @@ bool NeedsToShareCores(const Case& c) {
   return c.ranks > 1 && (HasMark(c, Mark::kSoak) || WorkloadOf(c).calls > kManyCalls);
 }
 
-// What UBSan says of things that a library can hardly avoid.
-bool IsAskedFor(const std::string& report) {
-  const std::string heading = FirstLines(report, 1);
-  return std::ranges::any_of(std::array{"misaligned address", "to null pointer", "produced null pointer", "overflowed to 0x"},
-                             [&](const char* words) { return heading.find(words) != std::string::npos; });
-}
-
 void Confirm(Finding& finding, const FailedCase& failed_case, int attempts, Runner& runner) {
   const Symptom& symptom = failed_case.diagnosis.symptom;
   if (finding.verdict != Verdict::kUnconfirmed) return;
@@ -66,9 +59,6 @@ void Confirm(Finding& finding, const FailedCase& failed_case, int attempts, Runn
     finding.remark = "This is a bug in mpifuzz: repro.c does not compile.";
   } else if (symptom.area == Area::kDisputedBounds) {
     finding.verdict = Verdict::kUnspecified;
-  } else if (failed && of_sanitizer && IsAskedFor(report->text)) {
-    finding.verdict = Verdict::kUnspecified;
-    finding.remark = "MPI allows data at any address and offsets from MPI_BOTTOM, though C does not.";
   } else if (failed && spoke) {
     finding.verdict = Verdict::kViolation;
   } else {
@@ -136,6 +126,10 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
   };
   if (pattern.needed[Bit(Trait::kMisaligned)])
     finding.remark = "No reproducer with aligned entries was found.";
+  if (failed.failure.asked_for) {
+    finding.verdict = Verdict::kUnspecified;
+    finding.remark = "MPI allows data at any address and offsets from MPI_BOTTOM, though C does not.";
+  }
   const std::optional<BrokenRule> broken = Validate(failed.c);
   const std::string fault =
       broken ? "the case is invalid: " + broken->rule : DifferenceFromLiteralMaps(failed.c.types);

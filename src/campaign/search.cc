@@ -76,10 +76,8 @@ void Search::Run(const std::function<bool()>& help) {
       const int size = lane.turns <= kEarlyTurns && lane.keeps_ranks
                            ? std::min(kShortBatchCases, lane.batch_cases)
                            : lane.batch_cases;
-      const int64_t dbg_first = first; // DBG
       first = TakeTurn(lane, first, first + std::min<int64_t>(size, end - first));
       schedule_.Charge(lane, TimeSpent() - started_s, guided_.stats().corpus - kept_before);
-      if (getenv("DBG")) fprintf(stderr, "DBG %.2f theme %d ranks %d guided %d cases %ld s %.3f restarts %ld\n", started_s, (int)lane.theme, lane.ranks[(lane.turns - 1) % lane.ranks.size()], lane.guided, first - dbg_first, TimeSpent() - started_s, runner_.restarts()); // DBG
     }
   } catch (const TimeUp&) {
     Publish(0);

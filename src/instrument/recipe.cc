@@ -15,7 +15,7 @@ constexpr std::string_view kSanitizers = "-fsanitize=address,undefined";
 // MPI asks for two things that C leaves undefined: arithmetic on MPI_BOTTOM, and data at any address.
 std::string Instrumentation(const fs::path& tree, const Compiler& compiler) {
   return fmt::format(
-      "{} -fno-sanitize=alignment,pointer-overflow -fno-omit-frame-pointer "
+      "{} -fno-sanitize=alignment,pointer-overflow,object-size -fno-omit-frame-pointer "
       "-ffile-prefix-map={}=. {}",
       kSanitizers, tree.string(),
       compiler.is_clang ? "-gline-tables-only -fno-sanitize=function -fsanitize=fuzzer-no-link "

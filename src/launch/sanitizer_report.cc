@@ -83,17 +83,25 @@ bool IsCaller(const Address& address, const SourcePlace& place) {
          place.file.ends_with("/src/mpi/calls.def");
 }
 
+// What MPI asks of a library though C leaves it undefined, or "". It shows in hundreds of copying routines.
+std::string_view AskedFor(const std::string& line) {
+  const auto says = [&](auto... words) { return ((line.find(words) != std::string::npos) || ...); };
+  if (says("misaligned address")) return "misaligned data";
+  return says("to null pointer", "produced null pointer", "overflowed to 0x", "insufficient space") && !says("store to null")
+             ? "an offset from MPI_BOTTOM or beyond an object" : "";
+}
+
 // The words that say what is undefined, without the values.
-std::string UndefinedFault(const std::string& line) {
-  constexpr size_t kMostWords = 4;
+std::string UndefinedWords(const std::string& line) {
+  constexpr size_t kMostWords = 6;
   const std::string message = line.substr(line.find(kUndefinedMark) + kUndefinedMark.size());
-  std::istringstream in(message.substr(0, message.find_first_of(":,'")));
+  std::istringstream in(message.substr(0, std::min({message.find_first_of(":,'"), message.find(" for "), message.find(" of type")})));
   Lines words;
   for (std::string word; words.size() < kMostWords && in >> word;) {
     if (word.find_first_of("0123456789") == std::string::npos) words.push_back(word);
   }
   while (!words.empty() && words.back().size() <= 2) words.pop_back();
-  return fmt::format("has undefined behaviour ({})", fmt::join(words, " "));
+  return fmt::format("{}", fmt::join(words, " "));
 }
 
 // Ranks poison the guard zones where a reproducer has a heap, stack or static object that ends.
@@ -119,7 +127,10 @@ bool StartsReport(const std::string& line) {
 
 SanitizerReport Read(const Lines& lines) {
   const bool undefined = lines[0].find(kUndefinedMark) != std::string::npos;
-  SanitizerReport report{.undefined = undefined, .fault = undefined ? UndefinedFault(lines[0]) : MemoryFault(lines)};
+  const std::string asked_for(undefined ? AskedFor(lines[0]) : "");
+  SanitizerReport report{.undefined = undefined,
+                         .asked_for = !asked_for.empty(),
+                         .fault = !undefined ? MemoryFault(lines) : fmt::format("has undefined behaviour ({})", asked_for.empty() ? UndefinedWords(lines[0]) : asked_for)};
   const std::map<Address, InlineChain> chains = Lookup(lines);
   Lines functions;
   bool first_stack = true, in_stack = false, past_library = false;
@@ -143,9 +154,10 @@ SanitizerReport Read(const Lines& lines) {
         functions.push_back(place.function.empty() ? offset : place.function);
     }
   }
+  functions.resize(std::min(functions.size(), kFramesOfSite));
   // UBSan speaks once for each place in the source, so which caller it meets is chance.
-  functions.resize(std::min(functions.size(), undefined ? 1 : kFramesOfSite));
-  report.site = StableHash(fmt::format("{} {}", report.fault, fmt::join(functions, " ")));
+  const std::string place = fs::path(lines[0].substr(0, lines[0].find(':', lines[0].find(':') + 1))).filename();
+  report.site = StableHash(fmt::format("{} {}", report.fault, report.asked_for ? "" : undefined ? place : fmt::format("{}", fmt::join(functions, " "))));
   if (functions.empty()) return report;
   report.function = functions[0];
   if (functions.size() > 1)

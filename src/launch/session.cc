@@ -225,6 +225,7 @@ bool Session::ReadReport(size_t from, Failure& failure) {
   if (report == reports.end() && !reports.empty() && failure.signal == 0) --report;
   if (report == reports.end()) return false;
   failure.site = report->site;
+  failure.asked_for = report->asked_for;
   failure.callers = report->callers;
   CopyText(report->function.empty() ? report->fault : fmt::format("{} in {}", report->fault, report->function), failure.error_text);
   reports_[report->site] = report->text;
@@ -249,8 +250,9 @@ void Session::ExplainCrash(Failure& failure) {
   if (aborted && target_.library().sanitizers().Any() && failure.site == 0 && SiteOfAssertion(job_->Output()) == 0 && ReadReport(0, failure)) {
     failure.kind = Failure::kSanitizerStop;
     failure.signal = 0;
-    std::erase_if(warnings_, [&](const Failure& warning) { return warning.site == failure.site; });
   }
+  // A warning in the call that then crashed is about the same fault.
+  std::erase_if(warnings_, [&](const Failure& warning) { return warning.case_index == failure.case_index && warning.step == failure.step; });
   if (failure.site == 0) failure.site = SiteOfAssertion(job_->Output());
   // The launcher may have something to add.
   if (failure.site == 0) job_->WaitFor(kLastWordsTime);

@@ -22,6 +22,7 @@ struct Failure {
   bool fatal = false;     // The ranks cannot go on.
   bool in_guard = false;  // The wrong byte is outside its buffer.
   bool in_call = true;    // False for a crash between calls, as after the heap was corrupted.
+  bool asked_for = false;  // See SanitizerReport.
   int32_t rank = 0;
   int32_t op = 0;  // Its place in that rank's plan.
   int32_t step = 0;
@@ -33,7 +34,7 @@ struct Failure {
   uint8_t wanted = 0;  // What a wrong byte should be.
   int64_t offset = 0;  // Of the first wrong byte, from the start of its buffer; or of a warning in the output.
   int64_t iteration = 0;
-  std::array<char, 96> error_text{};
+  std::array<char, 160> error_text{};
 };
 
 }  // namespace mpifuzz
