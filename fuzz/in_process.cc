@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
 #include <filesystem>
 #include <memory>
 
@@ -24,11 +25,14 @@ namespace fs = std::filesystem;
 const mpifuzz_binding& StartAlone() {
   for (const auto& [name, value] : {std::pair("OMPI_MCA_ess_singleton_isolated", "1"), {"OMPI_MCA_pml", "ob1"}, {"OMPI_MCA_btl", "self"},
                                     {"OMPI_MCA_osc", "^ucx"}, {"OMPI_MCA_coll", "^ucc,hcoll"}, {"OMPI_MCA_memory", "^patcher"},
-                                    {"UCX_TLS", "self"}, {"UCX_MEM_EVENTS", "no"}, {"UCX_HANDLE_ERRORS", "none"}, {"FI_PROVIDER", "tcp"}, {"FI_TCP_IFACE", "lo"},
-                                    {"FI_MR_CACHE_MONITOR", "disabled"}, {"OMPI_MCA_opal_signal", ""}}) {
+                                    {"UCX_TLS", "self"}, {"UCX_MEM_EVENTS", "no"}, {"FI_PROVIDER", "tcp"}, {"FI_TCP_IFACE", "lo"},
+                                    {"FI_MR_CACHE_MONITOR", "disabled"}}) {
     setenv(name, value, 0);
   }
-  return *mpifuzz_start(nullptr, nullptr, 0);
+  const mpifuzz_binding& binding = *mpifuzz_start(nullptr, nullptr, 0);
+  // Libraries catch these, and an engine would then not see a crash.
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
+  return binding;
 }
 
 // `bazel run` and `bazel test` start in the folder of the data files.

@@ -21,5 +21,7 @@ if [[ " $*" != *" -o"* ]]; then
 fi
 # Its own estimate, from the quickest cases, would take large ones for hangs.
 [[ " $*" == *" -t"* ]] || defaults+=(-t 2000)
-export AFL_SKIP_BIN_CHECK=1 AFL_MAP_SIZE=65536 AFL_SKIP_CPUFREQ=1 AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1
+export AFL_SKIP_BIN_CHECK=1 AFL_MAP_SIZE=65536 AFL_SKIP_CPUFREQ=1
+export AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1
+[[ -v AFL_NO_AFFINITY ]] || export AFL_TRY_AFFINITY=1
 exec afl-fuzz "${defaults[@]}" "$@" -- "$target"

@@ -151,7 +151,7 @@ bool Investigator::Persists(Trail& trail) {
 Pattern Investigator::Generalize(const FailedCase& minimal) {
   effort_limit_ = runner_.effort() + kEffortToGeneralize;
   Pattern pattern{minimal.diagnosis.symptom, minimal.diagnosis.traits, minimal.diagnosis.site,
-                  minimal.diagnosis.gave_up, minimal.failure.signal, minimal.failure.callers};
+                  minimal.diagnosis.gave_up, minimal.failure.signal, minimal.failure.family};
   // A warning costs the search nothing, so it need not be avoided.
   if (minimal.c.steps.empty() || minimal.failure.kind == Failure::kSanitizerWarning) return pattern;
   // Making a communicator is the same whatever the step then does with it.

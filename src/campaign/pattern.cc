@@ -150,8 +150,8 @@ bool KeepsCore(const Traits& needed, const Traits& fewer) {
 Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& minimal) {
   if (known.symptom.area == Area::kSanitized || found.symptom.area == Area::kSanitized) {
     if (known.site == found.site) return Kinship::kSame;
-    // Libraries generate a copying routine for each basic type, all with the same fault.
-    return known.callers != 0 && known.callers == found.callers ? Kinship::kRelated : Kinship::kUnrelated;
+    // Libraries generate a copying routine for each basic type, all with the same fault, or repeat a line.
+    return known.family != 0 && known.family == found.family ? Kinship::kRelated : Kinship::kUnrelated;
   }
   if (IsOfProgram(known.needed) || IsOfProgram(found.needed)) {
     return known.Explains({found.symptom, 0, minimal, found.site, {}}) ? Kinship::kSame

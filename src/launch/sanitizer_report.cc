@@ -98,7 +98,9 @@ std::string UndefinedWords(const std::string& line) {
   std::istringstream in(message.substr(0, std::min({message.find_first_of(":,'"), message.find(" for "), message.find(" of type")})));
   Lines words;
   for (std::string word; words.size() < kMostWords && in >> word;) {
-    if (word.find_first_of("0123456789") == std::string::npos) words.push_back(word);
+    const bool is_value = word.find_first_of("0123456789") != std::string::npos;
+    if (is_value && words.size() > 1) break;
+    if (!is_value) words.push_back(word);
   }
   while (!words.empty() && words.back().size() <= 2) words.pop_back();
   return fmt::format("{}", fmt::join(words, " "));
@@ -160,8 +162,8 @@ SanitizerReport Read(const Lines& lines) {
   report.site = StableHash(fmt::format("{} {}", report.fault, report.asked_for ? "" : undefined ? place : fmt::format("{}", fmt::join(functions, " "))));
   if (functions.empty()) return report;
   report.function = functions[0];
-  if (functions.size() > 1)
-    report.callers = StableHash(fmt::format("{} {}", report.fault, fmt::join(functions.begin() + 1, functions.end(), " ")));
+  const Lines kin = undefined ? Lines{functions[0]} : Lines(functions.begin() + 1, functions.end());
+  if (!kin.empty()) report.family = StableHash(fmt::format("{} {}", report.fault, fmt::join(kin, " ")));
   return report;
 }
 

@@ -14,7 +14,8 @@ struct SanitizerReport {
   std::string function;   // The library's innermost.
   // Equal for the same fault under the same stack, in a rank and in a reproducer, and from run to run.
   uint64_t site = 0;
-  uint64_t callers = 0;  // Likewise for the stack below `function`; 0 if there is none.
+  // Likewise for the stack below `function`, or for all of UBSan's lines in that; 0 if there is none.
+  uint64_t family = 0;
   std::string text;      // Symbolized.
 };
 

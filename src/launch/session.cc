@@ -226,7 +226,7 @@ bool Session::ReadReport(size_t from, Failure& failure) {
   if (report == reports.end()) return false;
   failure.site = report->site;
   failure.asked_for = report->asked_for;
-  failure.callers = report->callers;
+  failure.family = report->family;
   CopyText(report->function.empty() ? report->fault : fmt::format("{} in {}", report->fault, report->function), failure.error_text);
   reports_[report->site] = report->text;
   return true;

@@ -70,6 +70,8 @@ std::unique_ptr<Job> Target::Launch(int ranks, const Strings& program) const {
                      library_.launcher()};
   Strings env = TransportSettings();
   Append(env, SanitizerSettings());
+  // A library that is merely linked to PSM would catch every crash, and write a file about it.
+  env.emplace_back("IPATH_NO_BACKTRACE=1");
   // These patch the allocator, which a sanitizer has replaced.
   if (library_.sanitizers().Any())
     Append(env, {"UCX_MEM_EVENTS=no", "FI_MR_CACHE_MONITOR=disabled", "OMPI_MCA_memory=^patcher"});

@@ -28,7 +28,7 @@ struct Failure {
   int32_t step = 0;
   int32_t signal = 0;
   uint64_t site = 0;  // Equal for two faults at one instruction of the library; 0 if unknown.
-  uint64_t callers = 0;  // This and `site` are those of a SanitizerReport, if there is one.
+  uint64_t family = 0;  // This and `site` are those of a SanitizerReport, if there is one.
   int64_t case_index = 0;
   int64_t got = 0;
   uint8_t wanted = 0;  // What a wrong byte should be.

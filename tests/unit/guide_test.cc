@@ -69,7 +69,7 @@ TEST(SanitizerReports, HaveOneSiteInRanksAndReproducers) {
   ASSERT_EQ(reports.size(), 4U);
   EXPECT_EQ(reports[0].site, reports[1].site);
   EXPECT_NE(reports[1].site, reports[2].site);
-  EXPECT_EQ(reports[1].callers, reports[2].callers);
+  EXPECT_EQ(reports[1].family, reports[2].family);
   EXPECT_THAT(reports[0].text, Not(HasSubstr("Shadow")));
   EXPECT_EQ(reports[3].fault, "has undefined behaviour (signed integer overflow)");
   EXPECT_THAT(reports[3].text, testing::StartsWith("src/x/op.c:3:9"));
