@@ -23,29 +23,39 @@ namespace fs = std::filesystem;
 
 // No daemon, no shared memory and no listener beyond loopback, unless the user says otherwise.
 const mpifuzz_binding& StartAlone() {
-  for (const auto& [name, value] : {std::pair("OMPI_MCA_ess_singleton_isolated", "1"), {"OMPI_MCA_pml", "ob1"}, {"OMPI_MCA_btl", "self"},
-                                    {"OMPI_MCA_osc", "^ucx"}, {"OMPI_MCA_coll", "^ucc,hcoll"}, {"OMPI_MCA_memory", "^patcher"},
-                                    {"UCX_TLS", "self"}, {"UCX_MEM_EVENTS", "no"}, {"FI_PROVIDER", "tcp"}, {"FI_TCP_IFACE", "lo"},
+  for (const auto& [name, value] : {std::pair("OMPI_MCA_ess_singleton_isolated", "1"),
+                                    {"OMPI_MCA_pml", "ob1"},
+                                    {"OMPI_MCA_btl", "self"},
+                                    {"OMPI_MCA_osc", "^ucx"},
+                                    {"OMPI_MCA_coll", "^ucc,hcoll"},
+                                    {"OMPI_MCA_memory", "^patcher"},
+                                    {"UCX_TLS", "self"},
+                                    {"UCX_MEM_EVENTS", "no"},
+                                    {"FI_PROVIDER", "tcp"},
+                                    {"FI_TCP_IFACE", "lo"},
                                     {"FI_MR_CACHE_MONITOR", "disabled"}}) {
     setenv(name, value, 0);
   }
   const mpifuzz_binding& binding = *mpifuzz_start(nullptr, nullptr, 0);
   // Libraries catch these, and an engine would then not see a crash.
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGINT, SIGTERM})
+    std::signal(signal, SIG_DFL);
   return binding;
 }
 
 // `bazel run` and `bazel test` start in the folder of the data files.
 std::vector<Traits> ExpectedFailures(const std::string& library) {
   const fs::path list = ExpectedFailuresPath(library);
-  return ReadExpectedFailures(fs::exists(list) ? list : (fs::read_symlink("/proc/self/exe") += ".runfiles/mpifuzz") / list);
+  return ReadExpectedFailures(
+      fs::exists(list) ? list : (fs::read_symlink("/proc/self/exe") += ".runfiles/mpifuzz") / list);
 }
 
 class Harness {
  public:
   explicit Harness(std::string_view target) : options_(SubjectOptions(target)) {
     options_.capabilities = facts_.capabilities;
-    fmt::print(stderr, "mpifuzz: {} on {}, with {} expected failures left out\n", target, facts_.name, expected_failures_.size());
+    fmt::print(stderr, "mpifuzz: {} on {}, with {} expected failures left out\n", target, facts_.name,
+               expected_failures_.size());
   }
 
   ~Harness() {

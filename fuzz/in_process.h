@@ -8,8 +8,8 @@ namespace mpifuzz {
 // `target` is a name that SubjectOptions knows.
 void StartInProcess(std::string_view target);
 
-// Says what is wrong and aborts if the library fails the case. Leaves out what is no case of the target's subject,
-// and what would meet one of the library's expected failures.
+// Says what is wrong and aborts if the library fails the case. Leaves out what is no case of the target's
+// subject, and what would meet one of the library's expected failures.
 void CheckInProcess(std::string_view text);
 
 }  // namespace mpifuzz

@@ -9,7 +9,8 @@ GeneratorOptions SubjectOptions(std::string_view target) {
   if (target == "pack") return {.features = SelectFeatures({"pack"}, {})};
   if (target == "external32") return {.features = SelectFeatures({"external32"}, {})};
   if (target == "query") return {.features = SelectFeatures({"query", "decode", "status", "huge"}, {})};
-  if (target == "self_send") return {.features = SelectFeatures({"messages"}, kRiskyInPrograms), .theme = Theme::kPrograms};
+  if (target == "self_send")
+    return {.features = SelectFeatures({"messages"}, kRiskyInPrograms), .theme = Theme::kPrograms};
   throw InputError(std::string(target) + " is no fuzz target");
 }
 

@@ -53,11 +53,11 @@ gtest(
         "//src/model:literal_map",
         "//src/mutate:mutator",
         "//src/mutate:used_features",
-        "//src/wire:case_codec",
         "//src/plan:planner",
         "//src/reduce:cost",
         "//src/reduce:minimize",
         "//src/steer:step_traits",
+        "//src/wire:case_codec",
     ],
 )
 

@@ -90,7 +90,7 @@ void CheckPrograms(int fraction, const std::function<void(const Case&)>& propert
                                            {kPrograms, 12, 100},
                                            {kPrograms, 128, 10},
                                            {kOneSided, 3, 300},
-{kThreads, 2, 100},
+                                           {kThreads, 2, 100},
                                            {kLifecycle, 3, 200},
                                            {kLeaks, 2, 100},
                                            {kScale, 2, 400},
@@ -147,13 +147,15 @@ TEST(Programs, SurviveTheirEncoding) {
 }
 
 // As an engine does: short chains of mutants, with crossovers. Gives the mutations that made one.
-std::set<size_t> Breed(const GeneratorOptions& options, int ranks, const std::function<void(const Case&)>& check) {
+std::set<size_t> Breed(const GeneratorOptions& options, int ranks,
+                       const std::function<void(const Case&)>& check) {
   Mutator mutator(options, ranks);
   Choices choices(1);
   std::vector<std::string> corpus = {"no case"};
   std::set<size_t> mutations;
   for (int i = 0; i < 1500 && !testing::Test::HasFailure(); ++i) {
-    const Case mutant = mutator.Mutate(i % 4 == 0 ? choices.From(corpus) : corpus.back(), i % 2 == 0 ? "" : choices.From(corpus));
+    const Case mutant = mutator.Mutate(i % 4 == 0 ? choices.From(corpus) : corpus.back(),
+                                       i % 2 == 0 ? "" : choices.From(corpus));
     const std::string text(mutator.Text());
     SCOPED_TRACE(text);
     const Case c = ParseCase(text, "mutant");
@@ -166,16 +168,20 @@ std::set<size_t> Breed(const GeneratorOptions& options, int ranks, const std::fu
 }
 
 TEST(Mutants, AreValidAndEveryMutationMakesSome) {
-  std::set<size_t> mutations = Breed(kSmall, 1, [](const Case& c) { EXPECT_EQ(DifferenceFromLiteralMaps(c.types), ""); });
-  mutations.merge(Breed({.mean_payload_bytes = 64, .theme = Theme::kPrograms}, 3, [](const Case& c) { EXPECT_EQ(DeadlockIn(c), ""); }));
+  std::set<size_t> mutations =
+      Breed(kSmall, 1, [](const Case& c) { EXPECT_EQ(DifferenceFromLiteralMaps(c.types), ""); });
+  mutations.merge(Breed({.mean_payload_bytes = 64, .theme = Theme::kPrograms}, 3,
+                        [](const Case& c) { EXPECT_EQ(DeadlockIn(c), ""); }));
   EXPECT_EQ(mutations.size(), kMutations.size());
 }
 
 TEST(Mutants, KeepToTheSelectionAndTheLibrary) {
-  GeneratorOptions options{.features = SelectFeatures({"pack", "vector"}, {"negative", "exotic", "bottom"}), .mean_payload_bytes = 64};
+  GeneratorOptions options{.features = SelectFeatures({"pack", "vector"}, {"negative", "exotic", "bottom"}),
+                           .mean_payload_bytes = 64};
   options.capabilities.c_calls = false;
   Breed(options, 1, [](const Case& c) {
-    for (const Feature feature : {Feature::kSend, Feature::kNegative, Feature::kExotic, Feature::kBottom, Feature::kLargeCount, Features::FeatureOf(Constructor::kSubarray)})
+    for (const Feature feature : {Feature::kSend, Feature::kNegative, Feature::kExotic, Feature::kBottom,
+                                  Feature::kLargeCount, Features::FeatureOf(Constructor::kSubarray)})
       EXPECT_FALSE(UsedFeatures(c).Has(feature)) << FeatureNames()[static_cast<int>(feature)];
     EXPECT_LE(LargestSide(c), 4 * 64 + 64);
   });

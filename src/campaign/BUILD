@@ -80,6 +80,7 @@ library(
         "//src/launch:engine",
         "//src/mutate:mutator",
         "//src/store:stats",
+        "//src/wire:case_codec",
     ],
 )
 

@@ -55,8 +55,9 @@ class Campaign {
     Guide(search.guidance);
     for (int job = 0; job < (search.cases ? 1 : options_.jobs); ++job) {
       searches_.emplace_back(
-          search, job == 0 ? search_runners_[0] : search_runners_.emplace_back(target, search_end_, &coverage_), coverage_, ledger_,
-          inbox_, options_.start);
+          search,
+          job == 0 ? search_runners_[0] : search_runners_.emplace_back(target, search_end_, &coverage_),
+          coverage_, ledger_, inbox_, options_.start);
       search.first_case += kCasesPerJob;
       search.seeds.clear();
       search.slow_seeds.clear();
@@ -93,16 +94,21 @@ class Campaign {
     Save();
     for (std::future<void>& search : searches) search.get();
     triage.get();
-    return {CurrentStats(), ledger_.Findings(), record_.SaveReport(facts_.name, observer_.interrupts() > 0 ? kFinishTimeAfterInterrupt : kFinishTime)};
+    return {CurrentStats(), ledger_.Findings(),
+            record_.SaveReport(facts_.name,
+                               observer_.interrupts() > 0 ? kFinishTimeAfterInterrupt : kFinishTime)};
   }
 
  private:
   void Guide(GuidanceOptions& guidance) const {
     if (options_.strategy == Strategy::kRandom) return;
     guidance.engine = options_.strategy == Strategy::kAfl ? EngineKind::kAfl : EngineKind::kLibFuzzer;
-    guidance.share = options_.strategy != Strategy::kMix ? 1 : coverage_.EdgeCount() > 0 ? kShareGuidedByEdges : kShareGuidedByFeatures;
+    guidance.share = options_.strategy != Strategy::kMix ? 1
+                     : coverage_.EdgeCount() > 0         ? kShareGuidedByEdges
+                                                         : kShareGuidedByFeatures;
     guidance.keep = [this](std::string_view text) { out_.SaveToCorpus(text); };
-    std::ranges::transform(OutDir::CorpusAt(out_.root()), std::back_inserter(guidance.corpus), ReadCase);
+    for (const std::filesystem::path& file : OutDir::CorpusAt(out_.root()))
+      guidance.AddToCorpus(ReadCase(file));
   }
 
   GeneratorOptions Generation() const {
@@ -198,8 +204,8 @@ class Campaign {
                 .cpu_s = CpuSeconds(),
                 .wall_s = Seconds(Clock::now() - options_.start).count(),
                 .first_case_s = progress.first_case_s,
- .edges = coverage_.EdgeCount() > 0 ? std::optional(coverage_.ReachedCount()) : std::nullopt,
- .guidance = progress.guidance};
+                .edges = coverage_.EdgeCount() > 0 ? std::optional(coverage_.ReachedCount()) : std::nullopt,
+                .guidance = progress.guidance};
     for (int function = 0; function < kFunctionCount; ++function) {
       for (int form = 0; form < kFormCount; ++form) {
         const int64_t calls = counters.calls[function][form];

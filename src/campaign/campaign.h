@@ -16,7 +16,8 @@ enum class Strategy : uint8_t { kRandom, kLibFuzzer, kAfl, kMix };
 constexpr auto NamesOf(Strategy /*tag*/) { return NameList("random", "libfuzzer", "afl", "mix"); }
 
 struct CampaignOptions {
-  SearchOptions search;  // Its capabilities are filled in from the library, and its guidance from what follows.
+  SearchOptions
+      search;  // Its capabilities are filled in from the library, and its guidance from what follows.
   Strategy strategy{};
   std::optional<Seconds> time;
   std::filesystem::path out;  // Empty for the default.

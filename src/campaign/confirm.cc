@@ -52,8 +52,9 @@ void Confirm(Finding& finding, const FailedCase& failed_case, int attempts, Runn
   if (report != result.reports.end() && of_sanitizer) finding.stacks.clear();
   // Only the program's own words tell its failure from that of a launch.
   const bool spoke = result.output.find("expected ") != std::string::npos;
-  const bool failed = of_sanitizer ? report != result.reports.end() : symptom.kind == Failure::kHang ? result.kind == ProgramResult::kHung
-                                                     : result.kind == ProgramResult::kFailed;
+  const bool failed = of_sanitizer                     ? report != result.reports.end()
+                      : symptom.kind == Failure::kHang ? result.kind == ProgramResult::kHung
+                                                       : result.kind == ProgramResult::kFailed;
   if (result.kind == ProgramResult::kNotCompiled) {
     finding.verdict = Verdict::kHarnessError;
     finding.remark = "This is a bug in mpifuzz: repro.c does not compile.";
@@ -120,8 +121,7 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
       .patterns = {TraitNames(pattern.needed)},
       .case_text = PrintCase(failed.c),
       .program = EmitC(failed.c, {description.title, library, target.env(), with_context}, focus),
-      .commands =
-          fmt::format("{}\n{}", fmt::join(compile, " "), target.ShellLine(failed.c.ranks, "./repro")),
+      .commands = fmt::format("{}\n{}", fmt::join(compile, " "), target.ShellLine(failed.c.ranks, "./repro")),
       .stacks = failed.stacks,
   };
   if (pattern.needed[Bit(Trait::kMisaligned)])

@@ -13,7 +13,8 @@ CoverageRecord::CoverageRecord(const Coverage& coverage, const OutDir& out) : co
   sources_ = std::async(std::launch::async, [this, modules = std::move(modules)] {
     std::vector<InlineChain> sources;
     for (const ModuleCoverage& module : modules) {
-      for (const InlineChain& chain : Symbolize(module.path, module.offsets, give_up_)) sources.push_back({chain[0]});
+      for (const InlineChain& chain : Symbolize(module.path, module.offsets, give_up_))
+        sources.push_back({chain[0]});
     }
     return sources;
   });

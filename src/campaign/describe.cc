@@ -86,7 +86,8 @@ std::string_view RuleOfData(const Traits& step) {
            "in rank order, and no other byte changes (MPI 4.1, 6.4 to 6.11 and 8.6).";
   }
   if (step[Bit(Trait::kOneSided)]) {
-    return "Once its epoch has ended, a one-sided call has moved or combined the entries of its types, and no other byte has changed (MPI 4.1, 12.3 and 12.7).";
+    return "Once its epoch has ended, a one-sided call has moved or combined the entries of its types, and "
+           "no other byte has changed (MPI 4.1, 12.3 and 12.7).";
   }
   if (step[Bit(Trait::kMessages)]) {
     return "A receive gets what the send buffer held when the matching send started, messages do not "
@@ -207,9 +208,10 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
     const bool undefined = fault.starts_with("has undefined");
     return {undefined ? "undefined-behavior" : "memory-error", fmt::format("{} {}{}", who, fault, where),
             fmt::format("A sanitizer reports that {} {}.", in_call ? who : "the process", fault),
-            undefined ? "The program is valid, and C leaves the library's behaviour undefined (C11, 3.4.3)."
-                      : "The program is valid, and a call may touch only its own memory and what its arguments "
-                        "describe (MPI 4.1, 2.3 and 5.1.11)."};
+            undefined
+                ? "The program is valid, and C leaves the library's behaviour undefined (C11, 3.4.3)."
+                : "The program is valid, and a call may touch only its own memory and what its arguments "
+                  "describe (MPI 4.1, 2.3 and 5.1.11)."};
   }
   if (failure.kind == Failure::kError) {
     std::string text = failure.error_text.data();

@@ -1,5 +1,5 @@
-// The part of a search that fuzzing engines steer. Each kind of case and number of ranks has an engine of its own,
-// so that the schedule can share out the time, and cheap cases do not crowd out the others.
+// The part of a search that fuzzing engines steer. Each kind of case and number of ranks has an engine of its
+// own, so that the schedule can share out the time, and cheap cases do not crowd out the others.
 #pragma once
 
 #include <map>
@@ -14,19 +14,24 @@ namespace mpifuzz {
 
 struct GuidanceOptions {
   EngineKind engine{};
-  double share = 0;         // Of the time of the lanes that can be guided.
-  std::vector<Case> corpus;  // To start from.
-  std::function<void(std::string_view text)> keep = [](auto) {};  // Called for each case that has something new.
+  double share = 0;  // Of the time of the lanes that can be guided.
+  Strings corpus;    // To start from. Encoded, since a case takes a hundred times the memory.
+  std::function<void(std::string_view text)> keep = [](auto) {
+  };  // Called for each case that has something new.
+
+  void AddToCorpus(const Case& c);
 };
 
 class GuidedSearch {
  public:
   // The arguments must outlive it. `report` gives whether the failure is one that nothing known explains.
   using Report = std::function<bool(const Case&, const Failure&, const Session&)>;
-  GuidedSearch(const GuidanceOptions& options, Runner& runner, const Coverage& coverage, const Report& report);
+  GuidedSearch(const GuidanceOptions& options, Runner& runner, const Coverage& coverage,
+               const Report& report);
 
   // Serves an engine for up to `cases` runs. Gives how many there were.
-  int64_t TakeTurn(const GeneratorOptions& generation, int ranks, std::span<const Traits> avoided, int64_t cases);
+  int64_t TakeTurn(const GeneratorOptions& generation, int ranks, std::span<const Traits> avoided,
+                   int64_t cases);
 
   const GuidanceStats& stats() const { return stats_; }
   void Stop() { lanes_.clear(); }

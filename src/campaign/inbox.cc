@@ -34,7 +34,9 @@ Inbox::Queue& Inbox::QueueOf(const Sighting& sighting) {
   const Diagnosis& diagnosis = sighting.diagnosis;
   // Programs have queues of their own, so that neither kind of case can crowd out the other.
   return queues_[{diagnosis.symptom, sighting.failure.signal,
-                  IsOfProgram(diagnosis.traits) && diagnosis.symptom.area != Area::kSanitized ? kSiteOfPrograms : diagnosis.site}];
+                  IsOfProgram(diagnosis.traits) && diagnosis.symptom.area != Area::kSanitized
+                      ? kSiteOfPrograms
+                      : diagnosis.site}];
 }
 
 void Inbox::Put(Sighting sighting) {

@@ -120,7 +120,8 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
 // Whether the minimal case fails in these ranks again and, where there is reason to doubt it, in fresh ones.
 bool Investigator::Repeats(const Trail& trail) {
   const FailedCase& minimal = trail.cases.back();
-  if ((minimal.failure.fatal && !IsProgram(minimal.c)) || minimal.failure.kind == Failure::kSanitizerWarning) return true;
+  if ((minimal.failure.fatal && !IsProgram(minimal.c)) || minimal.failure.kind == Failure::kSanitizerWarning)
+    return true;
   // In damaged ranks everything fails, so minimizing ends at something too ordinary to be a bug.
   const bool ordinary = (minimal.diagnosis.traits & (AwkwardTraits() | TraitsOfSort(Sort::kLeaf))).none();
   // A program that passes may damage them too, since it leaves much more state in the library.
@@ -151,7 +152,7 @@ bool Investigator::Persists(Trail& trail) {
 Pattern Investigator::Generalize(const FailedCase& minimal) {
   effort_limit_ = runner_.effort() + kEffortToGeneralize;
   Pattern pattern{minimal.diagnosis.symptom, minimal.diagnosis.traits, minimal.diagnosis.site,
-                  minimal.diagnosis.gave_up, minimal.failure.signal, minimal.failure.family};
+                  minimal.diagnosis.gave_up, minimal.failure.signal,   minimal.failure.family};
   // A warning costs the search nothing, so it need not be avoided.
   if (minimal.c.steps.empty() || minimal.failure.kind == Failure::kSanitizerWarning) return pattern;
   // Making a communicator is the same whatever the step then does with it.
@@ -194,7 +195,8 @@ Investigation Investigator::Conclude(Trail trail) {
   // A type whose size or extent is wrong goes wrong in every use. The minimal case needs all that it holds,
   // so this is the cause, and reporting it makes those uses one finding.
   std::optional<FailedCase> cause =
-      trail.complete && !trail.stateful && pattern.symptom.area != Area::kSanitized ? WrongBoundsIn(minimal.c) : std::nullopt;
+      trail.complete && !trail.stateful && pattern.symptom.area != Area::kSanitized ? WrongBoundsIn(minimal.c)
+                                                                                    : std::nullopt;
   if (!cause || cause->c.steps[cause->diagnosis.step] == minimal.c.steps[0])
     return {std::move(trail), pattern, std::nullopt};
   Trail to_cause{.cases = {std::move(*cause)}};

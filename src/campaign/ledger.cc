@@ -35,7 +35,9 @@ std::vector<Traits> Ledger::Avoided() const {
   std::vector<Traits> avoided;
   for (const Known& known : known_) {
     // A pattern of no traits would end the search.
-    if (known.credit <= 0 && known.pattern.needed.any() && known.pattern.symptom.kind != Failure::kSanitizerWarning) avoided.push_back(known.pattern.needed);
+    if (known.credit <= 0 && known.pattern.needed.any() &&
+        known.pattern.symptom.kind != Failure::kSanitizerWarning)
+      avoided.push_back(known.pattern.needed);
   }
   return avoided;
 }
@@ -155,7 +157,8 @@ std::optional<size_t> Ledger::FindDuplicate(const Pattern& found, const Traits& 
     new_conditions &= ~known.pattern.needed;
   }
   // A known bug in disguise needs levels to hide in. A single constructor with a new condition has none.
-  if (solid && new_conditions.any() && found.symptom.area != Area::kSanitized && !minimal[Bit(Trait::kNested)] && !IsOfProgram(minimal))
+  if (solid && new_conditions.any() && found.symptom.area != Area::kSanitized &&
+      !minimal[Bit(Trait::kNested)] && !IsOfProgram(minimal))
     return std::nullopt;
   return related.size() < (solid ? kMaxRelatedFindings : 1) ? std::nullopt : std::optional(*related.begin());
 }
@@ -211,7 +214,8 @@ Pattern Ledger::WidenedByTwin(size_t finding, Pattern pattern) const {
 bool Ledger::AddPattern(size_t finding, const Pattern& found, bool solid) {
   const Pattern pattern = solid ? WidenedByTwin(finding, found) : found;
   const double breadth = breadth_.Of(pattern.needed);
-  if (!solid && breadth > kMaxDoubtfulBreadth && pattern.symptom.kind != Failure::kSanitizerWarning) return false;
+  if (!solid && breadth > kMaxDoubtfulBreadth && pattern.symptom.kind != Failure::kSanitizerWarning)
+    return false;
   const std::scoped_lock lock(mutex_);
   const auto covers = [&](const Known& known) {
     return known.pattern.symptom == pattern.symptom && known.pattern.site == pattern.site &&

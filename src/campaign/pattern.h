@@ -15,7 +15,7 @@ struct Pattern {
   uint64_t site = 0;                // Of a crash; see Failure::site.
   std::optional<Function> gave_up;  // See Diagnosis.
   int signal = 0;
-  uint64_t family = 0;  // See SanitizerReport.
+  uint64_t family = 0;    // See SanitizerReport.
   bool stateful = false;  // Damages its process, so that later cases fail too.
 
   // Whether a step would probably show this failure, in any way.

@@ -18,7 +18,8 @@ constexpr int kUsualRanks = 5;
 // For one thread.
 class Runner {
  public:
-  explicit Runner(const Target& target, const Deadline& deadline = Deadline::Never(), const Coverage* coverage = nullptr)
+  explicit Runner(const Target& target, const Deadline& deadline = Deadline::Never(),
+                  const Coverage* coverage = nullptr)
       : target_(target), deadline_(deadline), coverage_(coverage) {}
 
   const Target& target() const { return target_; }

@@ -108,7 +108,8 @@ void Schedule::Charge(Lane& lane, double spent_s, int64_t kept) {
     shares += other.guided ? other.share : 0;
     yields += other.guided ? yield(other) : 0;
   }
-  const double earned = lane.guided ? kFixedPart * lane.share + (1 - kFixedPart) * shares * yield(lane) / yields : lane.share;
+  const double earned =
+      lane.guided ? kFixedPart * lane.share + (1 - kFixedPart) * shares * yield(lane) / yields : lane.share;
   lane.spent_s += spent_s * lane.share / earned;
 }
 

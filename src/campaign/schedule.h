@@ -25,7 +25,8 @@ int64_t MemoryOf(const Case& c);
 
 class Schedule {
  public:
-  // `ranks` is 0 to vary it. `guided_share` is of the lanes of small cases on ranks that stay. Throws InputError if the options leave nothing to run.
+  // `ranks` is 0 to vary it. `guided_share` is of the lanes of small cases on ranks that stay. Throws
+  // InputError if the options leave nothing to run.
   Schedule(const GeneratorOptions& options, int ranks, double guided_share = 0);
 
   // The one that is furthest behind.
@@ -33,7 +34,9 @@ class Schedule {
   // After its turn. Most of the guided lanes' time goes to those that have lately kept most cases in it.
   void Charge(Lane& lane, double spent_s, int64_t kept);
   // Makes the lanes whose turns take seconds wait so many times longer for their first.
-  void PostponeSlowLanes(double factor) { for (Lane& lane : lanes_) lane.spent_s *= factor; }
+  void PostponeSlowLanes(double factor) {
+    for (Lane& lane : lanes_) lane.spent_s *= factor;
+  }
 
   const std::vector<Lane>& lanes() const { return lanes_; }
 

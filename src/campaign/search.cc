@@ -37,7 +37,8 @@ SearchProgress Search::progress() const {
 
 void Search::Publish(int64_t more_cases) {
   const std::scoped_lock lock(mutex_);
-  progress_ = {progress_.cases + more_cases, runner_.restarts(), progress_.first_case_s, runner_.counters(), options_.guidance.share > 0 ? guided_.stats() : GuidanceStats()};
+  progress_ = {progress_.cases + more_cases, runner_.restarts(), progress_.first_case_s, runner_.counters(),
+               options_.guidance.share > 0 ? guided_.stats() : GuidanceStats()};
   if (progress_.first_case_s == 0 && more_cases > 0) progress_.first_case_s = Now();
 }
 
@@ -163,13 +164,14 @@ int64_t Search::RunBatch(const GeneratorOptions& generation,
       return Derive(generation, *avoided, index, ranks);
     };
     if (failure.fatal) effort_ += kEffortOfLaunch;
-    Report({.make_case = make_case, .failure = failure, .diagnosis = Diagnose(make_case(), failure)}, session);
+    Report({.make_case = make_case, .failure = failure, .diagnosis = Diagnose(make_case(), failure)},
+           session);
   }
   return result.end_case;
 }
 
 bool Search::Report(const Case& c, const Failure& failure, const Session& world) {
-  // Thousands may wait for triage, and a case takes far more memory than its bytes.
+  // Thousands may wait for triage.
   std::string bytes;
   Encode(c, bytes);
   const auto make_case = [bytes = std::move(bytes)] {
@@ -188,7 +190,9 @@ bool Search::Report(Sighting sighting, const Session& world) {
     sighting.recheck = ledger_.StartRecheck(sighting.diagnosis);
     if (!sighting.recheck) return false;
   }
-  sighting.last_words = Failure::IsReport(failure.kind) ? world.StacksOf(failure) : failure.fatal ? world.last_words() : "";
+  sighting.last_words = Failure::IsReport(failure.kind) ? world.StacksOf(failure)
+                        : failure.fatal                 ? world.last_words()
+                                                        : "";
   sighting.seen_s = Now();
   const bool is_new = !sighting.recheck;
   inbox_.Put(std::move(sighting));

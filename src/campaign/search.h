@@ -31,14 +31,16 @@ struct SearchProgress {
 
 class Search {
  public:
-  Search(SearchOptions options, Runner& runner, const Coverage& coverage, Ledger& ledger, Inbox& inbox, Clock::time_point start)
+  Search(SearchOptions options, Runner& runner, const Coverage& coverage, Ledger& ledger, Inbox& inbox,
+         Clock::time_point start)
       : options_(std::move(options)),
         schedule_(options_.generator, options_.ranks, options_.guidance.share),
         runner_(runner),
         ledger_(ledger),
         inbox_(inbox),
         start_(start),
- guided_(options_.guidance, runner, coverage, [this](auto&... failure) { return Report(failure...); }) {}
+        guided_(options_.guidance, runner, coverage,
+                [this](auto&... failure) { return Report(failure...); }) {}
 
   // Until the cases are done or the runner's deadline passes.
   // Between turns it calls `help`, which gives whether it had anything to do.

@@ -1,4 +1,5 @@
-// Runs single cases for their features: the library's edges, or those of the case if the library reports none.
+// Runs single cases for their features: the library's edges, or those of the case if the library reports
+// none.
 #pragma once
 
 #include <functional>
@@ -13,7 +14,8 @@ class Tracer {
   using Report = std::function<void(const Case&, const Failure&, const Session&)>;
 
   // `coverage` is the runner's.
-  Tracer(Runner& runner, const Coverage& coverage, Report report) : runner_(runner), coverage_(coverage), report_(std::move(report)) {}
+  Tracer(Runner& runner, const Coverage& coverage, Report report)
+      : runner_(runner), coverage_(coverage), report_(std::move(report)) {}
 
   // None if the case fails. Some may occur twice. They last until the next call.
   std::span<const uint32_t> Run(const Case& c);

@@ -55,9 +55,9 @@ class Triage {
   const Deadline& hurry_;
   Publish publish_;
   std::map<Key, int> unreproduced_;
-  std::map<Key, Held> held_;         // Failures that did not repeat, and are not written up yet.
+  std::map<Key, Held> held_;             // Failures that did not repeat, and are not written up yet.
   std::map<size_t, int> confirmations_;  // Further tries, by unconfirmed finding.
-  std::map<Key, size_t> hurried_;    // The one finding for each symptom that is made after `hurry`.
+  std::map<Key, size_t> hurried_;        // The one finding for each symptom that is made after `hurry`.
 };
 
 }  // namespace mpifuzz

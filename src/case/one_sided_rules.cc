@@ -18,8 +18,10 @@ std::optional<TypeId> OnlyLeafOf(const TypeTable& types, const Operation& step) 
 std::string_view BrokenAccumulateRule(const TypeTable& types, const OneSided& step) {
   if (!step.Accumulates()) return "";
   const std::optional<TypeId> leaf = OnlyLeafOf(types, step);
-  if (!leaf) return "the types of an accumulating call must all be made of one predefined type (MPI 4.1, 12.3.4)";
-  if (!step.replace && !Takes(step.op, *leaf)) return "this operation does not take this type (MPI 4.1, 6.9.2)";
+  if (!leaf)
+    return "the types of an accumulating call must all be made of one predefined type (MPI 4.1, 12.3.4)";
+  if (!step.replace && !Takes(step.op, *leaf))
+    return "this operation does not take this type (MPI 4.1, 6.9.2)";
   for (const std::vector<Piece>* layouts : {&step.from, &step.into}) {
     for (const Piece& piece : *layouts) {
       const Shape& shape = types.ShapeOf(piece.type);

@@ -172,12 +172,16 @@ Rule BrokenOptionRule(const OneSided& step, const Groups& groups) {
   if (groups.inter) return "a window needs an intracommunicator (MPI 4.1, 12.2.1)";
   if (!Between(step.distance, 0, kMaxSmall)) return "distance must be between 0 and 1000";
   if (IsUserDefined(step.op)) return "one-sided calls take no user operations (MPI 4.1, 12.3.4)";
-  if (step.Accumulates() ? step.replace && step.op != Operator::kSum : step.replace || step.op != Operator::kSum)
+  if (step.Accumulates() ? step.replace && step.op != Operator::kSum
+                         : step.replace || step.op != Operator::kSum)
     return "only an accumulating call takes op or replace, and not both";
-  if (step.Locks() && !step.dynamic) return "a lock on the program's own memory is portable only with dynamic=yes (MPI 4.1, 12.5.3)";
-  if (!step.Locks() && (step.request || step.flush != Flush::kNone)) return "requests and flushes need a lock (MPI 4.1, 12.3.5 and 12.5.4)";
+  if (step.Locks() && !step.dynamic)
+    return "a lock on the program's own memory is portable only with dynamic=yes (MPI 4.1, 12.5.3)";
+  if (!step.Locks() && (step.request || step.flush != Flush::kNone))
+    return "requests and flushes need a lock (MPI 4.1, 12.3.5 and 12.5.4)";
   if (!step.request && step.completion != Completion{}) return "with no request there is nothing to complete";
-  if (step.pending || step.free_comm || step.from_bottom || step.into_bottom || step.from_buffer != 0 || step.into_buffer != 0)
+  if (step.pending || step.free_comm || step.from_bottom || step.into_bottom || step.from_buffer != 0 ||
+      step.into_buffer != 0)
     return "one-sided calls take no pending, free_comm, MPI_BOTTOM or numbered buffer";
   return CheckCommon(step, false);
 }

@@ -55,7 +55,9 @@ int64_t ReadArgument(Line& line, Meaning meaning) {
 bool IsCaseFile(const std::filesystem::path& file) {
   if (strcasecmp(file.extension().c_str(), ".case") == 0) return true;
   const std::string name = file.filename();
-  if ((file.has_extension() && !name.starts_with("id:")) || name.starts_with('.') || !std::filesystem::is_regular_file(file)) return false;
+  if ((file.has_extension() && !name.starts_with("id:")) || name.starts_with('.') ||
+      !std::filesystem::is_regular_file(file))
+    return false;
   std::string start(kCaseHeader.size(), '\0');
   std::ifstream(file).read(start.data(), std::ssize(start));
   return start == kCaseHeader;

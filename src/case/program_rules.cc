@@ -203,7 +203,10 @@ class Checker {
                ? "threads share one attached buffer, so they take no buffered sends (MPI 4.1, 3.6)"
                : "";
   }
-  Rule CheckOwn(const OneSided& /*step*/) const { return threads_ > 0 || first_pending_ ? "a one-sided step runs in no thread, and with nothing pending" : ""; }
+  Rule CheckOwn(const OneSided& /*step*/) const {
+    return threads_ > 0 || first_pending_ ? "a one-sided step runs in no thread, and with nothing pending"
+                                          : "";
+  }
   Rule CheckOwn(const Collective& step) {
     return IsUserDefined(step.op) && ++user_operations_ > kMaxUserOperations
                ? "a case is limited to 32 steps with user operations"

@@ -70,8 +70,10 @@ Workload WorkloadOf(const TypeTable& types, const Collective& step, const Groups
 Workload WorkloadOf(const TypeTable& types, const OneSided& step, const Groups& groups) {
   constexpr double kCallsOfWindow = 6;
   const auto ranks = static_cast<double>(groups.seats.size()), rounds = static_cast<double>(step.rounds);
-  const double from = SpanOf(types, step.from, 1), into = SpanOf(types, step.into, 1), memory = ranks * (2 * from + into);
-  return {memory, std::max(from, into), rounds * memory, rounds * (ranks * kCallsOfWindow + PaddingCalls(step.completion, groups.seats.size()))};
+  const double from = SpanOf(types, step.from, 1), into = SpanOf(types, step.into, 1),
+               memory = ranks * (2 * from + into);
+  return {memory, std::max(from, into), rounds * memory,
+          rounds * (ranks * kCallsOfWindow + PaddingCalls(step.completion, groups.seats.size()))};
 }
 
 Workload WorkloadOf(const Case& c) {

@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 Compiler ChosenCompiler(const std::string& name) {
   if (name.empty()) {
     if (const std::optional<Compiler> clang = FindCompiler(true)) return *clang;
-    throw SetupError("no clang on PATH: install it (on Debian, clang-19 and libclang-rt-19-dev), or use --cc gcc");
+    throw SetupError(
+        "no clang on PATH: install it (on Debian, clang-19 and libclang-rt-19-dev), or use --cc gcc");
   }
   if (const std::optional<Compiler> compiler = CompilerNamed(name)) return *compiler;
   throw InputError(fmt::format("--cc {}: no such compiler", name));
@@ -26,9 +27,11 @@ Compiler ChosenCompiler(const std::string& name) {
 fs::path MakePrefix(const std::string& name, const fs::path& source) {
   const fs::path prefix = fs::weakly_canonical(fs::absolute(name));
   if (prefix.string().find_first_of(" \t\n\"'`$&;|<>*?#:=\\()") != std::string::npos)
-    throw InputError(fmt::format("--prefix {}: the libraries' makefiles take no spaces or shell characters in it", name));
+    throw InputError(
+        fmt::format("--prefix {}: the libraries' makefiles take no spaces or shell characters in it", name));
   if (!source.empty() && std::ranges::mismatch(source, prefix).in1 == source.end())
-    throw InputError(fmt::format("--prefix {}: it must lie outside the source, which is copied into it", name));
+    throw InputError(
+        fmt::format("--prefix {}: it must lie outside the source, which is copied into it", name));
   std::error_code error;
   fs::create_directories(prefix, error);
   if (error) throw InputError(fmt::format("--prefix {}: {}", name, error.message()));
@@ -54,9 +57,11 @@ ExitStatus BuildMpiCommand(const Arguments& arguments) {
   BuildLog log(log_file, [&](const BuildProgress& progress) {
     const std::string elapsed = Clockface(progress.elapsed.count());
     if (progress.ended) return status.Print(fmt::format("{}: took {}", progress.step, elapsed));
-    if (status.Due()) status.Show(fmt::format("{}: {}, {} lines of log", progress.step, elapsed, progress.lines));
+    if (status.Due())
+      status.Show(fmt::format("{}: {}, {} lines of log", progress.step, elapsed, progress.lines));
   });
-  status.Print(fmt::format("Building with {}; the log is {}", options.compiler.path.string(), log_file.string()));
+  status.Print(
+      fmt::format("Building with {}; the log is {}", options.compiler.path.string(), log_file.string()));
 
   // Beside the result, since it takes gigabytes and runs programs, which temporary folders may not allow.
   const fs::path work = Job::NewScratch(options.prefix);
@@ -66,7 +71,8 @@ ExitStatus BuildMpiCommand(const Arguments& arguments) {
     for (const BuildStep& step : RecipeFor(tree, options)) log.Run(step);
   } catch (const SetupError&) {
     std::error_code error;
-    fs::copy_file(tree / "config.log", options.prefix / "config.log", fs::copy_options::overwrite_existing, error);
+    fs::copy_file(tree / "config.log", options.prefix / "config.log", fs::copy_options::overwrite_existing,
+                  error);
     throw;
   }
   status.Print(fmt::format("Built with ASan, UBSan and {}. Next: mpifuzz fuzz --mpi {}",

@@ -10,7 +10,8 @@ namespace mpifuzz {
 
 class Display {
  public:
-  Display(uint64_t seed, std::optional<Seconds> time, std::optional<int64_t> cases) : seed_(seed), time_(time), cases_(cases) {}
+  Display(uint64_t seed, std::optional<Seconds> time, std::optional<int64_t> cases)
+      : seed_(seed), time_(time), cases_(cases) {}
 
   void Started(const LibraryFacts& facts, const OutDir& out);
   void Found(const Finding& finding);

@@ -81,7 +81,8 @@ ExitStatus DoctorCommand(const Arguments& arguments) {
   Say("offers", OptionalParts(facts.capabilities));
   const Strings& sanitizers = target.library().sanitizers().names;
   Say("sanitizers", sanitizers.empty() ? "none" : fmt::format("{}", fmt::join(sanitizers, " ")));
-  Say("coverage", coverage.EdgeCount() > 0 ? fmt::format("{} edges", coverage.EdgeCount()) : "none, so features of the cases guide the engines");
+  Say("coverage", coverage.EdgeCount() > 0 ? fmt::format("{} edges", coverage.EdgeCount())
+                                           : "none, so features of the cases guide the engines");
   Say("transports", BuiltTransports(target, facts));
   Say("infiniband", VerbsDevices());
   const bool alone = PassesKnownGoodCase(runner, 1, "self");

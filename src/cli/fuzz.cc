@@ -37,14 +37,15 @@ int RanksOf(const Arguments& a) {
 void AddSeeds(const Arguments& a, bool guided, SearchOptions& search) {
   if (a.corpus && !std::filesystem::exists(*a.corpus))
     throw InputError(fmt::format("--corpus {}: no such folder", *a.corpus));
-  // The shipped seeds use every feature, so they would undo a narrowed search. Engines take only what fits it.
+  // The shipped seeds use every feature, so they would undo a narrowed search. Engines take only what fits
+  // it.
   const bool narrowed = !a.only.empty() || !a.skip.empty() || !a.payload.empty() || RanksOf(a) != 0;
   for (const auto& file : CaseFilesAt(a.corpus ? std::filesystem::path(*a.corpus) : Resources() / "corpus")) {
     const std::string shipped_in = a.corpus ? "" : file.parent_path().filename();
     const bool runs = a.corpus || (!narrowed && shipped_in != "distilled"), slow = shipped_in == "scenarios";
     if (!runs && (!guided || slow)) continue;
     Case seed = ReadCase(file);
-    if (guided && !slow) search.guidance.corpus.push_back(seed);
+    if (guided && !slow) search.guidance.AddToCorpus(seed);
     if (runs && (!slow || MemoryOf(seed) <= search.generator.memory_bytes))
       (slow ? search.slow_seeds : search.seeds).push_back(std::move(seed));
   }

@@ -100,22 +100,44 @@ void AddFuzzOptions(CLI::App& fuzz, Arguments& a) {
 }
 
 void AddMergeOptions(CLI::App& merge, Arguments& a) {
-  merge.add_option("cases", a.cases, "Output folders, other folders of cases, or case files")->required()->type_name("CASE_OR_DIR");
-  merge.add_option("--out", a.out, "The output folder whose corpus gets the result")->required()->type_name("DIR");
-  merge.add_option("--keep", a.keep, "At most so many cases, those that add most")->type_name("N")->transform(CLI::Validator(CheckDecimal, ""))->check(CLI::Range(size_t{1}, size_t{1} << 40).description(""));
+  merge.add_option("cases", a.cases, "Output folders, other folders of cases, or case files")
+      ->required()
+      ->type_name("CASE_OR_DIR");
+  merge.add_option("--out", a.out, "The output folder whose corpus gets the result")
+      ->required()
+      ->type_name("DIR");
+  merge.add_option("--keep", a.keep, "At most so many cases, those that add most")
+      ->type_name("N")
+      ->transform(CLI::Validator(CheckDecimal, ""))
+      ->check(CLI::Range(size_t{1}, size_t{1} << 40).description(""));
   AddLibraryOptions(merge, a);
 }
 
 void AddBuildOptions(CLI::App& build, BuildArguments& a) {
   const CLI::Validator decimal(CheckDecimal, "");
-  build.add_option("source", a.source, "A tarball or a source tree (default: the distribution's MPICH)")->type_name("SOURCE");
+  build.add_option("source", a.source, "A tarball or a source tree (default: the distribution's MPICH)")
+      ->type_name("SOURCE");
   build.add_option("--prefix", a.prefix, "Where to install it")->required()->type_name("DIR");
   build.add_option("--cc", a.compiler, "The C compiler (default: the newest clang)")->type_name("COMPILER");
-  build.add_option("--jobs", a.jobs, "For make (default: one for each core)")->type_name("N")->transform(decimal)->check(CLI::Range(1, 1024).description(""));
-  build.add_option("--datatype-engine", a.datatype_engine, "MPICH's (default: yaksa)")->transform(CLI::IsMember({"yaksa", "dataloop"}, CLI::ignore_case));
-  build.add_option("--device", a.device, "MPICH's (default: ch4:ofi, or ch3:nemesis with dataloop)")->transform(CLI::IsMember({"ch4:ofi", "ch4:ucx", "ch3:nemesis", "ch3:sock"}, CLI::ignore_case));
-  build.add_option("--kernel-nesting", a.kernel_nesting, "Levels that yaksa's kernels cover (default: the fewest)")->type_name("N")->transform(decimal)->check(CLI::Range(1, 3).description(""));
-  build.add_option("--configure", a.configure, "An argument for configure, as in --configure=--with-ucx=/opt/ucx; may be repeated")->type_name("ARG")->allow_extra_args(false);
+  build.add_option("--jobs", a.jobs, "For make (default: one for each core)")
+      ->type_name("N")
+      ->transform(decimal)
+      ->check(CLI::Range(1, 1024).description(""));
+  build.add_option("--datatype-engine", a.datatype_engine, "MPICH's (default: yaksa)")
+      ->transform(CLI::IsMember({"yaksa", "dataloop"}, CLI::ignore_case));
+  build.add_option("--device", a.device, "MPICH's (default: ch4:ofi, or ch3:nemesis with dataloop)")
+      ->transform(CLI::IsMember({"ch4:ofi", "ch4:ucx", "ch3:nemesis", "ch3:sock"}, CLI::ignore_case));
+  build
+      .add_option("--kernel-nesting", a.kernel_nesting,
+                  "Levels that yaksa's kernels cover (default: the fewest)")
+      ->type_name("N")
+      ->transform(decimal)
+      ->check(CLI::Range(1, 3).description(""));
+  build
+      .add_option("--configure", a.configure,
+                  "An argument for configure, as in --configure=--with-ucx=/opt/ucx; may be repeated")
+      ->type_name("ARG")
+      ->allow_extra_args(false);
 }
 
 int Main(int argc, char** argv) {
@@ -150,7 +172,8 @@ int Main(int argc, char** argv) {
   AddLibraryOptions(add("doctor", "Check that a library can be tested, and explain if not", DoctorCommand),
                     a);
   AddMergeOptions(add("merge", "Distill corpora to the few cases that reach as much", MergeCommand), a);
-  AddBuildOptions(add("build-mpi", "Build MPICH or Open MPI with sanitizers and coverage", BuildMpiCommand), a.build);
+  AddBuildOptions(add("build-mpi", "Build MPICH or Open MPI with sanitizers and coverage", BuildMpiCommand),
+                  a.build);
 
   try {
     app.parse(argc, argv);

@@ -60,9 +60,11 @@ ExitStatus MergeCommand(const Arguments& arguments) {
   std::set<fs::path> judged;
   for (const auto& [text, entry] : entries) {
     std::vector<uint32_t> features;
-    if (CanTrace(entry.c, facts.capabilities)) std::ranges::copy(tracer.Run(entry.c), std::back_inserter(features));
+    if (CanTrace(entry.c, facts.capabilities))
+      std::ranges::copy(tracer.Run(entry.c), std::back_inserter(features));
     if (features.empty()) {
-      fmt::print("left out {}: it fails, has a mark, or needs what the library lacks\n", entry.files[0].string());
+      fmt::print("left out {}: it fails, has a mark, or needs what the library lacks\n",
+                 entry.files[0].string());
       continue;
     }
     std::ranges::sort(features);

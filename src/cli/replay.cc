@@ -60,7 +60,8 @@ void PrintTable(const std::vector<Column>& columns, const std::vector<std::files
 ExitStatus ReplayCommand(const Arguments& arguments) {
   std::vector<std::filesystem::path> files;
   for (const std::string& path : arguments.cases) {
-    const std::vector<std::filesystem::path> found = OutDir::IsAt(path) ? OutDir::FindingsAt(path) : CaseFilesAt(path);
+    const std::vector<std::filesystem::path> found =
+        OutDir::IsAt(path) ? OutDir::FindingsAt(path) : CaseFilesAt(path);
     if (found.empty()) throw InputError(fmt::format("{}: this folder holds no .case file", path));
     files.insert(files.end(), found.begin(), found.end());
   }

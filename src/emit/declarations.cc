@@ -6,8 +6,8 @@ namespace mpifuzz {
 
 std::string_view CName(CType type) {
   static constexpr std::array<std::string_view, kCTypeCount> kNames = {
-      "int",      "MPI_Aint",  "MPI_Count", "MPI_Datatype", "MPI_Request", "MPI_Status",
-      "MPI_Comm", "MPI_Group", "MPI_Info",  "MPI_Op",       "MPI_Message", "MPI_Win", "void *"};
+      "int",       "MPI_Aint", "MPI_Count", "MPI_Datatype", "MPI_Request", "MPI_Status", "MPI_Comm",
+      "MPI_Group", "MPI_Info", "MPI_Op",    "MPI_Message",  "MPI_Win",     "void *"};
   return kNames[static_cast<int>(type)];
 }
 

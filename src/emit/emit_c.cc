@@ -15,7 +15,8 @@ constexpr const char* kExpect = R"(#define EXPECT(got, relation, wanted) \
                        (long long)(got), #relation, (long long)(wanted))
 )";
 
-constexpr const char* kHeapBytes = R"(extern size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
+constexpr const char* kHeapBytes =
+    R"(extern size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
 static long heap_bytes(void) {
   if (__sanitizer_get_current_allocated_bytes) return __sanitizer_get_current_allocated_bytes();
 #if __GLIBC_PREREQ(2, 33)
@@ -104,7 +105,8 @@ std::string FunctionsOf(const std::vector<Lines>& bodies, const Declarations& de
                   "MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);"});
   }
   Append(main, bodies[0]);
-  Append(main, {"MPI_Finalize();", failure == Failure::kSanitizerWarning ? "return wrong || warnings;" : "return wrong;"});
+  Append(main, {"MPI_Finalize();",
+                failure == Failure::kSanitizerWarning ? "return wrong || warnings;" : "return wrong;"});
   return fmt::format("{}int main(void) {{\n{}}}\n", text, Wrapped(Indented(main)));
 }
 

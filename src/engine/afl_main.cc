@@ -1,6 +1,6 @@
-// Runs a libFuzzer target under afl-fuzz, by the protocol of its fork server: TARGET [FILE]. A worker serves input
-// after input, and a new one is forked only when it dies. Each initializes the target after the fork, so MPI is
-// never forked. The target needs no compiler of AFL++'s.
+// Runs a libFuzzer target under afl-fuzz, by the protocol of its fork server: TARGET [FILE]. A worker serves
+// input after input, and a new one is forked only when it dies. Each initializes the target after the fork,
+// so MPI is never forked. The target needs no compiler of AFL++'s.
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -53,7 +53,8 @@ void MoveCounters(uint8_t* map, Places& places) {
     for (size_t block = 0; block < counters.size(); block += 64) {
       static constexpr std::array<uint8_t, 64> kZeros{};
       const size_t end = std::min(block + kZeros.size(), counters.size());
-      if (end - block == kZeros.size() && std::memcmp(&counters[block], kZeros.data(), kZeros.size()) == 0) continue;
+      if (end - block == kZeros.size() && std::memcmp(&counters[block], kZeros.data(), kZeros.size()) == 0)
+        continue;
       for (size_t at = block; at < end; ++at) {
         if (counters[at] == 0) continue;
         uint16_t& place = places.of_counter[(first + at) % places.of_counter.size()];
@@ -75,7 +76,8 @@ struct Common {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const char* const path = argc > 1 ? argv[1] : nullptr;
   LLVMFuzzerInitialize(&argc, &argv);
-  for (const std::span<uint8_t> counters : std::span(modules).first(module_count)) std::ranges::fill(counters, 0);
+  for (const std::span<uint8_t> counters : std::span(modules).first(module_count))
+    std::ranges::fill(counters, 0);
   for (uint32_t word = 0; read(kFromFuzzer, &word, sizeof word) == sizeof word && Tell(getpid());) {
     common.running = true;
     RunInput(path);
@@ -91,7 +93,8 @@ struct Common {
 }  // namespace
 
 // NOLINTNEXTLINE(*-reserved-identifier,readability-identifier-naming)
-extern "C" [[gnu::visibility("default")]] void __sanitizer_cov_8bit_counters_init(uint8_t* begin, uint8_t* end) {
+extern "C" [[gnu::visibility("default")]] void __sanitizer_cov_8bit_counters_init(uint8_t* begin,
+                                                                                  uint8_t* end) {
   if (module_count < modules.size() && (module_count == 0 || modules[module_count - 1].data() != begin))
     modules[module_count++] = {begin, end};
 }
@@ -106,7 +109,8 @@ int main(int argc, char** argv) {
   }
   __sanitizer_cov_8bit_counters_init(std::begin(mpifuzz::extra_counters), std::end(mpifuzz::extra_counters));
   void* const map = shmat(static_cast<int>(std::strtol(map_id, nullptr, 10)), nullptr, 0);
-  void* const shared = mmap(nullptr, sizeof(Common), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  void* const shared =
+      mmap(nullptr, sizeof(Common), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (map == MAP_FAILED || shared == MAP_FAILED) return EXIT_FAILURE;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (Common& common = *static_cast<Common*>(shared);; common.running = false) {

@@ -33,16 +33,19 @@ unsigned afl_custom_fuzz_count(void* state, const uint8_t* /*data*/, size_t /*si
   return kMutantsOfEntry;
 }
 
-size_t afl_custom_fuzz(void* opaque, uint8_t* data, size_t size, uint8_t** out, uint8_t* other, size_t other_size, size_t room) {
+size_t afl_custom_fuzz(void* opaque, uint8_t* data, size_t size, uint8_t** out, uint8_t* other,
+                       size_t other_size, size_t room) {
   State& state = *static_cast<State*>(opaque);
   const std::string_view parent = state.made % kDepth == 0 ? mpifuzz::TextOf(data, size) : state.mutant;
   const bool crosses = ++state.made % 2 == 0 && other != nullptr;
-  state.mutant = mpifuzz::MutateInput(parent, crosses ? mpifuzz::TextOf(other, other_size) : "", state.seed++);
+  state.mutant =
+      mpifuzz::MutateInput(parent, crosses ? mpifuzz::TextOf(other, other_size) : "", state.seed++);
   *out = reinterpret_cast<uint8_t*>(state.mutant.data());
   return state.mutant.size() <= room ? state.mutant.size() : 0;
 }
 
-// afl-fuzz removes its System V segments only if it exits. Linux lets others attach one that is marked as removed.
+// afl-fuzz removes its System V segments only if it exits. Linux lets others attach one that is marked as
+// removed.
 void* shmat(int id, const void* address, int flags) noexcept {
   void* const memory = reinterpret_cast<decltype(shmat)*>(dlsym(RTLD_NEXT, "shmat"))(id, address, flags);
   shmctl(id, IPC_RMID, nullptr);

@@ -44,7 +44,9 @@ int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) { return 0; }
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   mpifuzz::Exchange& answer = mpifuzz::TheExchange();
   const std::string_view text = mpifuzz::TextOf(data, size);
-  if (!std::exchange(answer.unclaimed, false) || text != answer.input.Text()) mpifuzz::Ask(mpifuzz::Exchange::kRun, text);
-  for (const uint32_t feature : std::span(answer.features).first(answer.feature_count)) mpifuzz::NoteFeature(feature);
+  if (!std::exchange(answer.unclaimed, false) || text != answer.input.Text())
+    mpifuzz::Ask(mpifuzz::Exchange::kRun, text);
+  for (const uint32_t feature : std::span(answer.features).first(answer.feature_count))
+    mpifuzz::NoteFeature(feature);
   return 0;
 }

@@ -18,7 +18,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned
   return Deliver(mpifuzz::MutateInput(mpifuzz::TextOf(data, size), {}, seed), data, room);
 }
 
-size_t LLVMFuzzerCustomCrossOver(const uint8_t* first, size_t first_size, const uint8_t* second, size_t second_size,
-                                 uint8_t* out, size_t room, unsigned seed) {
-  return Deliver(mpifuzz::MutateInput(mpifuzz::TextOf(first, first_size), mpifuzz::TextOf(second, second_size), seed), out, room);
+size_t LLVMFuzzerCustomCrossOver(const uint8_t* first, size_t first_size, const uint8_t* second,
+                                 size_t second_size, uint8_t* out, size_t room, unsigned seed) {
+  return Deliver(
+      mpifuzz::MutateInput(mpifuzz::TextOf(first, first_size), mpifuzz::TextOf(second, second_size), seed),
+      out, room);
 }

@@ -1,4 +1,5 @@
-// What a fuzz target defines, in libFuzzer's terms. afl_main.cc and afl_mutator.cc make the same run under AFL++.
+// What a fuzz target defines, in libFuzzer's terms. afl_main.cc and afl_mutator.cc make the same run under
+// AFL++.
 #pragma once
 
 #include <cstddef>
@@ -11,15 +12,16 @@ extern "C" {
 int LLVMFuzzerInitialize(int* argc, char*** argv);
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed);
-size_t LLVMFuzzerCustomCrossOver(const uint8_t* first, size_t first_size, const uint8_t* second, size_t second_size,
-                                 uint8_t* out, size_t room, unsigned seed);
+size_t LLVMFuzzerCustomCrossOver(const uint8_t* first, size_t first_size, const uint8_t* second,
+                                 size_t second_size, uint8_t* out, size_t room, unsigned seed);
 }
 #pragma GCC visibility pop
 // NOLINTEND(readability-identifier-naming)
 
 namespace mpifuzz {
 
-// Defined by a target that links custom_mutator.cc. `other` may be empty. The result lasts until the next call.
+// Defined by a target that links custom_mutator.cc. `other` may be empty. The result lasts until the next
+// call.
 std::string_view MutateInput(std::string_view input, std::string_view other, unsigned seed);
 
 // Feedback of the target's own, beside that of instrumented code. The engine clears it before each run.
@@ -28,6 +30,8 @@ constexpr size_t kExtraCounters = 1 << 14;
 
 inline void NoteFeature(uint32_t feature) { extra_counters[feature % kExtraCounters] = 1; }
 
-inline std::string_view TextOf(const uint8_t* data, size_t size) { return {reinterpret_cast<const char*>(data), size}; }
+inline std::string_view TextOf(const uint8_t* data, size_t size) {
+  return {reinterpret_cast<const char*>(data), size};
+}
 
 }  // namespace mpifuzz

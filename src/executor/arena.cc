@@ -40,9 +40,9 @@ uint8_t* Arena::Take(int64_t bytes) {
 
 void Arena::UnmapExtra() {
   for (const std::span<uint8_t> own : extra_) {
- Allow(own.data(), own.size());
- munmap(own.data() - kFenceBytes, own.size() + 2 * kFenceBytes);
-}
+    Allow(own.data(), own.size());
+    munmap(own.data() - kFenceBytes, own.size() + 2 * kFenceBytes);
+  }
   extra_.clear();
 }
 

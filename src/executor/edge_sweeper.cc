@@ -15,9 +15,11 @@ namespace {
 // kept from being unloaded later.
 std::optional<Dl_info> Pin(const mpifuzz_module& module) {
   Dl_info file{};
-  if (module.places == nullptr || dladdr(module.counters, &file) == 0 || std::strcmp(file.dli_fname, module.path) != 0)
+  if (module.places == nullptr || dladdr(module.counters, &file) == 0 ||
+      std::strcmp(file.dli_fname, module.path) != 0)
     return std::nullopt;
-  return dlopen(file.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) != nullptr ? std::optional(file) : std::nullopt;
+  return dlopen(file.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) != nullptr ? std::optional(file)
+                                                                                    : std::nullopt;
 }
 
 const ModuleEdges* Find(const EdgeTable& table, int module_count, const mpifuzz_module& module) {
@@ -36,7 +38,9 @@ void PublishEdges(std::span<const mpifuzz_module> modules, EdgeTable& table) {
   uint32_t first = 0;
   for (const mpifuzz_module& module : modules) {
     const std::optional<Dl_info> file = Pin(module);
-    if (!file || count == kMaxModules || module.count > kMaxEdges - first || Find(table, count, module) != nullptr) continue;
+    if (!file || count == kMaxModules || module.count > kMaxEdges - first ||
+        Find(table, count, module) != nullptr)
+      continue;
     ModuleEdges& edges = table.modules[count++] = {{}, first, static_cast<uint32_t>(module.count)};
     std::snprintf(edges.path.data(), edges.path.size(), "%s", module.path);
     const auto base = reinterpret_cast<uintptr_t>(file->dli_fbase);
@@ -49,7 +53,8 @@ void PublishEdges(std::span<const mpifuzz_module> modules, EdgeTable& table) {
 
 EdgeSweeper::EdgeSweeper(std::span<const mpifuzz_module> modules, EdgeTable& table) : table_(&table) {
   for (const mpifuzz_module& module : modules) {
-    if (const ModuleEdges* const edges = Find(table, table.module_count, module); edges != nullptr && Pin(module))
+    if (const ModuleEdges* const edges = Find(table, table.module_count, module);
+        edges != nullptr && Pin(module))
       modules_.push_back({{module.counters, module.count}, edges->first});
   }
 }

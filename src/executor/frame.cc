@@ -6,12 +6,17 @@ Frame::Frame(const mpifuzz_binding& binding)
     : binding_(binding),
       widths_{sizeof(int),           sizeof(int64_t),      sizeof(int64_t),       binding.type_bytes,
               binding.request_bytes, binding.status_bytes, binding.comm_bytes,    binding.group_bytes,
-              binding.info_bytes,    binding.op_bytes,     binding.message_bytes, binding.window_bytes, sizeof(void*)} {}
+              binding.info_bytes,    binding.op_bytes,     binding.message_bytes, binding.window_bytes,
+              sizeof(void*)} {}
 
 void Frame::LayOut(const Plan& plan) {
-  const auto bytes_of = [this](const Variable& v) { return static_cast<size_t>(std::max(v.length, 1)) * WidthOf(v.type); };
+  const auto bytes_of = [this](const Variable& v) {
+    return static_cast<size_t>(std::max(v.length, 1)) * WidthOf(v.type);
+  };
   // Under ASan a gap follows each, so that the library cannot read past an array unseen.
-  const auto words_of = [&, gap = HasAsan() ? 2 : 0](const Variable& v) { return (bytes_of(v) + 7) / 8 + gap; };
+  const auto words_of = [&, gap = HasAsan() ? 2 : 0](const Variable& v) {
+    return (bytes_of(v) + 7) / 8 + gap;
+  };
   size_t words = 0;
   for (const Variable& variable : plan.variables) words += words_of(variable);
   Allow(variables_.data(), variables_.size() * sizeof(uint64_t));

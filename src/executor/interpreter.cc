@@ -33,8 +33,7 @@ struct Thread {
 
 // Wraps around, which a difference does not mind. mallinfo2 would need a newer C library.
 uint32_t HeapBytes() {
-  if (__sanitizer_get_current_allocated_bytes != nullptr)
-    return __sanitizer_get_current_allocated_bytes();
+  if (__sanitizer_get_current_allocated_bytes != nullptr) return __sanitizer_get_current_allocated_bytes();
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
   const struct mallinfo heap = mallinfo();

@@ -20,8 +20,12 @@ bool HasF90(const mpifuzz_binding& binding, const Leaf& leaf) {
   const std::array arguments = {leaf.precision < 0 ? undefined : leaf.precision,
                                 leaf.range < 0 ? undefined : leaf.range, reinterpret_cast<int64_t>(&handle)};
   const bool integer = leaf.f90 == F90Kind::kInteger;
-  const mpifuzz_call create = binding.calls[integer ? mpifuzz_Type_create_f90_integer : leaf.f90 == F90Kind::kReal ? mpifuzz_Type_create_f90_real : mpifuzz_Type_create_f90_complex][0];
-  return create != nullptr && create(&arguments[integer ? 1 : 0]) == 0 && HasSize(binding, handle, leaf.bytes);
+  const mpifuzz_call create =
+      binding.calls[integer                      ? mpifuzz_Type_create_f90_integer
+                    : leaf.f90 == F90Kind::kReal ? mpifuzz_Type_create_f90_real
+                                                 : mpifuzz_Type_create_f90_complex][0];
+  return create != nullptr && create(&arguments[integer ? 1 : 0]) == 0 &&
+         HasSize(binding, handle, leaf.bytes);
 }
 
 // The size of a Fortran type is the choice of a compiler that we cannot ask. One that differs from the usual

@@ -211,7 +211,8 @@ extern "C" [[gnu::visibility("default")]] unsigned ucp_worker_progress(void* wor
 }
 
 // Stands in for libc's poll, which is what libfabric calls.
-[[gnu::visibility("default")]] int StandInForPoll(void* files, unsigned long count, int timeout_ms) asm("poll");
+[[gnu::visibility("default")]] int StandInForPoll(void* files, unsigned long count,
+                                                  int timeout_ms) asm("poll");
 int StandInForPoll(void* files, unsigned long count, int timeout_ms) {
   static const auto kOriginal = reinterpret_cast<decltype(StandInForPoll)*>(dlsym(RTLD_NEXT, "poll"));
   const int events = kOriginal(files, count, timeout_ms);

@@ -257,7 +257,8 @@ OneSided OperationMaker::DrawOneSided() {
   option(choices_.OneIn(2), [](OneSided& s) { s.request = true; });
   option(choices_.OneIn(2), [&](OneSided& s) { s.flush = AnyOf<Flush>(choices_); });
   DrawCommon(step, comm.groups);
-  step.verb = choices_.Of({Access::kPut, Access::kGet, Access::kAccumulate, Access::kAccumulate, Access::kGetAccumulate});
+  step.verb = choices_.Of(
+      {Access::kPut, Access::kGet, Access::kAccumulate, Access::kAccumulate, Access::kGetAccumulate});
   if (!step.Accumulates()) return step;
   for (int tries = 0; tries < 3; ++tries) {
     step.op = static_cast<Operator>(choices_.Below(static_cast<int>(Operator::kUser)));

@@ -37,7 +37,8 @@ class ProgramMaker {
   }
 
   void AddOneSided() {
-    for (int64_t steps = choices_.Between(2, 6); steps > 0; --steps) AddWithin(maker_.DrawOneSided(), {usual_.calls / 8, usual_.bytes});
+    for (int64_t steps = choices_.Between(2, 6); steps > 0; --steps)
+      AddWithin(maker_.DrawOneSided(), {usual_.calls / 8, usual_.bytes});
   }
 
   void AddLifecycle() {
@@ -103,7 +104,8 @@ class ProgramMaker {
     if (tame.Has(Feature::kPack) || tame.Has(Feature::kExternal32)) AddTransfers(tame, choices_, case_);
     case_.steps.resize(std::min(case_.steps.size(), kMostSteps / 2));
     AddQueries(tame, choices_, case_);
-    while (case_.steps.size() > kMostSteps) case_.steps.erase(case_.steps.begin() + choices_.Below(std::ssize(case_.steps)));
+    while (case_.steps.size() > kMostSteps)
+      case_.steps.erase(case_.steps.begin() + choices_.Below(std::ssize(case_.steps)));
   }
 
   Workload LoadOf(const Step& step) const {

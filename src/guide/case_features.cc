@@ -41,13 +41,15 @@ class Lister {
   void AddStep(const Step& step, const Traits& traits, bool waited) {
     waited_ = waited;
     const auto* transfer = std::get_if<Transfer>(&step);
-    const int use = transfer != nullptr ? -1 - static_cast<int>(transfer->verb) : static_cast<int>(step.index());
+    const int use =
+        transfer != nullptr ? -1 - static_cast<int>(transfer->verb) : static_cast<int>(step.index());
     ForEachType(step, [&](TypeId type) { AddType(type, use); });
     static const Traits kAwkward = TraitsOfSort(Sort::kCondition) | TraitsOfSort(Sort::kCircumstance);
     std::vector<int> awkward;
     for (int bit = 0; bit < kFirstConstructorBit; ++bit) {
       if (!traits[bit] || !kAwkward[bit]) continue;
-      for (const int earlier : IsProgramStep(step) ? std::vector<int>() : awkward) Add(kTwoConditions, earlier, bit);
+      for (const int earlier : IsProgramStep(step) ? std::vector<int>() : awkward)
+        Add(kTwoConditions, earlier, bit);
       awkward.push_back(bit);
       Add(kCondition, use, bit);
     }
@@ -68,12 +70,15 @@ class Lister {
     return collective != nullptr ? -1 - static_cast<int>(collective->style) : INT8_MAX;
   }
 
-  int KindOf(TypeId type) const { return IsLeaf(type) ? -1 : static_cast<int>(types_.NodeOf(type).constructor); }
+  int KindOf(TypeId type) const {
+    return IsLeaf(type) ? -1 : static_cast<int>(types_.NodeOf(type).constructor);
+  }
 
   // The outermost levels, and the innermost loop.
   void AddType(TypeId type, int use) {
     const auto inner = [&](TypeId outer) {
-      return IsLeaf(outer) || types_.NodeOf(outer).children.empty() ? TypeId::kCHAR : types_.NodeOf(outer).children.back();
+      return IsLeaf(outer) || types_.NodeOf(outer).children.empty() ? TypeId::kCHAR
+                                                                    : types_.NodeOf(outer).children.back();
     };
     Add(kNesting, use, KindOf(type), KindOf(inner(type)));
     if (IsProgram(case_)) return;
@@ -91,9 +96,11 @@ class Lister {
   }
 
   void AddCalls(const Transfer& step) {
-    Add(kProtocol, step.verb, step.mode, SizeClass(BytesOf(types_, step.from)), HasGaps(step.from.pieces), HasGaps(step.into.pieces));
+    Add(kProtocol, step.verb, step.mode, SizeClass(BytesOf(types_, step.from)), HasGaps(step.from.pieces),
+        HasGaps(step.into.pieces));
     Add(kEnds, step.verb, step.from.join, step.into.join, step.from.packed, step.into.packed);
-    Add(kQuestion, step.get_count, step.get_elements, BytesOf(types_, step.from) < BytesOf(types_, step.into));
+    Add(kQuestion, step.get_count, step.get_elements,
+        BytesOf(types_, step.from) < BytesOf(types_, step.into));
   }
 
   void AddCalls(const Query& step) { Add(kQuestion, step.verb, step.form, KindOf(step.type), 0); }
@@ -108,7 +115,8 @@ class Lister {
   void AddCalls(const Messages& step) {
     const int size = SizeClass(BytesOf(types_, step.from[0]));
     Add(kProtocol, step.mode, step.post, size, HasGaps(step.from) || HasGaps(step.into), waited_, 0);
-    Add(kRequestState, step.send, step.receive, step.mode, step.pending || step.free_requests, step.rounds > 1);
+    Add(kRequestState, step.send, step.receive, step.mode, step.pending || step.free_requests,
+        step.rounds > 1);
     Add(kMatching, step.receive, step.any_source, step.any_tag, step.post, step.traffic == Traffic::kNull);
     AddCompletion(step.completion, static_cast<int>(step.send));
     if (!step.comm.empty()) Add(kCommunicator, step.comm.back().verb, step.traffic);
@@ -142,9 +150,11 @@ void ListCaseFeatures(const Case& c, uint64_t waited_steps, std::vector<uint32_t
   Lister lister(c, features);
   const std::vector<Traits>& traits = finder.Of(c);
   // Between ranks, whether a request is still active is a matter of timing.
-  for (size_t i = 0; i < c.steps.size(); ++i) lister.AddStep(c.steps[i], traits[i], c.ranks == 1 && (waited_steps >> (i % 64) & 1) != 0);
+  for (size_t i = 0; i < c.steps.size(); ++i)
+    lister.AddStep(c.steps[i], traits[i], c.ranks == 1 && (waited_steps >> (i % 64) & 1) != 0);
   // Messages to self, to a peer and among several take different code.
-  for (uint32_t& feature : features) feature = (feature + 7919 * std::min(c.ranks, IsProgram(c) ? 3 : 2)) % kCaseFeatureCount;
+  for (uint32_t& feature : features)
+    feature = (feature + 7919 * std::min(c.ranks, IsProgram(c) ? 3 : 2)) % kCaseFeatureCount;
 }
 
 }  // namespace mpifuzz

@@ -19,7 +19,8 @@ std::vector<size_t> GreedyCover(const std::vector<CoverCandidate>& candidates, s
     const auto [earlier_gain, bytes, place] = queue.top();
     queue.pop();
     const std::vector<uint32_t>& features = candidates[-place].features;
-    const int64_t gain = std::ranges::count_if(features, [&](uint32_t feature) { return !covered.contains(feature); });
+    const int64_t gain =
+        std::ranges::count_if(features, [&](uint32_t feature) { return !covered.contains(feature); });
     if (gain == 0) continue;
     if (gain < earlier_gain) {
       queue.emplace(gain, bytes, place);

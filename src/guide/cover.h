@@ -12,7 +12,8 @@ struct CoverCandidate {
   size_t bytes;
 };
 
-// The places of at most `most` candidates. Each adds more than any after it, and of equals it is the smallest.
+// The places of at most `most` candidates. Each adds more than any after it, and of equals it is the
+// smallest.
 std::vector<size_t> GreedyCover(const std::vector<CoverCandidate>& candidates, size_t most);
 
 }  // namespace mpifuzz

@@ -7,7 +7,9 @@ namespace {
 
 // A later case may always reach what an earlier one reached by accident, so there are a few more chances.
 constexpr uint16_t kLastChance = 1024;
-bool GetsChance(uint16_t sighting) { return sighting <= 3 || sighting == 16 || sighting == 128 || sighting == kLastChance; }
+bool GetsChance(uint16_t sighting) {
+  return sighting <= 3 || sighting == 16 || sighting == 128 || sighting == kLastChance;
+}
 
 }  // namespace
 
@@ -28,7 +30,8 @@ void Novelty::Accept(std::span<const uint32_t> features, int owner) {
   for (const uint32_t feature : features) states_[feature] = {++counts_[owner], static_cast<uint16_t>(owner)};
 }
 
-void Novelty::Tell(std::span<const uint32_t> features, int owner, bool of_mutant, std::vector<uint32_t>& numbers) {
+void Novelty::Tell(std::span<const uint32_t> features, int owner, bool of_mutant,
+                   std::vector<uint32_t>& numbers) {
   constexpr uint16_t kCommon = 2000;
   numbers.clear();
   for (const uint32_t feature : features) {

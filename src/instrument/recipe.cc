@@ -25,8 +25,9 @@ std::string Instrumentation(const fs::path& tree, const Compiler& compiler) {
 
 // Newer compilers refuse what older releases still do.
 std::string Tolerant(const Compiler& compiler) {
-  return fmt::format("CC={} -Wno-int-conversion -Wno-incompatible-pointer-types -Wno-implicit-function-declaration",
-                     compiler.path.string());
+  return fmt::format(
+      "CC={} -Wno-int-conversion -Wno-incompatible-pointer-types -Wno-implicit-function-declaration",
+      compiler.path.string());
 }
 
 // Until it learnt to ask this, yaksa's generator made code for one level that does not compile.
@@ -48,21 +49,26 @@ Strings PrepareMpich(const fs::path& tree, const BuildOptions& options, std::vec
   if (!fs::exists(tree / "configure"))
     steps.push_back({"autogen", tree, {"./autogen.sh", "--without-fortran"}});
   if (uses_yaksa) {
-    steps.push_back({"generate kernels",
-                     yaksa,
-                     {"./autogen.sh", fmt::format("--pup-max-nesting={}", std::max(options.kernel_nesting.value_or(1), LeastNesting(yaksa)))}});
+    steps.push_back(
+        {"generate kernels",
+         yaksa,
+         {"./autogen.sh", fmt::format("--pup-max-nesting={}",
+                                      std::max(options.kernel_nesting.value_or(1), LeastNesting(yaksa)))}});
   }
   // In 4.2.1, ch4 does not link with dataloop.
-  const std::string device = !options.device.empty() ? options.device : uses_yaksa ? "ch4:ofi" : "ch3:nemesis";
+  const std::string device = !options.device.empty() ? options.device
+                             : uses_yaksa            ? "ch4:ofi"
+                                                     : "ch3:nemesis";
   // The launcher is left alone.
   Strings arguments = {"MPICHLIB_CFLAGS=" + Instrumentation(tree, options.compiler),
                        fmt::format("MPICH_MPICC_CFLAGS={}", kSanitizers),
-"--with-device=" + device,
+                       "--with-device=" + device,
                        "--enable-fast=O1",
                        "--disable-fortran",
                        "--disable-cxx",
                        "--disable-romio"};
-  if (has_engines) arguments.push_back(fmt::format("--with-datatype-engine={}", uses_yaksa ? "yaksa" : "dataloop"));
+  if (has_engines)
+    arguments.push_back(fmt::format("--with-datatype-engine={}", uses_yaksa ? "yaksa" : "dataloop"));
   if (device.starts_with("ch4")) arguments.emplace_back("--enable-ch4-netmod-inline=no");
   return arguments;
 }
@@ -72,9 +78,16 @@ Strings PrepareOpenMpi(const fs::path& tree, const BuildOptions& options, std::v
     throw InputError("--device, --datatype-engine and --kernel-nesting are for MPICH, and this is Open MPI");
   if (!fs::exists(tree / "configure")) steps.push_back({"autogen", tree, {"./autogen.pl"}});
   // Before version 5, configure links an object of ours with the C++ compiler.
-  const std::string cxx = options.compiler.path.string() + (options.compiler.is_clang ? " --driver-mode=g++" : " -lstdc++");
-  return {fmt::format("CXX={} {}", cxx, kSanitizers), "CFLAGS=-O1 " + Instrumentation(tree, options.compiler), fmt::format("--with-wrapper-cflags={}", kSanitizers), fmt::format("--with-wrapper-ldflags={}", kSanitizers), "--disable-mpi-fortran", "--disable-oshmem",
-          "--disable-io-romio", "--disable-sphinx"};
+  const std::string cxx =
+      options.compiler.path.string() + (options.compiler.is_clang ? " --driver-mode=g++" : " -lstdc++");
+  return {fmt::format("CXX={} {}", cxx, kSanitizers),
+          "CFLAGS=-O1 " + Instrumentation(tree, options.compiler),
+          fmt::format("--with-wrapper-cflags={}", kSanitizers),
+          fmt::format("--with-wrapper-ldflags={}", kSanitizers),
+          "--disable-mpi-fortran",
+          "--disable-oshmem",
+          "--disable-io-romio",
+          "--disable-sphinx"};
 }
 
 }  // namespace

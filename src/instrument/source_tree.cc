@@ -72,7 +72,8 @@ fs::path CopySource(const fs::path& source, const fs::path& work, BuildLog& log)
   for (const auto& entry : fs::directory_iterator(into)) {
     if (fs::exists(entry.path() / "configure.ac")) return entry.path();
   }
-  throw InputError(fmt::format("{} is not the source of MPICH or Open MPI: it has no configure.ac", source.string()));
+  throw InputError(
+      fmt::format("{} is not the source of MPICH or Open MPI: it has no configure.ac", source.string()));
 }
 
 }  // namespace mpifuzz

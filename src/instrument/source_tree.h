@@ -5,8 +5,8 @@
 
 namespace mpifuzz {
 
-// `source` is a tarball or a folder, or empty for the distribution's source package of MPICH. Gives the top of
-// the tree, somewhere under `work`. Throws InputError and SetupError.
+// `source` is a tarball or a folder, or empty for the distribution's source package of MPICH. Gives the top
+// of the tree, somewhere under `work`. Throws InputError and SetupError.
 std::filesystem::path CopySource(const std::filesystem::path& source, const std::filesystem::path& work,
                                  BuildLog& log);
 

@@ -108,10 +108,11 @@ int shm_open(const char* name, int flags, mode_t mode) {
   return Next<decltype(shm_open)>("shm_open")(name, flags, mode);
 }
 
-// libfabric reads all the kernel's symbols twice, to learn whether its network cards can reach a GPU. That takes
-// longer than the rest of MPI_Init.
+// libfabric reads all the kernel's symbols twice, to learn whether its network cards can reach a GPU. That
+// takes longer than the rest of MPI_Init.
 FILE* fopen(const char* path, const char* mode) {
-  const bool skipped = path != nullptr && std::strcmp(path, "/proc/kallsyms") == 0 && std::getenv(mpifuzz::kNoNetworkVariable) != nullptr;
+  const bool skipped = path != nullptr && std::strcmp(path, "/proc/kallsyms") == 0 &&
+                       std::getenv(mpifuzz::kNoNetworkVariable) != nullptr;
   return Next<decltype(fopen)>("fopen")(skipped ? "/dev/null" : path, mode);
 }
 

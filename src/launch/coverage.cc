@@ -8,8 +8,12 @@ namespace mpifuzz {
 
 // A library may write anywhere in its process, so nothing in the table is trusted to be in range.
 std::vector<ModuleEdges> Coverage::Modules() const {
-  std::vector<ModuleEdges> modules(table_->modules.begin(), table_->modules.begin() + std::clamp(table_->module_count.load(), 0, kMaxModules));
-  std::erase_if(modules, [](const ModuleEdges& m) { return m.path.back() != 0 || m.first > kMaxEdges || m.count > kMaxEdges - m.first; });
+  std::vector<ModuleEdges> modules(
+      table_->modules.begin(),
+      table_->modules.begin() + std::clamp(table_->module_count.load(), 0, kMaxModules));
+  std::erase_if(modules, [](const ModuleEdges& m) {
+    return m.path.back() != 0 || m.first > kMaxEdges || m.count > kMaxEdges - m.first;
+  });
   return modules;
 }
 
@@ -21,7 +25,8 @@ uint32_t Coverage::EdgeCount() const {
 
 int64_t Coverage::ReachedCount() const {
   int64_t count = 0;
-  for (uint32_t edge = 0, end = EdgeCount(); edge < end; ++edge) count += table_->reached[edge] != 0 && table_->offsets[edge] != 0;
+  for (uint32_t edge = 0, end = EdgeCount(); edge < end; ++edge)
+    count += table_->reached[edge] != 0 && table_->offsets[edge] != 0;
   return count;
 }
 
@@ -42,7 +47,8 @@ void Coverage::Adopt(const std::string& module, const std::vector<uint32_t>& off
   std::unordered_set<uint32_t> strays(offsets.begin(), offsets.end());
   std::vector<uint32_t> edges;
   for (const ModuleEdges& known : Modules()) {
-    for (uint32_t edge = known.first; module == known.path.data() && edge < known.first + known.count; ++edge) {
+    for (uint32_t edge = known.first; module == known.path.data() && edge < known.first + known.count;
+         ++edge) {
       if (strays.erase(table_->offsets[edge]) != 0) edges.push_back(edge);
     }
   }

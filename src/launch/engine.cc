@@ -21,9 +21,16 @@ constexpr int64_t kAnswersBetweenClearings = 100'000;
 
 // The driver decides what a hang is, and an engine waits while the others have their turns.
 Strings LibFuzzerCommand(const fs::path& scratch, uint32_t seed) {
-  return {Resources() / "libfuzzer-engine", scratch / "seeds", fmt::format("-seed={}", seed | 1),
-          fmt::format("-max_len={}", kMaxInputBytes), fmt::format("-artifact_prefix={}/", scratch.string()),
-          "-timeout=0", "-report_slow_units=1000000", "-rss_limit_mb=0", "-reload=0", "-verbosity=0"};
+  return {Resources() / "libfuzzer-engine",
+          scratch / "seeds",
+          fmt::format("-seed={}", seed | 1),
+          fmt::format("-max_len={}", kMaxInputBytes),
+          fmt::format("-artifact_prefix={}/", scratch.string()),
+          "-timeout=0",
+          "-report_slow_units=1000000",
+          "-rss_limit_mb=0",
+          "-reload=0",
+          "-verbosity=0"};
 }
 
 Strings AflCommand(const fs::path& scratch, uint32_t seed) {
@@ -34,11 +41,28 @@ Strings AflCommand(const fs::path& scratch, uint32_t seed) {
     const std::string name(*setting, std::strcspn(*setting, "="));
     if (name.starts_with("AFL_") || name.ends_with("SAN_OPTIONS")) Append(command, {"-u", name});
   }
-  Append(command, {"LD_PRELOAD=" + mutator, "AFL_CUSTOM_MUTATOR_LIBRARY=" + mutator,
-          "AFL_CUSTOM_MUTATOR_ONLY=1", "AFL_DISABLE_TRIM=1", "AFL_FAST_CAL=1", "AFL_SKIP_BIN_CHECK=1",
-          "AFL_MAP_SIZE=65536", "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_NO_UI=1",
-          "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", OnPath("afl-fuzz"), "-i", scratch / "seeds", "-o", scratch / "afl",
-          "-s", std::to_string(seed), "-t", "2000000000", "--", Resources() / "afl-target"});
+  Append(command, {"LD_PRELOAD=" + mutator,
+                   "AFL_CUSTOM_MUTATOR_LIBRARY=" + mutator,
+                   "AFL_CUSTOM_MUTATOR_ONLY=1",
+                   "AFL_DISABLE_TRIM=1",
+                   "AFL_FAST_CAL=1",
+                   "AFL_SKIP_BIN_CHECK=1",
+                   "AFL_MAP_SIZE=65536",
+                   "AFL_NO_AFFINITY=1",
+                   "AFL_SKIP_CPUFREQ=1",
+                   "AFL_NO_UI=1",
+                   "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
+                   OnPath("afl-fuzz"),
+                   "-i",
+                   scratch / "seeds",
+                   "-o",
+                   scratch / "afl",
+                   "-s",
+                   std::to_string(seed),
+                   "-t",
+                   "2000000000",
+                   "--",
+                   Resources() / "afl-target"});
   return command;
 }
 
@@ -57,8 +81,9 @@ Engine::Engine(EngineKind kind, const Strings& seeds, uint32_t random_seed) {
   keeps_scratch_ = std::make_unique<Job>(scratch, Strings());
   fs::create_directory(scratch / "seeds");
   for (size_t i = 0; i < seeds.size(); ++i) std::ofstream(scratch / "seeds" / std::to_string(i)) << seeds[i];
-  job_ = std::make_unique<Job>(scratch, (kind == EngineKind::kAfl ? AflCommand : LibFuzzerCommand)(scratch, random_seed),
-                               Strings{fmt::format("{}={}", kExchangeVariable, exchange_.Path())});
+  job_ = std::make_unique<Job>(
+      scratch, (kind == EngineKind::kAfl ? AflCommand : LibFuzzerCommand)(scratch, random_seed),
+      Strings{fmt::format("{}={}", kExchangeVariable, exchange_.Path())});
 }
 
 Exchange* Engine::Request(const Deadline& deadline) {

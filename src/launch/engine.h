@@ -1,4 +1,5 @@
-// libFuzzer or afl-fuzz as a child process, which chooses inputs and asks the driver to mutate and to run them.
+// libFuzzer or afl-fuzz as a child process, which chooses inputs and asks the driver to mutate and to run
+// them.
 #pragma once
 
 #include <memory>

@@ -72,8 +72,8 @@ fs::path SubstituteFor(const std::string& own, const Sanitizers& sanitizers, con
     const std::optional<Compiler> named = CompilerNamed(own);
     if (named && named->is_clang != sanitizers.of_gcc) return "";
     if (const std::optional<Compiler> other = FindCompiler(!sanitizers.of_gcc)) return other->path;
-    throw SetupError(fmt::format("the library of {} is sanitized by {}, which is not on PATH", wrapper.string(),
-                                 sanitizers.of_gcc ? "gcc" : "clang"));
+    throw SetupError(fmt::format("the library of {} is sanitized by {}, which is not on PATH",
+                                 wrapper.string(), sanitizers.of_gcc ? "gcc" : "clang"));
   }
   if (!OnPath(own).empty()) return "";
   for (const fs::path& compiler : {OnPath("cc"), OnPath("gcc"), NewestOnPath("clang")}) {
@@ -109,8 +109,8 @@ void Library::ChooseCompiler(const std::string& shown) {
 }
 
 void Library::BuildRankProgram(const std::string& shown) {
-  std::string identity =
-      wrapper_.string() + Stamp(wrapper_) + shown + fmt::format("{} {}", fmt::join(compiler_env_, " "), fmt::join(link_flags_, " "));
+  std::string identity = wrapper_.string() + Stamp(wrapper_) + shown +
+                         fmt::format("{} {}", fmt::join(compiler_env_, " "), fmt::join(link_flags_, " "));
   for (const std::string& word : WordsOf(shown)) {
     if (word.starts_with("-I/")) identity += Stamp(fs::path(word.substr(2)) / "mpi.h");
   }
@@ -120,9 +120,9 @@ void Library::BuildRankProgram(const std::string& shown) {
 
   const fs::path scratch = Job::NewScratch(resources), built = scratch / "rank";
   const Job keeps_scratch(scratch, {});
-  const Finished compiled =
-      Compile({"-std=gnu99", "-O1", "-g", "-w", "-I" + resources.string(), resources / "src/mpi/rank.c", resources / "src/mpi/bind_library.c", "-o",
-               built, resources / "libexecutor.so", "-rdynamic", "-ldl"});
+  const Finished compiled = Compile({"-std=gnu99", "-O1", "-g", "-w", "-I" + resources.string(),
+                                     resources / "src/mpi/rank.c", resources / "src/mpi/bind_library.c", "-o",
+                                     built, resources / "libexecutor.so", "-rdynamic", "-ldl"});
   if (compiled.status != 0 || !IsProgram(built)) {
     throw SetupError(
         fmt::format("{} cannot compile an MPI program; is it the wrapper of an MPI library, with its headers "

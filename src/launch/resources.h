@@ -6,7 +6,8 @@
 namespace mpifuzz {
 
 // A folder in the user's cache, for this build of mpifuzz, with: keeper, libconfine.so, libexecutor.so, the
-// rank program's sources under src/, and corpus/. Unpacked at first use. Throws SetupError.
+// engines' programs, the rank program's sources under src/, and corpus/. Unpacked at first use. Throws
+// SetupError.
 const std::filesystem::path& Resources();
 
 }  // namespace mpifuzz

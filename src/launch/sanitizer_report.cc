@@ -37,7 +37,8 @@ bool IsOurs(const Address& address) {
   return name == "libexecutor.so" || name == "libconfine.so";
 }
 
-// A search meets the same few stacks again and again, and each run of the symbolizer takes as long as a launch.
+// A search meets the same few stacks again and again, and each run of the symbolizer takes as long as a
+// launch.
 std::map<Address, InlineChain> Lookup(const Lines& lines) {
   static std::mutex mutex;
   static std::map<Address, InlineChain> cache;
@@ -54,7 +55,8 @@ std::map<Address, InlineChain> Lookup(const Lines& lines) {
   }
   for (const auto& [module, offsets] : missing) {
     const std::vector<InlineChain> found = Symbolize(module, offsets);
-    for (size_t i = 0; i < offsets.size(); ++i) chains[{module, offsets[i]}] = cache[{module, offsets[i]}] = found[i];
+    for (size_t i = 0; i < offsets.size(); ++i)
+      chains[{module, offsets[i]}] = cache[{module, offsets[i]}] = found[i];
   }
   return chains;
 }
@@ -66,7 +68,9 @@ std::string ShortPath(const fs::path& file) {
   if (file.filename() == "repro.c") return "repro.c";
   if (file.is_relative()) return file;
   fs::path end;
-  for (auto part = parts.end() - std::min<int64_t>(kParts, std::ssize(parts) - 1); part != parts.end(); ++part) end /= *part;
+  for (auto part = parts.end() - std::min<int64_t>(kParts, std::ssize(parts) - 1); part != parts.end();
+       ++part)
+    end /= *part;
   return end;
 }
 
@@ -74,28 +78,32 @@ bool IsRuntime(const Address& address, const SourcePlace& place) {
   const std::string module = fs::path(address.first).filename();
   const bool in_program = module == "repro" || module.starts_with("rank-");
   // Clang links its runtime into the program, with no line numbers. So may a library be, but with them.
-  return (in_program && (place.line == 0 || place.function.starts_with("__"))) || module.starts_with("libc.so") ||
-         module.find("san.so") != std::string::npos || module.starts_with("libclang_rt");
+  return (in_program && (place.line == 0 || place.function.starts_with("__"))) ||
+         module.starts_with("libc.so") || module.find("san.so") != std::string::npos ||
+         module.starts_with("libclang_rt");
 }
 
 bool IsCaller(const Address& address, const SourcePlace& place) {
-  return IsOurs(address) || place.file.ends_with("/repro.c") || place.file.find("/src/mpi/bind_") != std::string::npos ||
-         place.file.ends_with("/src/mpi/calls.def");
+  return IsOurs(address) || place.file.ends_with("/repro.c") ||
+         place.file.find("/src/mpi/bind_") != std::string::npos || place.file.ends_with("/src/mpi/calls.def");
 }
 
 // What MPI asks of a library though C leaves it undefined, or "". It shows in hundreds of copying routines.
 std::string_view AskedFor(const std::string& line) {
   const auto says = [&](auto... words) { return ((line.find(words) != std::string::npos) || ...); };
   if (says("misaligned address")) return "misaligned data";
-  return says("to null pointer", "produced null pointer", "overflowed to 0x", "insufficient space") && !says("store to null")
-             ? "an offset from MPI_BOTTOM or beyond an object" : "";
+  return says("to null pointer", "produced null pointer", "overflowed to 0x", "insufficient space") &&
+                 !says("store to null")
+             ? "an offset from MPI_BOTTOM or beyond an object"
+             : "";
 }
 
 // The words that say what is undefined, without the values.
 std::string UndefinedWords(const std::string& line) {
   constexpr size_t kMostWords = 6;
   const std::string message = line.substr(line.find(kUndefinedMark) + kUndefinedMark.size());
-  std::istringstream in(message.substr(0, std::min({message.find_first_of(":,'"), message.find(" for "), message.find(" of type")})));
+  std::istringstream in(message.substr(
+      0, std::min({message.find_first_of(":,'"), message.find(" for "), message.find(" of type")})));
   Lines words;
   for (std::string word; words.size() < kMostWords && in >> word;) {
     const bool is_value = word.find_first_of("0123456789") != std::string::npos;
@@ -108,9 +116,11 @@ std::string UndefinedWords(const std::string& line) {
 
 // Ranks poison the guard zones where a reproducer has a heap, stack or static object that ends.
 std::string MemoryFault(const Lines& lines) {
-  const std::string said = lines[0].substr(lines[0].find("Sanitizer: ") + std::string_view("Sanitizer: ").size());
+  const std::string said =
+      lines[0].substr(lines[0].find("Sanitizer: ") + std::string_view("Sanitizer: ").size());
   const auto says = [&](auto... words) { return ((said.find(words) != std::string::npos) || ...); };
-  const auto access = std::ranges::find_if(lines, [](const std::string& line) { return line.starts_with("READ") || line.starts_with("WRITE"); });
+  const auto access = std::ranges::find_if(
+      lines, [](const std::string& line) { return line.starts_with("READ") || line.starts_with("WRITE"); });
   const bool writes = access != lines.end() && access->starts_with("WRITE");
   if (says("buffer-overflow", "buffer-underflow", "use-after-poison", "unknown-crash"))
     return writes ? "writes outside a buffer" : "reads outside a buffer";
@@ -123,16 +133,20 @@ std::string MemoryFault(const Lines& lines) {
 }
 
 bool StartsReport(const std::string& line) {
-  return std::ranges::any_of(std::array<std::string_view, 3>{kUndefinedMark, "ERROR: AddressSanitizer: ", "WARNING: ThreadSanitizer: "},
+  return std::ranges::any_of(std::array<std::string_view, 3>{kUndefinedMark, "ERROR: AddressSanitizer: ",
+                                                             "WARNING: ThreadSanitizer: "},
                              [&](std::string_view mark) { return line.find(mark) != std::string::npos; });
 }
 
 SanitizerReport Read(const Lines& lines) {
   const bool undefined = lines[0].find(kUndefinedMark) != std::string::npos;
   const std::string asked_for(undefined ? AskedFor(lines[0]) : "");
-  SanitizerReport report{.undefined = undefined,
-                         .asked_for = !asked_for.empty(),
-                         .fault = !undefined ? MemoryFault(lines) : fmt::format("has undefined behaviour ({})", asked_for.empty() ? UndefinedWords(lines[0]) : asked_for)};
+  SanitizerReport report{
+      .undefined = undefined,
+      .asked_for = !asked_for.empty(),
+      .fault = !undefined ? MemoryFault(lines)
+                          : fmt::format("has undefined behaviour ({})",
+                                        asked_for.empty() ? UndefinedWords(lines[0]) : asked_for)};
   const std::map<Address, InlineChain> chains = Lookup(lines);
   Lines functions;
   bool first_stack = true, in_stack = false, past_library = false;
@@ -142,24 +156,31 @@ SanitizerReport Read(const Lines& lines) {
     if (!address) {
       first_stack &= !std::exchange(in_stack, false);
       const size_t path_end = undefined && report.text.empty() ? line.find(':') : 0;
-      report.text += (path_end == 0 ? "" : ShortPath(line.substr(0, path_end))) + line.substr(path_end) + "\n";
+      report.text +=
+          (path_end == 0 ? "" : ShortPath(line.substr(0, path_end))) + line.substr(path_end) + "\n";
       continue;
     }
     if (!std::exchange(in_stack, true)) number = 0, past_library = false;
     for (const SourcePlace& place : past_library ? InlineChain() : chains.at(*address)) {
-      const std::string offset = fmt::format("{}+{:#x}", fs::path(address->first).filename().string(), address->second);
+      const std::string offset =
+          fmt::format("{}+{:#x}", fs::path(address->first).filename().string(), address->second);
       past_library = IsCaller(*address, place);
       if (past_library && !place.file.ends_with("/repro.c")) break;
-      report.text += fmt::format("    #{} {} {}\n", number++, place.function.empty() ? "?" : place.function,
-                                 place.line == 0 ? "(" + offset + ")" : fmt::format("{}:{}", ShortPath(place.file), place.line));
+      report.text += fmt::format(
+          "    #{} {} {}\n", number++, place.function.empty() ? "?" : place.function,
+          place.line == 0 ? "(" + offset + ")" : fmt::format("{}:{}", ShortPath(place.file), place.line));
       if (first_stack && !past_library && !IsRuntime(*address, place))
         functions.push_back(place.function.empty() ? offset : place.function);
     }
   }
   functions.resize(std::min(functions.size(), kFramesOfSite));
   // UBSan speaks once for each place in the source, so which caller it meets is chance.
-  const std::string place = fs::path(lines[0].substr(0, lines[0].find(':', lines[0].find(':') + 1))).filename();
-  report.site = StableHash(fmt::format("{} {}", report.fault, report.asked_for ? "" : undefined ? place : fmt::format("{}", fmt::join(functions, " "))));
+  const std::string place =
+      fs::path(lines[0].substr(0, lines[0].find(':', lines[0].find(':') + 1))).filename();
+  report.site = StableHash(fmt::format("{} {}", report.fault,
+                                       report.asked_for ? ""
+                                       : undefined      ? place
+                                                        : fmt::format("{}", fmt::join(functions, " "))));
   if (functions.empty()) return report;
   report.function = functions[0];
   const Lines kin = undefined ? Lines{functions[0]} : Lines(functions.begin() + 1, functions.end());
@@ -176,8 +197,12 @@ std::vector<SanitizerReport> SanitizerReportsIn(const std::string& output, size_
   for (std::string line; std::getline(in, line);) {
     if (StartsReport(line)) {
       // Ranks that fail together print in turns. The first stack then follows several headings.
-      const bool awaits_stack = open && std::ranges::none_of(found.back(), [](const std::string& l) { return AddressIn(l).has_value(); });
-      if (awaits_stack && line.find(kUndefinedMark) == std::string::npos && found.back()[0].find(kUndefinedMark) == std::string::npos) continue;
+      const bool awaits_stack = open && std::ranges::none_of(found.back(), [](const std::string& l) {
+                                  return AddressIn(l).has_value();
+                                });
+      if (awaits_stack && line.find(kUndefinedMark) == std::string::npos &&
+          found.back()[0].find(kUndefinedMark) == std::string::npos)
+        continue;
       found.emplace_back();
       open = true;
     }

@@ -9,14 +9,15 @@ namespace mpifuzz {
 
 struct SanitizerReport {
   bool undefined = false;  // Of UBSan.
-  bool asked_for = false;  // MPI asks for what it reports: data at any address, or at offsets from MPI_BOTTOM.
-  std::string fault;      // Such as "reads outside a buffer", with no address or number in it.
-  std::string function;   // The library's innermost.
+  bool asked_for =
+      false;             // MPI asks for what it reports: data at any address, or at offsets from MPI_BOTTOM.
+  std::string fault;     // Such as "reads outside a buffer", with no address or number in it.
+  std::string function;  // The library's innermost.
   // Equal for the same fault under the same stack, in a rank and in a reproducer, and from run to run.
   uint64_t site = 0;
   // Likewise for the stack below `function`, or for all of UBSan's lines in that; 0 if there is none.
   uint64_t family = 0;
-  std::string text;      // Symbolized.
+  std::string text;  // Symbolized.
 };
 
 // All those in a process's output, in order. Thread-safe.

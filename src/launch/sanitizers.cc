@@ -32,7 +32,8 @@ std::vector<fs::path> LibrariesIn(const std::vector<std::string>& command) {
   for (const std::string& word : command) {
     if (word.starts_with('/') && (word.ends_with(".a") || word.find(".so") != std::string::npos))
       files.emplace_back(word);
-    for (const fs::path& folder : word.starts_with("-l") && word.size() > 2 ? folders : std::vector<fs::path>()) {
+    for (const fs::path& folder :
+         word.starts_with("-l") && word.size() > 2 ? folders : std::vector<fs::path>()) {
       const fs::path shared = folder / fmt::format("lib{}.so", word.substr(2));
       const fs::path file = fs::exists(shared) ? shared : fs::path(shared).replace_extension(".a");
       if (fs::exists(file) && word != "-lc" && word != "-lm") files.push_back(file);
@@ -45,7 +46,8 @@ std::vector<fs::path> LibrariesIn(const std::vector<std::string>& command) {
 std::string NamesIn(const fs::path& file) {
   std::ifstream in(file, std::ios::binary);
   const auto read = [&](uint64_t at, void* into, size_t bytes) {
-    return bool{in.seekg(static_cast<std::streamoff>(at)).read(static_cast<char*>(into), static_cast<std::streamsize>(bytes))};
+    return bool{in.seekg(static_cast<std::streamoff>(at))
+                    .read(static_cast<char*>(into), static_cast<std::streamsize>(bytes))};
   };
   std::error_code error;
   Elf64_Ehdr header{};
@@ -77,22 +79,26 @@ Sanitizers SanitizersOf(const std::vector<std::string>& command) {
   const auto has = [&](auto... words) { return ((names.find(words) != std::string::npos) || ...); };
   if (has("__msan_init")) {
     throw SetupError(
-        "this library is built with MemorySanitizer, which reports falsely unless all code in the process is; "
+        "this library is built with MemorySanitizer, which reports falsely unless all code in the process "
+        "is; "
         "mpifuzz's is not. Use AddressSanitizer");
   }
-  Sanitizers found{.of_gcc = has("libasan.so", "libubsan.so", "libtsan.so", "GCC: (") && !has("clang version"),
-                   .shared_runtime = has("libclang_rt.")};
+  Sanitizers found{
+      .of_gcc = has("libasan.so", "libubsan.so", "libtsan.so", "GCC: (") && !has("clang version"),
+      .shared_runtime = has("libclang_rt.")};
   if (has("__asan_init")) found.names.emplace_back("address");
   if (has("__tsan_init")) found.names.emplace_back("thread");
   // Clang's smallest runtime that has the hooks of coverage is that of UBSan.
-  if (has("__ubsan_handle_") || (!found.Any() && has("__sanitizer_cov_8bit", "__sanitizer_cov_trace_pc_guard")))
+  if (has("__ubsan_handle_") ||
+      (!found.Any() && has("__sanitizer_cov_8bit", "__sanitizer_cov_trace_pc_guard")))
     found.names.emplace_back("undefined");
   return found;
 }
 
 std::string WithSanitizerOptions(const std::string& setting) {
   for (const auto& [name, options] : kOptions) {
-    if (setting.starts_with(std::string(name) + "=")) return fmt::format("{}:{}:{}", setting, options, kCommonOptions);
+    if (setting.starts_with(std::string(name) + "="))
+      return fmt::format("{}:{}:{}", setting, options, kCommonOptions);
   }
   return setting;
 }

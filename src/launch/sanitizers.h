@@ -15,11 +15,12 @@ struct Sanitizers {
   std::vector<std::string> Flags() const;
 };
 
-// By the symbols of the libraries that a compiler's command line names. Throws SetupError for a sanitizer that
-// would accuse falsely.
+// By the symbols of the libraries that a compiler's command line names. Throws SetupError for a sanitizer
+// that would accuse falsely.
 Sanitizers SanitizersOf(const std::vector<std::string>& command);
 
-// NAME=VALUE settings that make every sanitizer stop or warn as mpifuzz expects, on top of the user's options.
+// NAME=VALUE settings that make every sanitizer stop or warn as mpifuzz expects, on top of the user's
+// options.
 std::vector<std::string> SanitizerSettings();
 
 // The same for one setting of the user's. Any that is not a sanitizer's stays as it is.

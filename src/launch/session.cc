@@ -73,8 +73,11 @@ bool Session::Launch() {
   ++launches_;
   used_ = false;
   warned_.clear();
-  // Some libraries sleep through most of their start. Ranks that keep dying then get successors ahead of time.
-  const size_t spares = !starts_slowly_ || launches_ < 3 || ranks_ > kMostRanksWithSpares ? 0 : ranks_ == 1 ? 2 : 1;
+  // Some libraries sleep through most of their start. Ranks that keep dying then get successors ahead of
+  // time.
+  const size_t spares = !starts_slowly_ || launches_ < 3 || ranks_ > kMostRanksWithSpares ? 0
+                        : ranks_ == 1                                                     ? 2
+                                                                                          : 1;
   while (spares_.size() <= spares) spares_.push_back(Spawn());
   control_ = std::move(spares_.front().control);
   job_ = std::move(spares_.front().job);
@@ -185,7 +188,8 @@ Session::Ending Session::Await(Seconds hang_limit) {
       patience = std::max(patience, state.patience.load());
       if (state.busy) busy.push_back(state.pid);
     }
-    if (target_.library().sanitizers().Any() && (patience > 1 || hang_limit >= kLeastLimitForStacks)) patience *= kSlownessOfSanitizers;
+    if (target_.library().sanitizers().Any() && (patience > 1 || hang_limit >= kLeastLimitForStacks))
+      patience *= kSlownessOfSanitizers;
     if (std::exchange(last_progress, progress) != progress) {
       meter.Reset();
     } else if (job_->Status() || std::ranges::any_of(busy, IsDead)) {
@@ -219,7 +223,8 @@ Failure Session::FailureOfEnding(Ending ending) const {
 
 bool Session::ReadReport(size_t from, Failure& failure) {
   const bool stopped = failure.kind == Failure::kCrash;
-  const std::vector<SanitizerReport> reports = SanitizerReportsIn(job_->Output(from, stopped ? 16 * Job::kSome : Job::kSome), stopped ? SIZE_MAX : 1);
+  const std::vector<SanitizerReport> reports =
+      SanitizerReportsIn(job_->Output(from, stopped ? 16 * Job::kSome : Job::kSome), stopped ? SIZE_MAX : 1);
   auto report = std::ranges::find(reports, false, &SanitizerReport::undefined);
   // UBSan ends the process only in a library that was built to, and then raises no signal.
   if (report == reports.end() && !reports.empty() && failure.signal == 0) --report;
@@ -227,7 +232,9 @@ bool Session::ReadReport(size_t from, Failure& failure) {
   failure.site = report->site;
   failure.asked_for = report->asked_for;
   failure.family = report->family;
-  CopyText(report->function.empty() ? report->fault : fmt::format("{} in {}", report->fault, report->function), failure.error_text);
+  CopyText(
+      report->function.empty() ? report->fault : fmt::format("{} in {}", report->fault, report->function),
+      failure.error_text);
   reports_[report->site] = report->text;
   return true;
 }
@@ -236,7 +243,9 @@ void Session::CollectWarnings() {
   warnings_.clear();
   for (int rank = 0; rank < ranks_; ++rank) {
     RankState& state = States()[rank];
-    for (Failure warning : std::span(state.warnings).first(std::min<size_t>(state.warning_count.exchange(0), state.warnings.size()))) {
+    for (Failure warning :
+         std::span(state.warnings)
+             .first(std::min<size_t>(state.warning_count.exchange(0), state.warnings.size()))) {
       warning.rank = rank;
       if (!ReadReport(warning.offset, warning)) continue;
       warned_.insert(warning.site);
@@ -247,19 +256,24 @@ void Session::CollectWarnings() {
 
 void Session::ExplainCrash(Failure& failure) {
   const bool aborted = failure.signal == 0 || failure.signal == SIGABRT;
-  if (aborted && target_.library().sanitizers().Any() && failure.site == 0 && SiteOfAssertion(job_->Output()) == 0 && ReadReport(0, failure)) {
+  if (aborted && target_.library().sanitizers().Any() && failure.site == 0 &&
+      SiteOfAssertion(job_->Output()) == 0 && ReadReport(0, failure)) {
     failure.kind = Failure::kSanitizerStop;
     failure.signal = 0;
   }
   // A warning in the call that then crashed is about the same fault.
-  std::erase_if(warnings_, [&](const Failure& warning) { return warning.case_index == failure.case_index && warning.step == failure.step; });
+  std::erase_if(warnings_, [&](const Failure& warning) {
+    return warning.case_index == failure.case_index && warning.step == failure.step;
+  });
   if (failure.site == 0) failure.site = SiteOfAssertion(job_->Output());
   // The launcher may have something to add.
   if (failure.site == 0) job_->WaitFor(kLastWordsTime);
 }
 
 std::string Session::StacksOf(const Failure& failure) const {
-  return Failure::IsReport(failure.kind) ? reports_.at(failure.site) : failure.kind == Failure::kHang ? stacks_ : "";
+  return Failure::IsReport(failure.kind)  ? reports_.at(failure.site)
+         : failure.kind == Failure::kHang ? stacks_
+                                          : "";
 }
 
 std::vector<Failure> Session::Execute(Seconds hang_limit) {
@@ -327,11 +341,13 @@ std::optional<Failure> Session::Run(const Case& c, Seconds hang_limit, Feedback&
   feedback.edges.clear();
   feedback.waited_steps = States()[0].waited_steps;
   for (const RankState& state : States())
-    feedback.edges.insert(feedback.edges.end(), state.edges.begin(), state.edges.begin() + std::min(state.edge_count, state.edges.size()));
+    feedback.edges.insert(feedback.edges.end(), state.edges.begin(),
+                          state.edges.begin() + std::min(state.edge_count, state.edges.size()));
   return std::nullopt;
 }
 
-std::optional<Failure> Session::RunSingle(const Case& c, Seconds hang_limit, bool survive_faults, bool feedback) {
+std::optional<Failure> Session::RunSingle(const Case& c, Seconds hang_limit, bool survive_faults,
+                                          bool feedback) {
   Encode(c, encoded_case_);
   if (encoded_case_.size() > kMaxCaseBytes) throw InputError("a case is limited to 64 MiB");
   Start();

@@ -29,7 +29,8 @@ struct Feedback {
 // For one thread. Methods throw SetupError if the ranks cannot start, and TimeUp once `deadline` passes.
 class Session {
  public:
-  Session(const Target& target, int ranks, bool threads = false, const Deadline& deadline = Deadline::Never(), const Coverage* coverage = nullptr)
+  Session(const Target& target, int ranks, bool threads = false, const Deadline& deadline = Deadline::Never(),
+          const Coverage* coverage = nullptr)
       : target_(target), ranks_(ranks), threads_(threads), deadline_(deadline), coverage_(coverage) {}
   ~Session() { Stop(); }
   Session(const Session&) = delete;

@@ -60,8 +60,7 @@ Strings Target::TransportSettings() const {
 }
 
 std::unique_ptr<Job> Target::Launch(int ranks, const Strings& program) const {
-  const std::filesystem::path scratch =
-      Job::NewScratch(Job::FastFolder());
+  const std::filesystem::path scratch = Job::NewScratch(Job::FastFolder());
   const std::string confine = Resources() / "libconfine.so";
   const char* const preloaded = std::getenv("LD_PRELOAD");
   // Not through the job's environment: the keeper would then die with mpifuzz, before it has cleaned up.
@@ -75,7 +74,8 @@ std::unique_ptr<Job> Target::Launch(int ranks, const Strings& program) const {
   // These patch the allocator, which a sanitizer has replaced.
   if (library_.sanitizers().Any())
     Append(env, {"UCX_MEM_EVENTS=no", "FI_MR_CACHE_MONITOR=disabled", "OMPI_MCA_memory=^patcher"});
-  // UCX's memory hooks, libfabric's shared receive buffers and hwloc's scan of devices take most of a start, and serve only network cards.
+  // UCX's memory hooks, libfabric's shared receive buffers and hwloc's scan of devices take most of a start,
+  // and serve only network cards.
   if (!native_)
     Append(env, {"UCX_MEM_EVENTS=no", "FI_OFI_RXM_USE_SRX=0", fmt::format("{}=1", kNoNetworkVariable),
                  "HWLOC_COMPONENTS=-pci,-linuxio,-linuxpci,-opencl,-cuda,-nvml,-rsmi,-levelzero,-gl"});
@@ -97,14 +97,16 @@ std::unique_ptr<Job> Target::Launch(int ranks, const Strings& program) const {
   Append(command, {"-n", std::to_string(ranks)});
   if (!env_.empty()) command.emplace_back("/usr/bin/env");
   for (const std::string& setting : env_)
-    command.push_back(setting.starts_with("LD_PRELOAD=") ? fmt::format("{} {}", setting, confine) : WithSanitizerOptions(setting));
+    command.push_back(setting.starts_with("LD_PRELOAD=") ? fmt::format("{} {}", setting, confine)
+                                                         : WithSanitizerOptions(setting));
   Append(command, program);
   return std::make_unique<Job>(scratch, command, env);
 }
 
 std::string Target::ShellLine(int ranks, const std::string& program) const {
   Strings words = TransportSettings();
-  if (library_.sanitizers().Any()) Append(words, {"ASAN_OPTIONS=detect_leaks=0", "UBSAN_OPTIONS=print_stacktrace=1"});
+  if (library_.sanitizers().Any())
+    Append(words, {"ASAN_OPTIONS=detect_leaks=0", "UBSAN_OPTIONS=print_stacktrace=1"});
   Append(words, {library_.launcher().filename(), "-n", std::to_string(ranks)});
   if (!env_.empty()) words.emplace_back("env");
   Append(words, env_);

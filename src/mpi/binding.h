@@ -41,7 +41,8 @@ struct mpifuzz_binding {
   mpifuzz_call calls[mpifuzz_function_count][3]; /* By function and form; null if the library lacks it. */
   int64_t* constants;                            /* In the order of constants.def. */
   const struct mpifuzz_leaf* leaves;             /* In the order of leaves.def. */
-  int type_bytes, request_bytes, status_bytes, comm_bytes, group_bytes, info_bytes, op_bytes, message_bytes, window_bytes;
+  int type_bytes, request_bytes, status_bytes, comm_bytes, group_bytes, info_bytes, op_bytes, message_bytes,
+      window_bytes;
   int asked_for_threads, threads; /* MPI_THREAD_MULTIPLE. */
   int source_offset, tag_offset;
   void (*duplicate_comm)(int64_t* comm); /* In place. */

@@ -1,5 +1,6 @@
 /* The rank program: rank CONTROL [threads]. mpifuzz compiles it with the user's MPI library at first use.
- * The hooks of sanitizers are here because only the program's own symbols come before those of their runtime. */
+ * The hooks of sanitizers are here because only the program's own symbols come before those of their runtime.
+ */
 #define _GNU_SOURCE /* NOLINT(*-reserved-identifier,readability-identifier-naming) */
 #include <dlfcn.h>
 #include <string.h>
@@ -15,7 +16,8 @@ static int module_count;
 /* Each instrumented module calls these two in turn, perhaps more than once. */
 void __sanitizer_cov_8bit_counters_init(uint8_t* begin, uint8_t* end) {
   Dl_info file;
-  if (module_count == kMostModules || (module_count > 0 && modules[module_count - 1].counters == begin)) return;
+  if (module_count == kMostModules || (module_count > 0 && modules[module_count - 1].counters == begin))
+    return;
   if (dladdr(begin, &file) == 0) return;
   modules[module_count++] = (struct mpifuzz_module){strdup(file.dli_fname), begin, end - begin, NULL};
 }

@@ -10,9 +10,11 @@ namespace {
 std::vector<Step> Import(const Material& m, int64_t most_steps, Draft& draft) {
   const int offset = static_cast<int>(draft.nodes.size());
   const auto renumber = [=](TypeId& id) { id = IsLeaf(id) ? id : TypeId{Index(id) + offset}; };
-  for (const Node& node : m.other.types.nodes()) std::ranges::for_each(draft.NodeOf(draft.Add(node)).children, renumber);
+  for (const Node& node : m.other.types.nodes())
+    std::ranges::for_each(draft.NodeOf(draft.Add(node)).children, renumber);
   const auto first = m.other.steps.begin() + m.AnyStep(m.other);
-  std::vector<Step> steps(first, first + std::min(m.choices.Between(1, most_steps), m.other.steps.end() - first));
+  std::vector<Step> steps(first,
+                          first + std::min(m.choices.Between(1, most_steps), m.other.steps.end() - first));
   for (Step& step : steps) ForEachType(step, renumber);
   return steps;
 }
@@ -46,7 +48,8 @@ Mutant TakeSteps(const Material& m) {
 Mutant SpliceSteps(const Material& m) {
   Draft draft(m.parent);
   const std::vector<Step> steps = Import(m, 2, draft);
-  draft.steps.insert(draft.steps.begin() + m.choices.Between(0, std::ssize(draft.steps)), steps.begin(), steps.end());
+  draft.steps.insert(draft.steps.begin() + m.choices.Between(0, std::ssize(draft.steps)), steps.begin(),
+                     steps.end());
   return draft;
 }
 

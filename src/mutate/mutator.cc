@@ -32,14 +32,18 @@ bool CommitsOnlySmallTypes(const Case& c, int64_t most_bytes) {
   std::vector<bool> committed(c.types.end());
   for (const Step& step : c.steps) {
     const auto* query = std::get_if<Query>(&step);
-    if (query == nullptr || query->verb == Question::kSetElements) ForEachType(step, [&](TypeId id) { committed[Index(id)] = true; });
-    if (const auto* lifetime = std::get_if<Lifetime>(&step); lifetime != nullptr && lifetime->count > kMostCrowd) return false;
+    if (query == nullptr || query->verb == Question::kSetElements)
+      ForEachType(step, [&](TypeId id) { committed[Index(id)] = true; });
+    if (const auto* lifetime = std::get_if<Lifetime>(&step);
+        lifetime != nullptr && lifetime->count > kMostCrowd)
+      return false;
   }
   MarkDescendants(c.types, committed);
   for (int i = kLeafCount; i < c.types.end(); ++i) {
     const Shape& shape = c.types.ShapeOf(TypeId{i});
     const Node& node = c.types.NodeOf(TypeId{i});
-    int64_t largest = std::max({shape.bytes, std::abs(shape.Extent()) / 16, shape.true_bounds.Extent() / 16, node.count, node.blocklength});
+    int64_t largest = std::max({shape.bytes, std::abs(shape.Extent()) / 16, shape.true_bounds.Extent() / 16,
+                                node.count, node.blocklength});
     for (const Numbers* list : {&node.blocklengths, &node.sizes}) {
       for (const int64_t number : *list) largest = std::max(largest, number);
     }
@@ -53,8 +57,10 @@ double CostOf(const Case& c) {
   constexpr double kOfType = 4, kOfCall = 2, kOfCommunicator = 15;
   double cost = kOfType * static_cast<double>(c.types.nodes().size()) + static_cast<double>(LengthOf(c)) / 8;
   for (const Step& step : c.steps) {
-    if (const Operation* const operation = OperationOf(step)) cost += kOfCommunicator * static_cast<double>(operation->comm.size());
-    if (const auto* lifetime = std::get_if<Lifetime>(&step)) cost += kOfType * static_cast<double>(lifetime->count);
+    if (const Operation* const operation = OperationOf(step))
+      cost += kOfCommunicator * static_cast<double>(operation->comm.size());
+    if (const auto* lifetime = std::get_if<Lifetime>(&step))
+      cost += kOfType * static_cast<double>(lifetime->count);
   }
   const Workload load = WorkloadOf(c);
   return cost + (kOfCall * load.calls + load.moved_bytes / kBytesInCost) / c.ranks;
@@ -64,7 +70,9 @@ double CostOf(const Case& c) {
 bool IsCompact(const Case& c) {
   bool compact = true;
   for (const Step& step : c.steps)
-    ForEachPiece(step, [&](const Piece& piece) { compact &= BoundsOfObject(c.types, piece).Extent() <= 16 * BytesOf(c.types, piece) + 4096; });
+    ForEachPiece(step, [&](const Piece& piece) {
+      compact &= BoundsOfObject(c.types, piece).Extent() <= 16 * BytesOf(c.types, piece) + 4096;
+    });
   return compact;
 }
 
@@ -75,7 +83,11 @@ int64_t MostBytes(const GeneratorOptions& options) {
 }  // namespace
 
 Mutator::Mutator(const GeneratorOptions& options, int ranks)
-    : options_(options), allowed_(WithImplied(options.features.allowed)), ranks_(ranks), choices_(options.seed, kMutatorStream, ranks + 1000 * static_cast<int>(options.theme)), generator_(options) {
+    : options_(options),
+      allowed_(WithImplied(options.features.allowed)),
+      ranks_(ranks),
+      choices_(options.seed, kMutatorStream, ranks + 1000 * static_cast<int>(options.theme)),
+      generator_(options) {
   // Far from the numbers that a blind search takes.
   next_index_ = choices_.Below(INT64_MAX / 2);
 }
@@ -111,15 +123,22 @@ std::string_view Mutator::Text() {
 }
 
 bool Mutator::IsOfKind(const Case& c) const {
-  const auto has = [&]<class Kind>(const Kind& /*tag*/) { return std::ranges::any_of(c.steps, [](const Step& step) { return std::holds_alternative<Kind>(step); }); };
-  const Theme theme = has(OneSided{}) ? Theme::kOneSided : IsProgram(c) ? Theme::kPrograms : Theme::kDatatypes;
+  const auto has = [&]<class Kind>(const Kind& /*tag*/) {
+    return std::ranges::any_of(c.steps, [](const Step& step) { return std::holds_alternative<Kind>(step); });
+  };
+  const Theme theme = has(OneSided{}) ? Theme::kOneSided
+                      : IsProgram(c)  ? Theme::kPrograms
+                                      : Theme::kDatatypes;
   return c.ranks == ranks_ && !c.steps.empty() && theme == options_.theme && !has(Marker{});
 }
 
-bool Mutator::IsSelected(const Case& c) const { return allowed_.Includes(Features::All()) || allowed_.Includes(UsedFeatures(c)); }
+bool Mutator::IsSelected(const Case& c) const {
+  return allowed_.Includes(Features::All()) || allowed_.Includes(UsedFeatures(c));
+}
 
 bool Mutator::Adopts(const Case& c) const {
-  return IsOfKind(c) && IsSelected(c) && FirstMissing(c, options_.capabilities).empty() && LargestSide(c) <= MostBytes(options_);
+  return IsOfKind(c) && IsSelected(c) && FirstMissing(c, options_.capabilities).empty() &&
+         LargestSide(c) <= MostBytes(options_);
 }
 
 const Case& Mutator::Generated() {
@@ -139,16 +158,20 @@ void Mutator::Reweigh() {
   }
   for (size_t i = 0; i < kMutations.size(); ++i) {
     const Mutation& mutation = kMutations[i];
-    const int usual = (options_.theme != Theme::kPrograms ? mutation.weight_for_datatypes : 0) + (options_.theme != Theme::kDatatypes ? mutation.weight_for_programs : 0);
+    const int usual = (options_.theme != Theme::kPrograms ? mutation.weight_for_datatypes : 0) +
+                      (options_.theme != Theme::kDatatypes ? mutation.weight_for_programs : 0);
     const double expected = records_[i].mutants * all.rewards / all.mutants;
-    const double factor = std::clamp((records_[i].rewards + kPriorRewards) / (expected + kPriorRewards), kLeastFactor, kMostFactor);
+    const double factor = std::clamp((records_[i].rewards + kPriorRewards) / (expected + kPriorRewards),
+                                     kLeastFactor, kMostFactor);
     // Engines offer a second case about every other time.
     weights_[i] = static_cast<int>(100 * factor * usual * (mutation.other == Mutation::kKept ? 2 : 1));
   }
 }
 
 size_t Mutator::DrawMutation(bool crossing) {
-  const auto weight = [&](size_t i) { return kMutations[i].other == Mutation::kKept && !crossing ? 0 : weights_[i]; };
+  const auto weight = [&](size_t i) {
+    return kMutations[i].other == Mutation::kKept && !crossing ? 0 : weights_[i];
+  };
   int total = 0;
   for (size_t i = 0; i < kMutations.size(); ++i) total += weight(i);
   size_t drawn = 0;
@@ -163,16 +186,21 @@ std::optional<Case> Mutator::Try(const Mutation& mutation, const Case& parent, c
   std::vector<Case> valid = Finish(*draft, 1);
   if (valid.empty()) return std::nullopt;
   Case& c = valid[0];
-  if (!IsOfKind(c) || CostOf(c) > budget_ || LengthOf(c) > kMostLength || !IsCompact(c) || !CommitsOnlySmallTypes(c, draft->max_bytes) || !FirstMissing(c, options_.capabilities).empty()) return std::nullopt;
+  if (!IsOfKind(c) || CostOf(c) > budget_ || LengthOf(c) > kMostLength || !IsCompact(c) ||
+      !CommitsOnlySmallTypes(c, draft->max_bytes) || !FirstMissing(c, options_.capabilities).empty())
+    return std::nullopt;
   return std::move(c);
 }
 
-const Case& Mutator::Mutate(std::string_view parent_text, std::string_view other_text, std::span<const Traits> avoided) {
+const Case& Mutator::Mutate(std::string_view parent_text, std::string_view other_text,
+                            std::span<const Traits> avoided) {
   if (mutants_ % kMutantsPerWeighing == 0) Reweigh();
   if (mutants_++ % kMutantsPerSwarm == 0) swarm_ = DrawSwarm(options_, ranks_, choices_);
   const Case* parent = Read(parent_text);
-  if (parent != nullptr && !(IsOfKind(*parent) && LargestSide(*parent) <= MostBytes(options_))) parent = nullptr;
-  const double usual = (options_.theme == Theme::kDatatypes ? kUsualCostOfDatatypes : kUsualCostOfPrograms) + static_cast<double>(options_.mean_payload_bytes) / kBytesInCost;
+  if (parent != nullptr && !(IsOfKind(*parent) && LargestSide(*parent) <= MostBytes(options_)))
+    parent = nullptr;
+  const double usual = (options_.theme == Theme::kDatatypes ? kUsualCostOfDatatypes : kUsualCostOfPrograms) +
+                       static_cast<double>(options_.mean_payload_bytes) / kBytesInCost;
   budget_ = usual * kMostTimesUsual / static_cast<double>(choices_.Between(1, kMostTimesUsual));
   for (int tries = 0;; ++tries) {
     budget_ += usual / 2;

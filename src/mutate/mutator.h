@@ -17,7 +17,8 @@ class Mutator {
 
   // Makes a mutant; with `other`, perhaps a crossover. A parent that is no case of this kind is replaced by a
   // generated one. Leaves out the steps that `avoided` covers.
-  const Case& Mutate(std::string_view parent, std::string_view other = {}, std::span<const Traits> avoided = {});
+  const Case& Mutate(std::string_view parent, std::string_view other = {},
+                     std::span<const Traits> avoided = {});
 
   // Of the last mutant: its text, and the place in kMutations of what made it.
   std::string_view Text();
@@ -61,7 +62,8 @@ class Mutator {
   Case generated_;
   int64_t mutants_ = 0, generated_uses_ = 0, next_index_ = 0;
   Parsed mutant_, parent_, other_;
-  std::unordered_map<std::string, std::string> encoded_;  // By text. Engines pick the same few again and again.
+  std::unordered_map<std::string, std::string>
+      encoded_;  // By text. Engines pick the same few again and again.
   std::array<Record, kMutations.size()> records_;
   std::array<int, kMutations.size()> weights_{};
   size_t mutation_ = 0;

@@ -22,7 +22,9 @@ void Redraw(Field& field, Choices& choices) {
   } else if constexpr (Option<Field>) {
     field = static_cast<Field>(choices.Below(std::ssize(NamesOf(field))));
   } else {
-    field = choices.OneIn(4) ? Field{} : Field{choices.OneIn(12) ? choices.Of({17, 65, 130, 257}) : choices.Of({1, 2, 2, 3, 4, 5, 8})};
+    field = choices.OneIn(4) ? Field{}
+                             : Field{choices.OneIn(12) ? choices.Of({17, 65, 130, 257})
+                                                       : choices.Of({1, 2, 2, 3, 4, 5, 8})};
   }
 }
 
@@ -34,7 +36,8 @@ void RedrawOne(Kind& step, Choices& choices) {
     for (int i = NamesOf(step.verb).size() > 1 ? 3 : 0; i > 0; --i) visit(step.verb);
     Kind::Fields(step, [&]<class Field>(std::string_view name, Field& field) {
       if constexpr (Option<Field> || kIsNumber<Field>) {
-        for (int i = name == "salt" ? 0 : name == "op" ? 12 : std::is_enum_v<Field> ? 3 : 1; i > 0; --i) visit(field);
+        for (int i = name == "salt" ? 0 : name == "op" ? 12 : std::is_enum_v<Field> ? 3 : 1; i > 0; --i)
+          visit(field);
       }
     });
   };
@@ -102,7 +105,8 @@ Mutant ChangeOptions(const Material& m) {
   if (std::holds_alternative<Marker>(step) || !std::visit(change, step)) return std::nullopt;
   std::vector<Piece*> pieces;
   ForEachPiece(step, [&](Piece& piece) { pieces.push_back(&piece); });
-  if (!pieces.empty() && m.swarm.Awkward(Feature::kMisaligned, 4, m.choices)) m.choices.From(pieces)->shift_bytes = m.choices.Below(16);
+  if (!pieces.empty() && m.swarm.Awkward(Feature::kMisaligned, 4, m.choices))
+    m.choices.From(pieces)->shift_bytes = m.choices.Below(16);
   return draft;
 }
 
@@ -119,8 +123,9 @@ Mutant ChangeSize(const Material& m) {
   const int64_t unit = bytes / common;
   // Large ones take hundreds of times as long.
   const int64_t most_bits = m.choices.OneIn(40) ? 20 : m.choices.OneIn(5) ? 17 : 12;
-  const int64_t wanted = m.payload_bytes != 0 ? m.choices.Between(1, 2 * m.payload_bytes)
-                                              : (int64_t{1} << m.choices.Between(0, most_bits)) - m.choices.Of({0, 0, 64});
+  const int64_t wanted = m.payload_bytes != 0
+                             ? m.choices.Between(1, 2 * m.payload_bytes)
+                             : (int64_t{1} << m.choices.Between(0, most_bits)) - m.choices.Of({0, 0, 64});
   const int64_t least = m.swarm.Awkward(Feature::kEmpty, 2, m.choices) ? 0 : 1;
   const int64_t units = std::max(least, wanted / unit + m.choices.Between(-1, 1));
   ForEachPiece(step, [&](Piece& piece) {
@@ -136,7 +141,8 @@ Mutant ChangeComm(const Material& m) {
   Operation* const operation = OperationOf(step);
   if (operation == nullptr) return std::nullopt;
   const auto* collective = std::get_if<Collective>(&step);
-  const bool with_topology = (collective != nullptr && InfoOf(collective->verb).neighbors) || m.swarm.Awkward(Feature::kTopology, 2, m.choices);
+  const bool with_topology = (collective != nullptr && InfoOf(collective->verb).neighbors) ||
+                             m.swarm.Awkward(Feature::kTopology, 2, m.choices);
   operation->comm = DrawComm(m.swarm, m.choices, draft.ranks, with_topology, false).comm;
   operation->free_comm &= !operation->comm.empty();
   return draft;

@@ -33,16 +33,19 @@ bool IsMadeFrom(const Draft& draft, TypeId type, TypeId part) {
 std::optional<Copies> OnlyChild(const TypeTable& types, TypeId type) {
   if (IsLeaf(type = types.Original(type))) return std::nullopt;
   const std::vector<TypeId>& children = types.NodeOf(type).children;
-  if (children.empty() || std::ranges::count(children, children[0]) != std::ssize(children)) return std::nullopt;
+  if (children.empty() || std::ranges::count(children, children[0]) != std::ssize(children))
+    return std::nullopt;
   const int64_t bytes = types.ShapeOf(children[0]).bytes;
   return bytes == 0 ? std::nullopt : std::optional(Copies{children[0], types.ShapeOf(type).bytes / bytes});
 }
 
 Mutant Rebuilt(const Material& m, TypeId type, Constructor constructor, Copies copies) {
-  if (copies.count > kMostCopies || IsAlias(constructor) || (constructor == Constructor::kSubarray && copies.count == 0))
+  if (copies.count > kMostCopies || IsAlias(constructor) ||
+      (constructor == Constructor::kSubarray && copies.count == 0))
     return std::nullopt;
   Draft draft(m.parent);
-  NodeMaker nodes(m.swarm, m.choices, m.parent.types, m.swarm.Awkward(Feature::kOverlap, 8, m.choices), false);
+  NodeMaker nodes(m.swarm, m.choices, m.parent.types, m.swarm.Awkward(Feature::kOverlap, 8, m.choices),
+                  false);
   std::vector<Copies> members;
   for (const int64_t part : constructor == Constructor::kStruct ? nodes.Partition(copies.count) : Numbers())
     members.push_back({copies.type, part});
@@ -67,22 +70,26 @@ Mutant LaidOutAnew(const Material& m, int64_t levels, int depth) {
   if (atoms.count > kMostCopies) return std::nullopt;
   const Record record{{{atoms.type, 1}}, 1, c.types.ShapeOf(atoms.type).bytes};
   LayoutMaker maker(m.swarm, m.choices, c.types, record);
-  const Copies made = OperationOf(step) != nullptr ? maker.MakeRepeatable(atoms.count, depth)
-                                                   : maker.Make(atoms.count, depth, m.swarm.Awkward(Feature::kOverlap, 8, m.choices));
+  const Copies made = OperationOf(step) != nullptr
+                          ? maker.MakeRepeatable(atoms.count, depth)
+                          : maker.Make(atoms.count, depth, m.swarm.Awkward(Feature::kOverlap, 8, m.choices));
   const bool everywhere = m.choices.OneIn(2);
   for (Piece* const piece : pieces) {
-    if (piece == chosen || (everywhere && *piece == before)) *piece = {made.count, made.type, before.storage, before.shift_bytes};
+    if (piece == chosen || (everywhere && *piece == before))
+      *piece = {made.count, made.type, before.storage, before.shift_bytes};
   }
   return Draft(c);
 }
 
 int64_t Changed(int64_t value, Meaning meaning, bool may_be_huge, Choices& choices) {
   if (meaning == Meaning::kOrder) return choices.Of({kOrderC, kOrderFortran});
-  if (meaning == Meaning::kDistribution) return choices.Of({kDistributeNone, kDistributeBlock, kDistributeCyclic});
+  if (meaning == Meaning::kDistribution)
+    return choices.Of({kDistributeNone, kDistributeBlock, kDistributeCyclic});
   if (may_be_huge && choices.OneIn(4)) return choices.NearIntegerLimit();
   value = std::clamp(value, -kMaxMagnitude, kMaxMagnitude);
   return choices.Of<int64_t>({0, 1, -1, value + 1, value - 1, -value, 2 * value, value / 2, value + 8,
-                              choices.Between(2, 9), choices.Between(2, 9), int64_t{1} << choices.Between(4, 8)});
+                              choices.Between(2, 9), choices.Between(2, 9),
+                              int64_t{1} << choices.Between(4, 8)});
 }
 
 }  // namespace
@@ -90,7 +97,9 @@ int64_t Changed(int64_t value, Meaning meaning, bool may_be_huge, Choices& choic
 void UseAtAllEnds(TypeId type, Draft& draft) {
   for (Step& step : draft.steps) {
     std::optional<Piece> user;
-    ForEachPiece(step, [&](const Piece& piece) { user = !user && IsMadeFrom(draft, piece.type, type) ? piece : user; });
+    ForEachPiece(step, [&](const Piece& piece) {
+      user = !user && IsMadeFrom(draft, piece.type, type) ? piece : user;
+    });
     if (user) ForEachPiece(step, [&](Piece& piece) { piece = *user; });
   }
 }
@@ -114,7 +123,8 @@ Mutant ChangeLeaf(const Material& m) {
     for (const Parameter& parameter : InfoOf(node.constructor).parameters) {
       if (parameter.width != Width::kAddress) continue;
       for (int64_t& bytes : parameter.ValuesIn(node))
-        bytes = static_cast<int64_t>(std::clamp<__int128>(__int128{bytes} * after / before, -kMaxMagnitude, kMaxMagnitude));
+        bytes = static_cast<int64_t>(
+            std::clamp<__int128>(__int128{bytes} * after / before, -kMaxMagnitude, kMaxMagnitude));
     }
   }
   return draft;
@@ -133,7 +143,8 @@ Mutant ChangeArgument(const Material& m) {
     node.large = !node.large;
     return draft;
   }
-  const bool only_asked = std::ranges::all_of(draft.steps, [](const Step& step) { return std::holds_alternative<Query>(step); });
+  const bool only_asked =
+      std::ranges::all_of(draft.steps, [](const Step& step) { return std::holds_alternative<Query>(step); });
   int64_t& value = values[m.choices.Below(std::ssize(values))];
   value = Changed(value, parameter.meaning, only_asked && m.swarm.Has(Feature::kHuge), m.choices);
   if (m.choices.OneIn(2)) UseAtAllEnds(*type, draft);
@@ -155,7 +166,9 @@ Mutant ChangeBlocks(const Material& m) {
   const std::optional<TypeId> type = AnyDerived(m);
   const std::optional<Copies> copies = type ? OnlyChild(m.parent.types, *type) : std::nullopt;
   if (!copies) return std::nullopt;
-  const int64_t count = m.swarm.Awkward(Feature::kEmpty, 12, m.choices) ? 0 : m.choices.Between(1, 10) * m.choices.Between(1, 4);
+  const int64_t count = m.swarm.Awkward(Feature::kEmpty, 12, m.choices)
+                            ? 0
+                            : m.choices.Between(1, 10) * m.choices.Between(1, 4);
   Mutant mutant = Rebuilt(m, *type, m.parent.types.NodeOf(*type).constructor, {copies->type, count});
   if (mutant && !m.choices.OneIn(4)) UseAtAllEnds(*type, *mutant);
   return mutant;

@@ -92,21 +92,26 @@ Features UsedFeatures(const Case& c) {
   for (const auto& [trait, feature] : kFeatureOfTrait) note(feature, traits[Bit(trait)]);
   for (int i = 0; i < kConstructorCount; ++i)
     note(Features::FeatureOf(static_cast<Constructor>(i)), traits[kFirstConstructorBit + i]);
-  for (int i = Index(TypeId::kDOUBLE) + 1; i < kLeafCount; ++i) note(Feature::kExotic, traits[kFirstLeafBit + i]);
+  for (int i = Index(TypeId::kDOUBLE) + 1; i < kLeafCount; ++i)
+    note(Feature::kExotic, traits[kFirstLeafBit + i]);
   for (const Step& step : c.steps) std::visit([&](const auto& kind) { NoteStep(kind, note); }, step);
   return note.used;
 }
 
 Features WithImplied(Features allowed) {
-  const auto imply = [&](Feature feature, Feature needed) { allowed.Set(needed, allowed.Has(needed) || allowed.Has(feature)); };
+  const auto imply = [&](Feature feature, Feature needed) {
+    allowed.Set(needed, allowed.Has(needed) || allowed.Has(feature));
+  };
   imply(Feature::kHuge, Feature::kQuery);
   imply(Feature::kNeighbor, Feature::kTopology);
   imply(Feature::kEmpty, Features::FeatureOf(Constructor::kContiguous));
-  for (const Constructor constructor : {Constructor::kContiguous, Constructor::kVector}) imply(Feature::kInterleave, Features::FeatureOf(constructor));
+  for (const Constructor constructor : {Constructor::kContiguous, Constructor::kVector})
+    imply(Feature::kInterleave, Features::FeatureOf(constructor));
   // The traits do not tell the two apart.
   imply(Feature::kOverlap, Feature::kInterleave);
   // A disputed extent is pinned by a resized type around it.
-  for (const Feature feature : {Feature::kUnpinned, Features::FeatureOf(Constructor::kResized)}) allowed.Set(feature);
+  for (const Feature feature : {Feature::kUnpinned, Features::FeatureOf(Constructor::kResized)})
+    allowed.Set(feature);
   return allowed;
 }
 

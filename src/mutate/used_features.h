@@ -1,4 +1,5 @@
-// The features that a case uses, so that mutants and stored cases obey --only and --skip as generated ones do.
+// The features that a case uses, so that mutants and stored cases obey --only and --skip as generated ones
+// do.
 #pragma once
 
 #include "src/case/case.h"

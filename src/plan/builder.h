@@ -14,7 +14,9 @@ inline Operand Named(Constant constant) {
   return {.kind = Operand::kConstant, .ref = static_cast<int>(constant)};
 }
 // Of a predefined one.
-inline Operand Named(Operator op) { return Named(static_cast<Constant>(static_cast<int>(Constant::kSUM) + static_cast<int>(op))); }
+inline Operand Named(Operator op) {
+  return Named(static_cast<Constant>(static_cast<int>(Constant::kSUM) + static_cast<int>(op)));
+}
 inline Operand BufferAt(int32_t buffer, int64_t offset = 0) {
   return {.kind = Operand::kBuffer, .ref = buffer, .value = offset};
 }

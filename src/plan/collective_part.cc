@@ -204,10 +204,7 @@ class Part : public OperationPart {
                              : Array("counts", CountType(form_), sent_.blocks.size(),
                                      [&](size_t i) { return Number(sent_.blocks[i].count); }));
     arguments_.push_back(TypeOf(layout));
-    arguments_.push_back(
-        IsUserDefined(step_.op)
-            ? operation_
-            : Named(step_.op));
+    arguments_.push_back(IsUserDefined(step_.op) ? operation_ : Named(step_.op));
   }
 
   void AddMovement() {

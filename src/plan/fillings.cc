@@ -106,7 +106,8 @@ Bytes Fillings::Whole(const Plan& plan, const Buffer& buffer, When when) {
     while (filling + 1 != fillings.end() && filling[1].effect == Filling::kCombine) {
       ++filling;
       if (stream.empty()) continue;
-      Combine(filling->op, types.RunsOf(filling->at.type)[0].Listed(), stream, Stream(types, *filling, operand_).data());
+      Combine(filling->op, types.RunsOf(filling->at.type)[0].Listed(), stream,
+              Stream(types, *filling, operand_).data());
     }
     const Placed& at = filling->at;
     ForEachRun(types, at.type, at.count, std::ssize(stream),

@@ -11,7 +11,8 @@ using enum Function;
 // Each round has a window of its own, so the rank touches that memory only while there is none.
 class Part : public OperationPart {
  public:
-  Part(ProgramState& state, const OneSided& step, Requests& requests) : OperationPart(state, step, requests), step_(step) {}
+  Part(ProgramState& state, const OneSided& step, Requests& requests)
+      : OperationPart(state, step, requests), step_(step) {}
 
   void Open() override {
     if (!IsMember()) return;
@@ -52,7 +53,9 @@ class Part : public OperationPart {
   };
 
   // calls.def has each call and then its form with a request, in the order of Access.
-  Function FunctionOfStep() const { return kPut + (2 * static_cast<int>(step_.verb) + (step_.request ? 1 : 0)); }
+  Function FunctionOfStep() const {
+    return kPut + (2 * static_cast<int>(step_.verb) + (step_.request ? 1 : 0));
+  }
   bool Gets() const { return step_.verb == Access::kGet; }
   bool Combines() const { return step_.Accumulates() && !step_.replace; }
   const Side& Exposed() const { return Gets() ? source_ : destination_; }
@@ -67,26 +70,30 @@ class Part : public OperationPart {
 
   Contents ContentsOf(int rank, int64_t round, bool of_target) const {
     return {SaltOf(rank, round) + (of_target ? 17 : 0),
-            Combines() ? NumbersFor(step_.op, OnlyLeafOf(b_.types(), step_).value(), of_target ? 0 : 1, 2) : SmallNumbers{}};
+            Combines() ? NumbersFor(step_.op, OnlyLeafOf(b_.types(), step_).value(), of_target ? 0 : 1, 2)
+                       : SmallNumbers{}};
   }
 
   void Fill(int64_t round) {
     const Object from = ObjectOf(step_.from, b_.rank), into = ObjectOf(step_.into, b_.rank);
     AddFilling({Filling::kOwn, from.placed});
-    Prepare(source_, {.role = Buffer::kSource, .bytes = from.bytes, .contents = ContentsOf(b_.rank, round, false)});
+    Prepare(source_,
+            {.role = Buffer::kSource, .bytes = from.bytes, .contents = ContentsOf(b_.rank, round, false)});
 
     const int sender = Gets() ? target_rank_ : origin_rank_;
     const Contents own = ContentsOf(b_.rank, round, true);
     if (step_.Accumulates()) AddFilling({Filling::kOwn, into.placed});
     if (Combines()) AddFilling({Filling::kCopy, into.placed, into.placed, own});
-    AddFilling({Combines() ? Filling::kCombine : Filling::kCopy, into.placed, ObjectOf(step_.from, sender).placed, ContentsOf(sender, round, false), step_.op});
+    AddFilling({Combines() ? Filling::kCombine : Filling::kCopy, into.placed,
+                ObjectOf(step_.from, sender).placed, ContentsOf(sender, round, false), step_.op});
     Prepare(destination_, {.role = step_.Accumulates() ? Buffer::kInPlace : Buffer::kDestination,
                            .bytes = into.bytes,
                            .contents = own,
                            .transfers = 1,
                            .payload_bytes = BytesOf(b_.types(), step_.into[0])});
     if (step_.verb != Access::kGetAccumulate) return;
-    AddFilling({Filling::kCopy, from.placed, ObjectOf(step_.into, target_rank_).placed, ContentsOf(target_rank_, round, true)});
+    AddFilling({Filling::kCopy, from.placed, ObjectOf(step_.into, target_rank_).placed,
+                ContentsOf(target_rank_, round, true)});
     Prepare(result_, {.role = Buffer::kDestination, .bytes = from.bytes});
   }
 
@@ -109,8 +116,9 @@ class Part : public OperationPart {
     if (step_.Locks()) LockOwnWindow();
     const Operand address = b_.Declare("address", CType::kAint);
     b_.Call(kGet_address, BufferAt(Exposed().current, own.placed.offset), AddressOf(address));
-    b_.Call(kSendrecv_replace, AddressOf(address), Number(sizeof(int64_t)), state_.handles.Built(TypeId::kBYTE), Number(origin_), Number(tag_),
-            Number(target_), Number(tag_), comm_, Named(Constant::kSTATUS_IGNORE));
+    b_.Call(kSendrecv_replace, AddressOf(address), Number(sizeof(int64_t)),
+            state_.handles.Built(TypeId::kBYTE), Number(origin_), Number(tag_), Number(target_), Number(tag_),
+            comm_, Named(Constant::kSTATUS_IGNORE));
     return address;
   }
 
@@ -132,7 +140,9 @@ class Part : public OperationPart {
       case Epoch::kLockAll:
         return b_.Call(kWin_lock_all, Number(0), window_);
       default:
-        b_.Call(kWin_lock, Named(step_.sync == Epoch::kLock ? Constant::kLOCK_SHARED : Constant::kLOCK_EXCLUSIVE), Number(target_), Number(0), window_);
+        b_.Call(kWin_lock,
+                Named(step_.sync == Epoch::kLock ? Constant::kLOCK_SHARED : Constant::kLOCK_EXCLUSIVE),
+                Number(target_), Number(0), window_);
     }
   }
 
@@ -147,7 +157,8 @@ class Part : public OperationPart {
     } else if (step_.flush != Flush::kNone) {
       b_.Call(step_.flush == Flush::kAll ? kWin_flush_all : kWin_flush_local_all, window_);
     }
-    step_.sync == Epoch::kLockAll ? b_.Call(kWin_unlock_all, window_) : b_.Call(kWin_unlock, Number(target_), window_);
+    step_.sync == Epoch::kLockAll ? b_.Call(kWin_unlock_all, window_)
+                                  : b_.Call(kWin_unlock, Number(target_), window_);
     b_.Call(kBarrier, comm_);
     LockOwnWindow();
   }
@@ -156,7 +167,8 @@ class Part : public OperationPart {
     std::vector<Operand> arguments;
     const auto add_local = [&](const Side& side, const std::vector<Piece>& layouts) {
       const Piece& layout = LayoutOf(layouts, b_.rank);
-      arguments.insert(arguments.end(), {BufferAt(side.current, ObjectOf(layouts, b_.rank).placed.offset), Number(layout.count), TypeOf(layout)});
+      arguments.insert(arguments.end(), {BufferAt(side.current, ObjectOf(layouts, b_.rank).placed.offset),
+                                         Number(layout.count), TypeOf(layout)});
     };
     Gets() ? add_local(destination_, step_.into) : add_local(source_, step_.from);
     if (step_.verb == Access::kGetAccumulate) add_local(result_, step_.from);

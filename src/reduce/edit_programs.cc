@@ -124,10 +124,11 @@ bool ChangeVerb(const Case& c, size_t step, const Offer& offer) {
   const auto* access = std::get_if<OneSided>(&c.steps[step]);
   for (int verb = 0; access != nullptr && verb < static_cast<int>(access->verb); ++verb) {
     if (offer([&](Draft& d) {
-      auto& simpler = std::get<OneSided>(d.steps[step]);
-      simpler.verb = static_cast<Access>(verb);
-      if (!simpler.Accumulates()) simpler.op = {}, simpler.replace = false;
-    })) return true;
+          auto& simpler = std::get<OneSided>(d.steps[step]);
+          simpler.verb = static_cast<Access>(verb);
+          if (!simpler.Accumulates()) simpler.op = {}, simpler.replace = false;
+        }))
+      return true;
   }
   if (collective == nullptr) return false;
   barrier.style = collective->style;

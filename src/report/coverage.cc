@@ -15,7 +15,8 @@ namespace {
 constexpr size_t kUnreachedListed = 40;
 
 enum CodeArea : uint8_t { kDatatypes, kKernels, kPointToPoint, kOther };
-constexpr std::array<std::string_view, 4> kAreaNames = {"datatypes", "copying kernels", "point-to-point", "other"};
+constexpr std::array<std::string_view, 4> kAreaNames = {"datatypes", "copying kernels", "point-to-point",
+                                                        "other"};
 
 struct Tally {
   int64_t reached = 0, edges = 0;
@@ -36,11 +37,16 @@ using Files = std::map<std::string_view, File>;
 
 // By the folders of MPICH and Open MPI. A device's folder also holds much that no message passes through.
 CodeArea AreaOf(std::string_view file) {
-  const auto has = [](std::string_view text, auto... words) { return ((text.find(words) != std::string_view::npos) || ...); };
+  const auto has = [](std::string_view text, auto... words) {
+    return ((text.find(words) != std::string_view::npos) || ...);
+  };
   if (has(file, "yaksa/src/backend/seq/pup")) return kKernels;
   if (has(file, "/datatype/", "yaksa/src/frontend/")) return kDatatypes;
-  const bool of_messages = has(file, "/pt2pt/", "/request/", "src/mpid/ch", "mca/pml/", "mca/btl/", "mca/bml/");
-  const bool of_more = has(file.substr(file.rfind('/') + 1), "rma", "win", "coll", "gpu", "spawn", "init", "port", "dynproc") || has(file, "/release_gather/", "/osc/");
+  const bool of_messages =
+      has(file, "/pt2pt/", "/request/", "src/mpid/ch", "mca/pml/", "mca/btl/", "mca/bml/");
+  const bool of_more = has(file.substr(file.rfind('/') + 1), "rma", "win", "coll", "gpu", "spawn", "init",
+                           "port", "dynproc") ||
+                       has(file, "/release_gather/", "/osc/");
   return of_messages && !of_more ? kPointToPoint : kOther;
 }
 
@@ -52,7 +58,8 @@ std::string_view RootOf(const Files& files, int64_t edges) {
       folders[path.substr(0, slash + 1)] += file.tally.edges;
   }
   std::string_view root;
-  for (const auto& [folder, inside] : folders) root = inside * 20 >= edges * 19 && folder.size() > root.size() ? folder : root;
+  for (const auto& [folder, inside] : folders)
+    root = inside * 20 >= edges * 19 && folder.size() > root.size() ? folder : root;
   return root;
 }
 
@@ -78,11 +85,13 @@ CoverageReport ReportCoverage(const std::string& library, std::span<const Covere
   }
   const std::string_view root = RootOf(files, all.edges);
   const auto cell = [&](std::string_view name) {
-    return name.empty() ? "?" : MarkdownText(std::string(name.substr(name.starts_with(root) ? root.size() : 0)));
+    return name.empty() ? "?"
+                        : MarkdownText(std::string(name.substr(name.starts_with(root) ? root.size() : 0)));
   };
   std::array<Tally, kAreaNames.size()> areas;
   std::array<std::vector<std::pair<Tally, std::string>>, kAreaNames.size()> unentered, unfinished;
-  std::string by_file = Heading("Files", {"File"}), by_function = Heading("Functions that were entered", {"Function", "File"});
+  std::string by_file = Heading("Files", {"File"}),
+              by_function = Heading("Functions that were entered", {"Function", "File"});
   for (const auto& [path, file] : files) {
     const CodeArea area = AreaOf(path);
     areas[area] += file.tally;
@@ -93,19 +102,28 @@ CoverageReport ReportCoverage(const std::string& library, std::span<const Covere
       if (tally.Missing() > 0) (tally.reached == 0 ? unentered : unfinished)[area].emplace_back(tally, cells);
     }
   }
-  CoverageReport report{fmt::format("{} of {} edges", all.reached, all.edges),
-                        fmt::format("# Coverage of {}\n\nAn edge counts for the innermost function that was inlined there.\n", MarkdownText(library))};
+  CoverageReport report{
+      fmt::format("{} of {} edges", all.reached, all.edges),
+      fmt::format("# Coverage of {}\n\nAn edge counts for the innermost function that was inlined there.\n",
+                  MarkdownText(library))};
   report.markdown += Heading("Areas", {"Area"}) + Row(all, "all");
   for (size_t area = 0; area < areas.size(); ++area) {
     if (areas[area].edges == 0) continue;
     report.markdown += Row(areas[area], std::string(kAreaNames[area]));
-    if (area != kOther) report.summary += fmt::format("; {} {} of {}", kAreaNames[area], areas[area].reached, areas[area].edges);
+    if (area != kOther)
+      report.summary +=
+          fmt::format("; {} {} of {}", kAreaNames[area], areas[area].reached, areas[area].edges);
   }
   for (const CodeArea area : {kDatatypes, kPointToPoint}) {
-    for (const auto& [title, functions] : {std::pair("Largest unreached functions", &unentered[area]), {"Largest unreached parts of other functions", &unfinished[area]}}) {
-      std::ranges::sort(*functions, {}, [](const auto& function) { return std::pair(-function.first.Missing(), std::string_view(function.second)); });
+    for (const auto& [title, functions] :
+         {std::pair("Largest unreached functions", &unentered[area]),
+          {"Largest unreached parts of other functions", &unfinished[area]}}) {
+      std::ranges::sort(*functions, {}, [](const auto& function) {
+        return std::pair(-function.first.Missing(), std::string_view(function.second));
+      });
       functions->resize(std::min(functions->size(), kUnreachedListed));
-      if (!functions->empty()) report.markdown += Heading(fmt::format("{}: {}", title, kAreaNames[area]), {"Function", "File"});
+      if (!functions->empty())
+        report.markdown += Heading(fmt::format("{}: {}", title, kAreaNames[area]), {"Function", "File"});
       for (const auto& [tally, cells] : *functions) report.markdown += Row(tally, cells);
     }
   }

@@ -303,7 +303,8 @@ const std::vector<Traits>& TraitFinder::Of(const Case& c) {
 }
 
 bool TraitFinder::Meets(const Case& c, std::span<const Traits> avoided) {
-  return !avoided.empty() && std::ranges::any_of(Of(c), [&](const Traits& step) { return IsAvoided(step, avoided); });
+  return !avoided.empty() &&
+         std::ranges::any_of(Of(c), [&](const Traits& step) { return IsAvoided(step, avoided); });
 }
 
 void TraitFinder::Steer(Case& c, std::span<const Traits> avoided) {

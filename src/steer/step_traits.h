@@ -33,7 +33,9 @@ class TraitFinder {
   Traits Of(const TypeTable& types, const Transfer& transfer) const;
   Traits Of(const TypeTable& types, const Messages& step) const;
   Traits Of(const TypeTable& types, const Collective& step) const;
-  Traits Of(const TypeTable& types, const OneSided& step) const { return OfData(types, step).set(Bit(Trait::kOneSided)); }
+  Traits Of(const TypeTable& types, const OneSided& step) const {
+    return OfData(types, step).set(Bit(Trait::kOneSided));
+  }
   Traits OfData(const TypeTable& types, const Operation& step) const;
   void AddSurroundings(const Case& c);
 

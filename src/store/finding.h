@@ -37,7 +37,7 @@ struct Finding {
   std::vector<std::string> variants;  // Other minimal cases that were taken for the same bug.
   std::string commands;               // That compile and run the program.
   std::string output;                 // Of the program, or else of the library when it failed.
-  std::string stacks;                 // Of a hang: each rank's call and stack. Or a sanitizer's report that `output` lacks.
+  std::string stacks;  // Of a hang: each rank's call and stack. Or a sanitizer's report that `output` lacks.
 };
 
 }  // namespace mpifuzz

@@ -91,7 +91,10 @@ fs::path OutDir::DefaultFor(const std::string& library) {
   return fs::path("mpifuzz-out") / name;
 }
 
-bool OutDir::IsAt(const fs::path& root) { return fs::is_directory(root / "findings") && (fs::exists(root / "stats.json") || fs::is_directory(root / "corpus")); }
+bool OutDir::IsAt(const fs::path& root) {
+  return fs::is_directory(root / "findings") &&
+         (fs::exists(root / "stats.json") || fs::is_directory(root / "corpus"));
+}
 
 std::vector<fs::path> OutDir::CorpusAt(const fs::path& root) {
   return fs::is_directory(root / "corpus") ? CaseFilesAt(root / "corpus") : std::vector<fs::path>();
@@ -124,21 +127,26 @@ void OutDir::SaveHits(const Finding& finding) const {
 
 void OutDir::Save(const Stats& stats) const {
   Json json{{"format", kFormatVersion},
-                                   {"library", stats.library},
-                                   {"engine", stats.engine},
-                                   {"seed", stats.seed},
-                                   {"cases", stats.cases},
-                                   {"datatypes", stats.datatypes},
-                                   {"transfers", stats.transfers},
-                                   {"payload_bytes", stats.payload_bytes},
-                                   {"cpu_s", Rounded(stats.cpu_s)},
-                                   {"wall_s", Rounded(stats.wall_s)},
-                                   {"first_case_s", Rounded(stats.first_case_s)},
-                                   {"restarts", stats.restarts}};
+            {"library", stats.library},
+            {"engine", stats.engine},
+            {"seed", stats.seed},
+            {"cases", stats.cases},
+            {"datatypes", stats.datatypes},
+            {"transfers", stats.transfers},
+            {"payload_bytes", stats.payload_bytes},
+            {"cpu_s", Rounded(stats.cpu_s)},
+            {"wall_s", Rounded(stats.wall_s)},
+            {"first_case_s", Rounded(stats.first_case_s)},
+            {"restarts", stats.restarts}};
   if (stats.edges) json["edges"] = *stats.edges;
-  if (!stats.guidance.mutators.empty()) json.update({{"corpus", stats.guidance.corpus}, {"features", stats.guidance.features}});
+  if (!stats.guidance.mutators.empty())
+    json.update({{"corpus", stats.guidance.corpus}, {"features", stats.guidance.features}});
   for (const MutatorStats& mutator : stats.guidance.mutators) {
-    json["mutators"][std::string(mutator.name)] = {{"runs", mutator.runs}, {"kept", mutator.kept}, {"features", mutator.features}, {"failures", mutator.failures}, {"run_s", Rounded(mutator.run_s)}};
+    json["mutators"][std::string(mutator.name)] = {{"runs", mutator.runs},
+                                                   {"kept", mutator.kept},
+                                                   {"features", mutator.features},
+                                                   {"failures", mutator.failures},
+                                                   {"run_s", Rounded(mutator.run_s)}};
   }
   json["calls"] = stats.calls;
   Write(root_ / "stats.json", json);
@@ -152,7 +160,9 @@ fs::path OutDir::SaveToCorpus(std::string_view case_text) const {
   return file;
 }
 
-fs::path OutDir::EdgesOf(const fs::path& module) const { return root_ / "edges" / (module.filename().string() + ".edges"); }
+fs::path OutDir::EdgesOf(const fs::path& module) const {
+  return root_ / "edges" / (module.filename().string() + ".edges");
+}
 
 void OutDir::SaveEdges(const fs::path& module, const std::vector<uint32_t>& offsets) const {
   fs::create_directories(EdgesOf(module).parent_path());

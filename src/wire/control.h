@@ -83,7 +83,7 @@ struct Control {
   std::atomic<int64_t> arrivals;  // At the end of a program, by all ranks since they started.
   Capabilities capabilities;
   std::array<char, 8192> version;
-  std::array<char, 512> harness_error;  // Not empty if mpifuzz itself failed in a rank.
+  std::array<char, 512> harness_error;   // Not empty if mpifuzz itself failed in a rank.
   std::array<char, 64> edge_table_path;  // Empty if nobody wants coverage.
   std::array<char, 64> output_path;      // For standard error, which the launcher would pass on too late.
   Command command;

@@ -17,14 +17,17 @@ class Engines : public EndToEnd, public testing::WithParamInterface<std::string>
  protected:
   static Strings Options(const std::string& out, int cases) {
     fs::create_directory("empty");
-    return {"--engine", GetParam(), "--out", out, "--corpus", "empty", "--seed", "5", "--ranks", "1", "--cases", std::to_string(cases)};
+    return {"--engine", GetParam(), "--out",   out, "--corpus", "empty",
+            "--seed",   "5",        "--ranks", "1", "--cases",  std::to_string(cases)};
   }
 };
 
 Json StatsOf(const fs::path& out) { return Json::parse(ReadFile(out / "stats.json")); }
 
 TEST_P(Engines, GoOnPastFindingsOnAnUninstrumentedLibrary) {
-  EXPECT_TRUE(Exits(1, Execute(OnLibrary("fuzz", Options("out", 3000)) + Only("pack,query,vector,indexed,indexed_block") + Planting("gap_write,extent"))));
+  EXPECT_TRUE(
+      Exits(1, Execute(OnLibrary("fuzz", Options("out", 3000)) +
+                       Only("pack,query,vector,indexed,indexed_block") + Planting("gap_write,extent"))));
   std::string titles;
   for (const fs::path& finding : FindingsIn("out")) titles += Lines(ReadFile(finding / "report.md")).at(0);
   EXPECT_THAT(titles, HasSubstr("MPI_Unpack"));
@@ -38,30 +41,39 @@ TEST_P(Engines, GoOnPastFindingsOnAnUninstrumentedLibrary) {
 }
 
 TEST_P(Engines, ClimbALadderOfEdges) {
-  EXPECT_TRUE(Exits(1, Execute(Mpifuzz({"fuzz", "--payload", "100"}) + Options("out", 60'000) + Instrumented("ladder") + Only("pack,vector,exotic,overlap,interleave"))));
+  EXPECT_TRUE(Exits(1, Execute(Mpifuzz({"fuzz", "--payload", "100"}) + Options("out", 60'000) +
+                               Instrumented("ladder") + Only("pack,vector,exotic,overlap,interleave"))));
   ASSERT_THAT(FindingsIn("out"), Not(IsEmpty()));
-  EXPECT_THAT(FilesIn("out/findings"), testing::Contains(testing::Pair(testing::EndsWith("repro.c"), HasSubstr("MPI_Type_vector(5, 7, 3, MPI_UINT16_T"))));
+  EXPECT_THAT(FilesIn("out/findings"),
+              testing::Contains(testing::Pair(testing::EndsWith("repro.c"),
+                                              HasSubstr("MPI_Type_vector(5, 7, 3, MPI_UINT16_T"))));
 }
 
 TEST_P(Engines, KeepNoCaseForNoiseAndReportCoverage) {
-  const Result result = Execute(Mpifuzz({"fuzz"}) + Options("out", 2000) + Instrumented("jitter") + Only("pack,vector"));
+  const Result result =
+      Execute(Mpifuzz({"fuzz"}) + Options("out", 2000) + Instrumented("jitter") + Only("pack,vector"));
   EXPECT_TRUE(Exits(0, result));
   const Json stats = StatsOf("out");
   EXPECT_GT(stats["edges"], 64);
   EXPECT_LT(stats["corpus"], 20);
   EXPECT_EQ(stats["edges"], Lines(ReadFile("out/edges/liblayer.so.edges")).size());
   EXPECT_THAT(result.out, HasSubstr("Reached " + stats["edges"].dump() + " of"));
-  EXPECT_THAT(ReadFile("out/coverage.md"), ContainsRegex("\\| [1-9][0-9]* \\| [0-9]+ \\| MPI_Pack \\| [^ ]*instrumented_layer.c"));
+  EXPECT_THAT(ReadFile("out/coverage.md"),
+              ContainsRegex("\\| [1-9][0-9]* \\| [0-9]+ \\| MPI_Pack \\| [^ ]*instrumented_layer.c"));
   EXPECT_THAT(ReadFile("out/coverage.md"), Not(HasSubstr("MPI_Type_get_name")));
 }
 
-INSTANTIATE_TEST_SUITE_P(Both, Engines, testing::Values("libfuzzer", "afl"), [](const auto& info) { return info.param; });
+INSTANTIATE_TEST_SUITE_P(Both, Engines, testing::Values("libfuzzer", "afl"),
+                         [](const auto& info) { return info.param; });
 
 using Corpus = EndToEnd;
 
 Json Fuzz(const std::string& out, int seed, int cases) {
   fs::create_directory("empty");
-  EXPECT_TRUE(Exits(0, Execute(OnLibrary("fuzz", {"--engine", "libfuzzer", "--out", out, "--corpus", "empty", "--ranks", "1", "--seed", std::to_string(seed), "--cases", std::to_string(cases)}) + Only("pack,vector,indexed"))));
+  EXPECT_TRUE(Exits(
+      0, Execute(OnLibrary("fuzz", {"--engine", "libfuzzer", "--out", out, "--corpus", "empty", "--ranks",
+                                    "1", "--seed", std::to_string(seed), "--cases", std::to_string(cases)}) +
+                 Only("pack,vector,indexed"))));
   return StatsOf(out);
 }
 
@@ -102,12 +114,16 @@ void ExpectUsableCrash(const fs::path& crash) {
 }
 
 // They read their lists of expected failures from there.
-Strings InDataFolder(const Strings& command) { return Strings{"env", "-C", DataFile("PACK_FUZZER").parent_path().parent_path()} + command; }
+Strings InDataFolder(const Strings& command) {
+  return Strings{"env", "-C", DataFile("PACK_FUZZER").parent_path().parent_path()} + command;
+}
 
 TEST_F(Targets, LibFuzzersCrashFileIsACase) {
   const Strings fault = Planting("gap_write");
   fs::create_directory("crashes");
-  const Result run = Execute(InDataFolder({fault[1], fault[3], DataFile("PACK_FUZZER"), "-seed=1", "-runs=100000", "-artifact_prefix=" + fs::absolute("crashes/").string()}));
+  const Result run =
+      Execute(InDataFolder({fault[1], fault[3], DataFile("PACK_FUZZER"), "-seed=1", "-runs=100000",
+                            "-artifact_prefix=" + fs::absolute("crashes/").string()}));
   EXPECT_THAT(run.err, HasSubstr("MPI_Unpack gives wrong data"));
   ASSERT_THAT(FilesIn("crashes"), SizeIs(1));
   ExpectUsableCrash(fs::directory_iterator("crashes")->path());
@@ -116,8 +132,11 @@ TEST_F(Targets, LibFuzzersCrashFileIsACase) {
 TEST_F(Targets, AflsCrashFileIsACase) {
   const Strings fault = Planting("gap_write");
   WriteFile("seeds/one", "mpifuzz-case 1\npack from=2*MPI_INT into=2*MPI_INT\nend\n");
-  const Result run = Execute(InDataFolder({"AFL_PRELOAD=" + fault[1].substr(fault[1].find('/')), fault[3], "AFL_BENCH_UNTIL_CRASH=1", "AFL_NO_AFFINITY=1", DataFile("RUN_AFL"), "pack",
-                                           DataFile("PACK_AFL_TARGET"), DataFile("MUTATOR_FOR_AFL"), "-i", fs::absolute("seeds"), "-o", fs::absolute("out"), "-s", "1", "-E", "100000"}));
+  const Result run =
+      Execute(InDataFolder({"AFL_PRELOAD=" + fault[1].substr(fault[1].find('/')), fault[3],
+                            "AFL_BENCH_UNTIL_CRASH=1", "AFL_NO_AFFINITY=1", DataFile("RUN_AFL"), "pack",
+                            DataFile("PACK_AFL_TARGET"), DataFile("MUTATOR_FOR_AFL"), "-i",
+                            fs::absolute("seeds"), "-o", fs::absolute("out"), "-s", "1", "-E", "100000"}));
   EXPECT_TRUE(Exits(0, run));
   fs::remove("out/default/crashes/README.txt");
   ASSERT_THAT(FilesIn("out/default/crashes"), Not(IsEmpty()));

@@ -169,7 +169,9 @@ TEST_F(Hygiene, AKillOfAnAflRunLeavesNoSystemVMemory) {
   for (const fs::path& process : Processes()) pids.push_back(process.filename());
   const auto segments = [&] {
     constexpr int kCreator = 4;
-    return std::ranges::count_if(Lines(ReadFile("/proc/sysvipc/shm")), [&](const std::string& line) { return std::ranges::count(pids, Words(line).at(kCreator)) > 0; });
+    return std::ranges::count_if(Lines(ReadFile("/proc/sysvipc/shm")), [&](const std::string& line) {
+      return std::ranges::count(pids, Words(line).at(kCreator)) > 0;
+    });
   };
   EXPECT_GT(segments(), 0) << "afl-fuzz's memory was not seen";
   run.Signal(SIGKILL);

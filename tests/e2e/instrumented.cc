@@ -15,10 +15,12 @@ fs::path BuildPrefix(const std::string& compiler, const std::string& sanitizers)
   const fs::path prefix = fs::path(testing::TempDir()) / ("instrumented-by-" + compiler);
   fs::remove_all(prefix);
   fs::create_directories(prefix / "bin");
-  const Result built = Execute({Wrapper(), "-shared", "-fPIC", "-g", "-O0", "-fsanitize=" + sanitizers, DataFile("INSTRUMENTED_LAYER"), "-o", prefix / "liblayer.so"},
+  const Result built = Execute({Wrapper(), "-shared", "-fPIC", "-g", "-O0", "-fsanitize=" + sanitizers,
+                                DataFile("INSTRUMENTED_LAYER"), "-o", prefix / "liblayer.so"},
                                {"MPICH_CC=" + compiler, "OMPI_CC=" + compiler});
   if (built.status != 0) throw std::runtime_error("cannot build the instrumented layer: " + built.err);
-  WriteScript(prefix / "bin/mpicc", "exec '" + Wrapper().string() + "' \"$@\" '-L" + prefix.string() + "' -llayer");
+  WriteScript(prefix / "bin/mpicc",
+              "exec '" + Wrapper().string() + "' \"$@\" '-L" + prefix.string() + "' -llayer");
   WriteScript(prefix / "bin/mpiexec", "exec '" + Launcher().string() + "' \"$@\"");
   return prefix;
 }
@@ -28,8 +30,9 @@ fs::path BuildPrefix(const std::string& compiler, const std::string& sanitizers)
 Strings Instrumented(const std::string& faults, BuiltBy compiler) {
   static std::map<BuiltBy, fs::path> prefixes;
   if (!prefixes.contains(compiler)) {
-    prefixes[compiler] = compiler == BuiltBy::kClang ? BuildPrefix("clang-19", "address,undefined,fuzzer-no-link")
-                                                     : BuildPrefix("gcc", "address,undefined");
+    prefixes[compiler] = compiler == BuiltBy::kClang
+                             ? BuildPrefix("clang-19", "address,undefined,fuzzer-no-link")
+                             : BuildPrefix("gcc", "address,undefined");
   }
   return {"--mpi", prefixes[compiler], "--env", "FAULT=" + faults};
 }

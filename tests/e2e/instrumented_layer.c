@@ -28,12 +28,15 @@ __attribute__((noinline)) static void Overflow(int count) { sink = INT_MAX + cou
 __attribute__((noinline)) static void Jitter(void) {
   static unsigned state = 1;
   state = state * 1664525 + 1013904223;
-#define RUNG(n) if (state >> 24 == (n)) sink = (n);
-#define EIGHT(n) RUNG(n) RUNG((n) + 1) RUNG((n) + 2) RUNG((n) + 3) RUNG((n) + 4) RUNG((n) + 5) RUNG((n) + 6) RUNG((n) + 7)
+#define RUNG(n) \
+  if (state >> 24 == (n)) sink = (n);
+#define EIGHT(n) \
+  RUNG(n) RUNG((n) + 1) RUNG((n) + 2) RUNG((n) + 3) RUNG((n) + 4) RUNG((n) + 5) RUNG((n) + 6) RUNG((n) + 7)
   EIGHT(0) EIGHT(8) EIGHT(16) EIGHT(24) EIGHT(32) EIGHT(40) EIGHT(48) EIGHT(56)
 }
 
-int MPI_Pack(const void* from, int count, MPI_Datatype type, void* to, int room, int* position, MPI_Comm comm) {
+int MPI_Pack(const void* from, int count, MPI_Datatype type, void* to, int room, int* position,
+             MPI_Comm comm) {
   if (Planted("jitter")) Jitter();
   if (Planted("over_read") && count == 1 && CombinerOf(type) == MPI_COMBINER_VECTOR) ReadPastEnd(from, type);
   if (Planted("use_after_free") && CombinerOf(type) == MPI_COMBINER_INDEXED) ReadFreed();
@@ -43,7 +46,8 @@ int MPI_Pack(const void* from, int count, MPI_Datatype type, void* to, int room,
 
 __attribute__((noinline)) static void ReadPastArray(const int* array, int count) { sink = array[count]; }
 
-int MPI_Type_indexed(int count, const int lengths[], const int displacements[], MPI_Datatype old, MPI_Datatype* made) {
+int MPI_Type_indexed(int count, const int lengths[], const int displacements[], MPI_Datatype old,
+                     MPI_Datatype* made) {
   if (Planted("array_read") && count > 1) ReadPastArray(lengths, count);
   return PMPI_Type_indexed(count, lengths, displacements, old, made);
 }
@@ -70,4 +74,6 @@ int MPI_Type_commit(MPI_Datatype* type) {
 }
 
 /* No case calls this. */
-int MPI_Type_get_name(MPI_Datatype type, char* name, int* length) { return PMPI_Type_get_name(type, name, length); }
+int MPI_Type_get_name(MPI_Datatype type, char* name, int* length) {
+  return PMPI_Type_get_name(type, name, length);
+}

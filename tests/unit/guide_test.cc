@@ -51,7 +51,8 @@ Features FeaturesOf(const std::string& lines, uint64_t waited_steps = 0) {
 
 TEST(CaseFeatures, TellNestingsSizesAndRequestStatesApart) {
   const std::string inner = "a = contiguous count=2 type=MPI_INT\n", packed = "\npack from=b";
-  EXPECT_NE(FeaturesOf(inner + "b = dup type=a" + packed), FeaturesOf(inner + "b = contiguous count=1 type=a" + packed));
+  EXPECT_NE(FeaturesOf(inner + "b = dup type=a" + packed),
+            FeaturesOf(inner + "b = contiguous count=1 type=a" + packed));
   EXPECT_NE(FeaturesOf("pack from=5000*MPI_CHAR"), FeaturesOf("pack from=9000*MPI_CHAR"));
   EXPECT_EQ(FeaturesOf("pack from=5000*MPI_CHAR"), FeaturesOf("pack from=5001*MPI_CHAR salt=3"));
   const std::string message = "messages from=MPI_INT send=nonblocking by=test";
@@ -59,13 +60,20 @@ TEST(CaseFeatures, TellNestingsSizesAndRequestStatesApart) {
 }
 
 std::string AsanReport(const std::string& fault, const std::string& offset) {
-  return "==7==ERROR: AddressSanitizer: " + fault + " on address 0x5020 at pc 0x7f\nREAD of size 4 at 0x5020 thread T0\n    #0 0x7f01  (/nowhere/libmpi.so+" + offset +
-         ") (BuildId: 1f)\n    #1 0x7f02  (/nowhere/libmpi.so+0x20)\n\nSUMMARY: AddressSanitizer\nShadow bytes\n";
+  return "==7==ERROR: AddressSanitizer: " + fault +
+         " on address 0x5020 at pc 0x7f\nREAD of size 4 at 0x5020 thread T0\n    #0 0x7f01  "
+         "(/nowhere/libmpi.so+" +
+         offset +
+         ") (BuildId: 1f)\n    #1 0x7f02  (/nowhere/libmpi.so+0x20)\n\nSUMMARY: AddressSanitizer\nShadow "
+         "bytes\n";
 }
 
 TEST(SanitizerReports, HaveOneSiteInRanksAndReproducers) {
-  const auto reports = SanitizerReportsIn("noise\n" + AsanReport("use-after-poison", "0x10") + AsanReport("heap-buffer-overflow", "0x10") + AsanReport("heap-buffer-overflow", "0x11") +
-                                          "/home/someone/mpi/src/x/op.c:3:9: runtime error: signed integer overflow: 5 + 9 cannot be represented\n");
+  const auto reports = SanitizerReportsIn("noise\n" + AsanReport("use-after-poison", "0x10") +
+                                          AsanReport("heap-buffer-overflow", "0x10") +
+                                          AsanReport("heap-buffer-overflow", "0x11") +
+                                          "/home/someone/mpi/src/x/op.c:3:9: runtime error: signed integer "
+                                          "overflow: 5 + 9 cannot be represented\n");
   ASSERT_EQ(reports.size(), 4U);
   EXPECT_EQ(reports[0].site, reports[1].site);
   EXPECT_NE(reports[1].site, reports[2].site);
@@ -78,15 +86,21 @@ TEST(SanitizerReports, HaveOneSiteInRanksAndReproducers) {
 
 TEST(SanitizerReports, SurviveTwoRanksThatPrintInTurns) {
   const std::string report = AsanReport("heap-buffer-overflow", "0x10");
-  EXPECT_EQ(SanitizerReportsIn(report.substr(0, report.find("READ")) + report).at(0).site, SanitizerReportsIn(report).at(0).site);
+  EXPECT_EQ(SanitizerReportsIn(report.substr(0, report.find("READ")) + report).at(0).site,
+            SanitizerReportsIn(report).at(0).site);
 }
 
 TEST(CoverageReport, ListsTheLargestUnreachedFunctionsFirst) {
   const std::string_view types = "/build/mpich/src/mpi/datatype/a.c", other = "/build/mpich/src/util/b|c.c";
-  const std::vector<CoveredEdge> edges = {{"small", types, false}, {"large", types, false}, {"large", types, false}, {"used", types, true}, {"aside", other, false}};
+  const std::vector<CoveredEdge> edges = {{"small", types, false},
+                                          {"large", types, false},
+                                          {"large", types, false},
+                                          {"used", types, true},
+                                          {"aside", other, false}};
   const CoverageReport report = ReportCoverage("MPICH", edges);
   EXPECT_EQ(report.summary, "1 of 5 edges; datatypes 1 of 4");
-  EXPECT_THAT(report.markdown, HasSubstr("| 0 | 2 | large | mpi/datatype/a.c |\n| 0 | 1 | small | mpi/datatype/a.c |\n\n"));
+  EXPECT_THAT(report.markdown,
+              HasSubstr("| 0 | 2 | large | mpi/datatype/a.c |\n| 0 | 1 | small | mpi/datatype/a.c |\n\n"));
   EXPECT_THAT(report.markdown, HasSubstr("| 0 | 1 | util/b\\|c.c |"));
 }
 
