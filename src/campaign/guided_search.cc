@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kMostStarts = 20;
 // Nearly all mutants have nothing new, and asking an engine about one costs half as much as running it.
-constexpr int64_t kMutantsOfRequest = 4;
+constexpr int64_t kMutantsOfRequest = 6;
 
 }  // namespace
 

@@ -9,7 +9,7 @@
 namespace {
 
 // As in libFuzzer, a few mutations pile up, with a run after each.
-constexpr unsigned kDepth = 4, kMutantsOfEntry = 12;
+constexpr unsigned kDepth = 4, kMutantsOfEntry = 8;
 
 struct State {
   unsigned seed;

@@ -38,7 +38,9 @@ void __asan_on_error(void) { mpifuzz_note_report(1); }
 void __ubsan_on_report(void) { mpifuzz_note_report(0); }
 
 /* Where memory came from is told by the reproducer. Recording it here would halve the speed. */
-const char* __asan_default_options(void) { return "malloc_context_size=0:quarantine_size_mb=8"; }
+const char* __asan_default_options(void) {
+  return "malloc_context_size=0:quarantine_size_mb=2:thread_local_quarantine_size_kb=128";
+}
 
 /* NOLINTEND(*-reserved-identifier,readability-identifier-naming,readability-non-const-parameter) */
 
