@@ -57,7 +57,7 @@ mpi_fuzzer(name = "query")
 mpi_fuzzer(name = "self_send")
 
 cc_library(
-    name = "case_parser",
+    name = "case_parser_target",
     srcs = ["case_parser_fuzzer.cc"],
     deps = [
         "//src/case:errors",
@@ -81,10 +81,10 @@ cc_test(
     ],
     data = ["//corpus"],
     linkopts = ["-fsanitize=fuzzer"],
-    deps = [":case_parser"],
+    deps = [":case_parser_target"],
 )
 
 under_afl(
     name = "case_parser",
-    library = ":case_parser",
+    library = ":case_parser_target",
 )

@@ -16,7 +16,11 @@ def under_afl(name, library, mutator = None):
     )
 
 def mpi_fuzzer(name):
-    """NAME_fuzzer for libFuzzer, NAME_fuzzer_afl, and NAME_corpus_test, all from NAME_fuzzer.cc."""
+    """NAME_fuzzer for libFuzzer, NAME_fuzzer_afl, and NAME_corpus_test, all from NAME_fuzzer.cc.
+
+    Args:
+      name: one that subjects.cc knows.
+    """
     cc_library(
         name = name,
         srcs = [name + "_fuzzer.cc"],

@@ -175,6 +175,11 @@ TEST(Mutants, AreValidAndEveryMutationMakesSome) {
   EXPECT_EQ(mutations.size(), kMutations.size());
 }
 
+TEST(Mutants, AreEmptyWhereNothingFits) {
+  Mutator mutator({.mean_payload_bytes = 64, .theme = Theme::kOneSided, .memory_bytes = 8}, 2);
+  EXPECT_TRUE(mutator.Mutate("").steps.empty());
+}
+
 TEST(Mutants, KeepToTheSelectionAndTheLibrary) {
   GeneratorOptions options{.features = SelectFeatures({"pack", "vector"}, {"negative", "exotic", "bottom"}),
                            .mean_payload_bytes = 64};

@@ -59,6 +59,7 @@ int64_t GuidedSearch::TakeTurn(const GeneratorOptions& generation, int ranks, st
   GuidedLane& lane = LaneFor(generation, ranks);
   int64_t runs = 0;
   for (int64_t requests = 0; runs < cases && requests < cases; ++requests) {
+    if (runner_.deadline().Passed()) break;
     Exchange& exchange = NextRequest(lane, generation.seed);
     const bool mutates = exchange.request == Exchange::kMutate;
     runs += mutates

@@ -55,7 +55,7 @@ void FetchPackage(const fs::path& work, const fs::path& into, BuildLog& log) {
 }  // namespace
 
 fs::path CopySource(const fs::path& source, const fs::path& work, BuildLog& log) {
-  const fs::path into = work / "source";
+  fs::path into = work / "source";
   fs::create_directory(into);
   if (source.empty()) {
     FetchPackage(work, into, log);

@@ -15,8 +15,7 @@ namespace {
 
 constexpr uint64_t kMutatorStream = 3;
 constexpr int64_t kMutantsPerSwarm = 8, kMutantsPerWeighing = 128, kUsesOfGenerated = 4;
-// After so many, only generating is tried; and after many more, what cannot be had is given up.
-constexpr int kTries = 12;
+constexpr int kTriesOfParent = 12, kTriesWithSteering = 100, kTriesWithinSelection = 1000, kMostTries = 1200;
 
 constexpr size_t kMostSteps = 8, kMostRemembered = 8192;
 constexpr int64_t kMostBytes = 2 << 20, kMostCrowd = 300, kMostLength = 1400;
@@ -142,10 +141,8 @@ bool Mutator::Adopts(const Case& c) const {
 }
 
 const Case& Mutator::Generated() {
-  if (generated_uses_++ % kUsesOfGenerated != 0) return generated_;
-  do {
+  if (generated_uses_++ % kUsesOfGenerated == 0 || generated_.steps.empty())
     generator_.Generate(next_index_++, ranks_, generated_);
-  } while (generated_.steps.empty());
   return generated_;
 }
 
@@ -202,22 +199,26 @@ const Case& Mutator::Mutate(std::string_view parent_text, std::string_view other
   const double usual = (options_.theme == Theme::kDatatypes ? kUsualCostOfDatatypes : kUsualCostOfPrograms) +
                        static_cast<double>(options_.mean_payload_bytes) / kBytesInCost;
   budget_ = usual * kMostTimesUsual / static_cast<double>(choices_.Between(1, kMostTimesUsual));
-  for (int tries = 0;; ++tries) {
+  for (int tries = 0; tries < kMostTries && !barren_; ++tries) {
     budget_ += usual / 2;
-    const size_t drawn = parent == nullptr || tries >= kTries ? kGenerate : DrawMutation(!other_text.empty());
+    const size_t drawn =
+        parent == nullptr || tries >= kTriesOfParent ? kGenerate : DrawMutation(!other_text.empty());
     const Mutation& mutation = kMutations[drawn];
     const Case* const other = mutation.other == Mutation::kKept        ? Read(other_text, other_)
                               : mutation.other == Mutation::kGenerated ? &Generated()
                                                                        : parent;
-    if (other == nullptr || (mutation.other == Mutation::kKept && !IsOfKind(*other))) continue;
+    if (other == nullptr || !IsOfKind(*other)) continue;
     std::optional<Case> c = Try(mutation, drawn == kGenerate ? *other : *parent, *other);
-    if (c && tries < 8 * kTries) traits_.Steer(*c, avoided);
-    if (c && tries < 80 * kTries && !IsSelected(*c)) continue;
-    if (!c || c->steps.empty() || (parent != nullptr && *c == *parent && tries < kTries)) continue;
+    if (c && tries < kTriesWithSteering) traits_.Steer(*c, avoided);
+    if (c && tries < kTriesWithinSelection && !IsSelected(*c)) continue;
+    if (!c || c->steps.empty() || (parent != nullptr && *c == *parent && tries < kTriesOfParent)) continue;
     ++records_[mutation_ = drawn].mutants;
     mutant_ = {"", std::move(c)};
     return *mutant_.c;
   }
+  barren_ = true;
+  mutant_ = {"", Case{.ranks = ranks_, .types = TypeTable()}};
+  return *mutant_.c;
 }
 
 }  // namespace mpifuzz

@@ -16,7 +16,8 @@ class Mutator {
   Mutator(const GeneratorOptions& options, int ranks);
 
   // Makes a mutant; with `other`, perhaps a crossover. A parent that is no case of this kind is replaced by a
-  // generated one. Leaves out the steps that `avoided` covers.
+  // generated one. Leaves out the steps that `avoided` covers. It is empty if the options allow no case at
+  // all.
   const Case& Mutate(std::string_view parent, std::string_view other = {},
                      std::span<const Traits> avoided = {});
 
@@ -66,6 +67,7 @@ class Mutator {
       encoded_;  // By text. Engines pick the same few again and again.
   std::array<Record, kMutations.size()> records_;
   std::array<int, kMutations.size()> weights_{};
+  bool barren_ = false;
   size_t mutation_ = 0;
   double budget_ = 0;  // For the mutant that is being made.
 };

@@ -31,7 +31,8 @@ bool IsMadeFrom(const Draft& draft, TypeId type, TypeId part) {
 
 // The child of a type that holds nothing but copies of it.
 std::optional<Copies> OnlyChild(const TypeTable& types, TypeId type) {
-  if (IsLeaf(type = types.Original(type))) return std::nullopt;
+  type = types.Original(type);
+  if (IsLeaf(type)) return std::nullopt;
   const std::vector<TypeId>& children = types.NodeOf(type).children;
   if (children.empty() || std::ranges::count(children, children[0]) != std::ssize(children))
     return std::nullopt;

@@ -41,7 +41,7 @@ CodeArea AreaOf(std::string_view file) {
     return ((text.find(words) != std::string_view::npos) || ...);
   };
   if (has(file, "yaksa/src/backend/seq/pup")) return kKernels;
-  if (has(file, "/datatype/", "yaksa/src/frontend/")) return kDatatypes;
+  if (has(file, "/datatype/", "yaksa/src/frontend/") && !has(file, "/frontend/init/")) return kDatatypes;
   const bool of_messages =
       has(file, "/pt2pt/", "/request/", "src/mpid/ch", "mca/pml/", "mca/btl/", "mca/bml/");
   const bool of_more = has(file.substr(file.rfind('/') + 1), "rma", "win", "coll", "gpu", "spawn", "init",

@@ -185,6 +185,12 @@ int MPI_Alltoall(const void* in, int count, MPI_Datatype type, void* out, int ro
   return PMPI_Alltoall(in, count, type, out, room, into, comm);
 }
 
+int MPI_Accumulate(const void* from, int count, MPI_Datatype type, int target, MPI_Aint place, int room,
+                   MPI_Datatype into, MPI_Op op, MPI_Win window) {
+  return PMPI_Accumulate(from, count, type, target, place, room, into,
+                         Planted("accumulate_min") && op == MPI_MIN ? MPI_MAX : op, window);
+}
+
 /* Communicators. */
 
 int MPI_Comm_split(MPI_Comm comm, int colour, int key, MPI_Comm* part) {

@@ -4,6 +4,8 @@
 
 #include "faults.h"
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
 static volatile int sink;
 
 static int CombinerOf(MPI_Datatype type) {
@@ -12,12 +14,12 @@ static int CombinerOf(MPI_Datatype type) {
   return combiner;
 }
 
-__attribute__((noinline)) static void ReadPastEnd(const char* buffer, MPI_Datatype type) {
+__attribute__((noinline)) static void ReadPastEnd(const unsigned char* buffer, MPI_Datatype type) {
   sink = buffer[SpanOf(type).end];
 }
 
 __attribute__((noinline)) static void ReadFreed(void) {
-  char* volatile block = calloc(1, 8);
+  unsigned char* volatile block = calloc(1, 8);
   free(block);
   sink = block[0]; /* NOLINT(*unix.Malloc) */
 }
@@ -77,3 +79,5 @@ int MPI_Type_commit(MPI_Datatype* type) {
 int MPI_Type_get_name(MPI_Datatype type, char* name, int* length) {
   return PMPI_Type_get_name(type, name, length);
 }
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

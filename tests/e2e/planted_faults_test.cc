@@ -60,6 +60,7 @@ const std::vector<Fault> kProgramFaults = {
      200, kSmall},
     {"gatherv_places", "collective,contiguous", "wrong-data", "MPI_Gatherv .*reversed", 2, 100, kSmall, 55},
     {"thread_bcast", "collective,threads,contiguous", "wrong-data", "MPI_Bcast .*thread", 1, 20, kSmall, 55},
+    {"accumulate_min", "rma,contiguous", "wrong-data", "MPI_Accumulate .*op=min", 1, 200, kSmall},
     // Order.
     {"overtake", "messages,contiguous", "wrong-data", "MPI_Irecv .*by=waitall", 1, 100, kSmall},
     {"ssend_early", "messages,contiguous", "wrong-answer", "too early.*mode=synchronous", 1, 150, kSmall, 55},
