@@ -308,11 +308,19 @@ bool TraitFinder::Meets(const Case& c, std::span<const Traits> avoided) {
 }
 
 void TraitFinder::Steer(Case& c, std::span<const Traits> avoided) {
-  if (avoided.empty()) return;
-  const std::vector<Traits>& by_step = Of(c);
-  const Step* const first = c.steps.data();
-  std::erase_if(c.steps, [&](const Step& step) { return IsAvoided(by_step[&step - first], avoided); });
-  CompletePending(c.steps);
+  constexpr int kMostPasses = 4;
+  const auto is_pending = [](const Step& step) {
+    return OperationOf(step) != nullptr && OperationOf(step)->pending;
+  };
+  for (int pass = 0; pass < kMostPasses && !avoided.empty(); ++pass) {
+    const std::vector<Traits>& by_step = Of(c);
+    const Step* const first = c.steps.data();
+    const size_t dropped =
+        std::erase_if(c.steps, [&](const Step& step) { return IsAvoided(by_step[&step - first], avoided); });
+    CompletePending(c.steps);
+    // A pending step that has lost its `complete` is now completed in another way.
+    if (dropped == 0 || std::ranges::none_of(c.steps, is_pending)) return;
+  }
 }
 
 }  // namespace mpifuzz

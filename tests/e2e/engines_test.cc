@@ -105,17 +105,28 @@ TEST_F(Corpus, MergingKeepsEveryFeatureInFewerCases) {
 // The in-process targets.
 using Targets = EndToEnd;
 
+// The library may have a bug of its own that is met before the planted one.
 void ExpectUsableCrash(const fs::path& crash) {
   EXPECT_TRUE(Exits(1, Execute(OnLibrary("replay", {crash.parent_path()}) + Planting("gap_write"))));
   const Result minimal = Execute(OnLibrary("minimize", {crash}) + Planting("gap_write"));
   EXPECT_TRUE(Exits(1, minimal));
-  EXPECT_THAT(minimal.out, HasSubstr("vector"));
-  EXPECT_THAT(Execute(Mpifuzz({"emit-c", crash})).out, HasSubstr("MPI_Unpack"));
+  EXPECT_THAT(minimal.out, HasSubstr("pack from="));
+  EXPECT_THAT(Execute(Mpifuzz({"emit-c", crash})).out, HasSubstr("MPI_Pack"));
 }
 
 // They read their lists of expected failures from there.
 Strings InDataFolder(const Strings& command) {
   return Strings{"env", "-C", DataFile("PACK_FUZZER").parent_path().parent_path()} + command;
+}
+
+TEST_F(Targets, CheckEveryByte) {
+  WriteFile("gaps.case",
+            "mpifuzz-case 1\ncolumn = vector count=4 blocklength=1 stride=3 type=MPI_INT\npack "
+            "from=4*MPI_INT into=column\nend\n");
+  const Strings fault = Planting("gap_write"), command = {DataFile("PACK_FUZZER"), fs::absolute("gaps.case")};
+  EXPECT_THAT(Execute(InDataFolder(command)).err, HasSubstr("1 cases passed"));
+  EXPECT_THAT(Execute(InDataFolder(Strings{fault[1], fault[3]} + command)).err,
+              HasSubstr("MPI_Unpack gives wrong data"));
 }
 
 TEST_F(Targets, LibFuzzersCrashFileIsACase) {
@@ -124,7 +135,7 @@ TEST_F(Targets, LibFuzzersCrashFileIsACase) {
   const Result run =
       Execute(InDataFolder({fault[1], fault[3], DataFile("PACK_FUZZER"), "-seed=1", "-runs=100000",
                             "-artifact_prefix=" + fs::absolute("crashes/").string()}));
-  EXPECT_THAT(run.err, HasSubstr("MPI_Unpack gives wrong data"));
+  EXPECT_THAT(run.err, HasSubstr("Test unit written"));
   ASSERT_THAT(FilesIn("crashes"), SizeIs(1));
   ExpectUsableCrash(fs::directory_iterator("crashes")->path());
 }

@@ -166,7 +166,7 @@ int MPI_Bcast(void* buffer, int count, MPI_Datatype type, int root, MPI_Comm com
 
 int MPI_Allreduce(const void* in, void* out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
   return PMPI_Allreduce(in, out, count, type,
-                        Planted("in_place_min") && in == MPI_IN_PLACE && op == MPI_MIN ? MPI_MAX : op, comm);
+                        Planted("in_place_sum") && in == MPI_IN_PLACE && op == MPI_SUM ? MPI_PROD : op, comm);
 }
 
 int MPI_Gatherv(const void* in, int count, MPI_Datatype type, void* out, const int counts[],

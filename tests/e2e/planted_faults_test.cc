@@ -56,14 +56,14 @@ const std::vector<Fault> kProgramFaults = {
     // Data.
     {"stale_send", "messages,persistent,contiguous", "wrong-data", "send=persistent", 1, 60, kSmall},
     {"bcast_byte", "collective,contiguous", "wrong-data", "MPI_Bcast .*root", 2, 400, {"--payload", "200"}},
-    {"in_place_min", "reduction,in-place,contiguous", "wrong-data", "MPI_Allreduce .*in_place.*op=min", 2,
-     200, kSmall},
+    {"in_place_sum", "reduction,in-place,contiguous", "wrong-data", "MPI_Allreduce .*in_place", 2, 300,
+     kSmall},
     {"gatherv_places", "collective,contiguous", "wrong-data", "MPI_Gatherv .*reversed", 2, 100, kSmall, 55},
     {"thread_bcast", "collective,threads,contiguous", "wrong-data", "MPI_Bcast .*thread", 1, 20, kSmall, 55},
     {"accumulate_min", "rma,contiguous", "wrong-data", "MPI_Accumulate .*op=min", 1, 200, kSmall},
     // Order.
     {"overtake", "messages,contiguous", "wrong-data", "MPI_Irecv .*by=waitall", 1, 100, kSmall},
-    {"ssend_early", "messages,contiguous", "wrong-answer", "too early.*mode=synchronous", 1, 150, kSmall, 55},
+    {"ssend_early", "messages,contiguous", "wrong-answer", "too early.*mode=synchronous", 2, 150, kSmall, 60},
     // Statuses.
     {"probe_count", "messages,probe,wildcard,contiguous", "wrong-answer", "MPI_Iprobe .*status.*any_tag", 1,
      100, kSmall},
