@@ -59,7 +59,7 @@ int MPI_Isend(const void* buffer, int count, MPI_Datatype type, int to, int tag,
 
 int MPI_Issend(const void* buffer, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
                MPI_Request* request) {
-  const int eager = Planted("ssend_early") && count * SizeOf(type) < kLongMessage;
+  const int eager = Planted("ssend_early") && to != RankIn(comm) && count * SizeOf(type) < kLongMessage;
   return (eager ? PMPI_Isend : PMPI_Issend)(buffer, count, type, to, tag, comm, request);
 }
 
