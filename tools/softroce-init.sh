@@ -8,6 +8,7 @@ set -eu
 /busybox mount -t proc proc /proc
 /busybox --install -s /bin
 export PATH=/bin
+umask 022
 mount -t devtmpfs dev /dev
 mount -t sysfs sys /sys
 # shellcheck disable=SC1091  # tools/softroce writes it.
@@ -37,6 +38,9 @@ mount_own() {
   mount_tmpfs /host/dev/shm 1777
   mount_tmpfs /host/run 755
   mkdir -m 1777 /host/run/tmp
+  # The caller's XDG_RUNTIME_DIR names this, and UCX looks for it.
+  mkdir -p "/host/run/user/$uid"
+  chown "$uid" "/host/run/user/$uid"
 }
 
 # Writable folders are cached only for mmap, so that each side sees the other's changes at once.
@@ -85,6 +89,7 @@ relay() {
 
 start_command() {
   if $one_stream; then exec 2>&1; fi
+  umask "$caller_umask"
   exec setsid chroot /host "$@"
 }
 
