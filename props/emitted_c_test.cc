@@ -26,8 +26,7 @@ void CheckAgreement(int cases, const std::vector<std::string>& only, int64_t pay
     RC_PRE(!failed || failed->failure.kind == Failure::kMismatch);
     const std::string program =
         EmitC(c, {.title = "A test"}, failed ? std::optional(failed->failure) : std::nullopt);
-    const ProgramResult result = RunProgram(MpiUnderTest(), program, c.ranks, 1, std::chrono::seconds(30),
-                                            Deadline::Never(), c.ranks > 2);
+    const ProgramResult result = RunProgram(MpiUnderTest(), program, c, 1, std::chrono::seconds(30));
     RC_LOG() << program << result.output;
     RC_ASSERT(result.kind == (failed ? ProgramResult::kFailed : ProgramResult::kPassed));
   });

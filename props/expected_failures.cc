@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
-#include <sstream>
 
-#include "src/case/errors.h"
 #include "src/store/out_dir.h"
 
 namespace mpifuzz {
@@ -19,13 +17,7 @@ std::vector<Traits> ReadExpectedFailures(const std::string& path) {
   std::ifstream in(path);
   int number = 1;
   for (std::string line; std::getline(in, line); ++number) {
-    std::istringstream words(line.substr(0, line.find('#')));
-    Traits pattern;
-    for (std::string word; words >> word;) {
-      const std::optional<int> bit = TraitBit(word);
-      if (!bit) throw InputError(fmt::format("{}:{}: {:?} is not a trait", path, number, word));
-      pattern.set(*bit);
-    }
+    const Traits pattern = TraitsNamed(line.substr(0, line.find('#')), fmt::format("{}:{}", path, number));
     if (pattern.any()) patterns.push_back(pattern);
   }
   return patterns;

@@ -9,7 +9,7 @@ namespace mpifuzz {
 // The library of --repo_env=MPI_HOME=PREFIX, or else of mpicc on PATH.
 inline const Target& MpiUnderTest() {
   const char* const home = std::getenv("MPI_HOME");
-  static const Target kTarget(home != nullptr ? home : "");
+  static const Target kTarget({.library = home != nullptr ? home : ""});
   return kTarget;
 }
 

@@ -22,8 +22,11 @@ library(
         ":coverage_record",
         ":search",
         ":triage",
+        "//src/case:errors",
         "//src/report:markdown",
+        "//src/steer:step_traits",
         "//src/store:out_dir",
+        "//src/wire:system_counters",
     ],
 )
 
@@ -38,6 +41,7 @@ library(
         "//src/launch:confine_protocol",
         "//src/launch:resources",
         "//src/launch:sanitizer_report",
+        "//src/launch:slowness",
         "//src/model:append",
         "//src/model:literal_map",
         "//src/store:finding",
@@ -57,7 +61,7 @@ library(
 library(
     name = "describe",
     deps = [
-        ":symptom",
+        ":pattern",
         "//src/emit:names",
         "//src/model:stable_hash",
         "//src/plan:images",
@@ -99,6 +103,7 @@ library(
         ":runner",
         "//src/case:workload",
         "//src/reduce:draft",
+        "//src/reduce:drop_settings",
         "//src/reduce:minimize",
         "//src/steer:step_traits",
     ],
@@ -116,7 +121,18 @@ library(
 
 library(
     name = "pattern",
-    deps = [":symptom"],
+    deps = [
+        ":symptom",
+        "//src/model:append",
+    ],
+)
+
+library(
+    name = "rotation",
+    deps = [
+        ":schedule",
+        "//src/launch:transports",
+    ],
 )
 
 library(
@@ -124,6 +140,7 @@ library(
     deps = [
         ":effort",
         ":symptom",
+        "//src/case:errors",
         "//src/case:workload",
         "//src/launch:session",
         "//src/plan",
@@ -145,10 +162,12 @@ library(
         ":guided_search",
         ":inbox",
         ":ledger",
+        ":rotation",
         ":runner",
         ":schedule",
         "//src/case:errors",
         "//src/generate:generator",
+        "//src/launch:slowness",
         "//src/model:append",
         "//src/steer:step_traits",
         "//src/wire:case_codec",
@@ -181,6 +200,7 @@ library(
         ":describe",
         ":inbox",
         ":ledger",
+        "//src/case:errors",
         "//src/case:print",
     ],
 )

@@ -10,7 +10,10 @@
 
 #include "src/campaign/coverage_record.h"
 #include "src/campaign/triage.h"
+#include "src/case/errors.h"
 #include "src/report/markdown.h"
+#include "src/steer/step_traits.h"
+#include "src/wire/system_counters.h"
 
 namespace mpifuzz {
 namespace {
@@ -37,15 +40,44 @@ bool Ready(const std::future<void>& future, std::chrono::milliseconds wait = {})
   return future.wait_for(wait) == std::future_status::ready;
 }
 
+// Proves the transport that was asked for, and sets the search to it.
+CampaignOptions Routed(CampaignOptions options, const Target& target, Transports& transports) {
+  SearchOptions& search = options.search;
+  if (IsRouteName(options.transport)) {
+    search.setup.route = transports.Choose(options.transport);
+    search.transports = {options.transport};
+    search.least_ranks = 2;
+  } else if (target.leaves_choice()) {
+    if (search.generator.features.forced.Has(Feature::kSettings))
+      throw InputError("--only settings needs --transport shm, tcp or ib here: the site's settings are left alone");
+    search.generator.features.allowed.Set(Feature::kSettings, false);
+  } else if (search.ranks != 1) {
+    // Verbs would listen where other machines can reach.
+    search.transports = {"shm", "tcp"};
+  }
+  for (std::vector<Case>* seeds : {&search.seeds, &search.slow_seeds}) {
+    for (Case& seed : *seeds) {
+      if (!options.transport.empty() || TransportOf(seed.setup.route) == "ib") seed.setup.route = "";
+      try {
+        transports.Adopt(seed.setup);
+      } catch (const Refused&) {
+        seed.setup = {};
+      }
+      if (seed.setup.route.empty()) seed.setup.route = search.setup.route;
+      TraitFinder().Steer(seed, target.tuning().Excluded(seed.setup));
+    }
+  }
+  return options;
+}
+
 class Campaign {
  public:
   Campaign(const Target& target, CampaignOptions options, const Observer& observer)
       : target_(target),
-        options_(std::move(options)),
+        options_(Routed(std::move(options), target, transports_)),
         observer_(observer),
-
         facts_(search_runners_.emplace_back(target, search_end_, &coverage_)
-                   .World(std::max(options_.search.ranks, 1))
+                   .World({std::max(options_.search.ranks, options_.search.least_ranks), false, options_.search.setup})
                    .Facts()),
         out_(options_.out.empty() ? OutDir::DefaultFor(facts_.name) : options_.out, facts_.name),
         breadth_(Generation(), options_.search.ranks) {
@@ -57,7 +89,7 @@ class Campaign {
       searches_.emplace_back(
           search,
           job == 0 ? search_runners_[0] : search_runners_.emplace_back(target, search_end_, &coverage_),
-          coverage_, ledger_, inbox_, options_.start);
+          transports_, coverage_, ledger_, inbox_, options_.start);
       search.first_case += kCasesPerJob;
       search.seeds.clear();
       search.slow_seeds.clear();
@@ -180,6 +212,7 @@ class Campaign {
       if (std::exchange(saved_hits_[finding.id], finding.hits) != finding.hits) out_.SaveHits(finding);
     }
     record_.SaveEdges();
+    if (packets_at_start_) device_packets_ = VerbsPacketsSent() - *packets_at_start_;
     out_.Save(CurrentStats());
   }
 
@@ -189,6 +222,8 @@ class Campaign {
       const SearchProgress more = searches_[job].progress();
       progress.cases += more.cases;
       progress.restarts += more.restarts;
+      progress.setups += more.setups;
+      progress.refused_setups += more.refused_setups;
       progress.counters += more.counters;
       progress.guidance += more.guidance;
     }
@@ -205,7 +240,16 @@ class Campaign {
                 .wall_s = Seconds(Clock::now() - options_.start).count(),
                 .first_case_s = progress.first_case_s,
                 .edges = coverage_.EdgeCount() > 0 ? std::optional(coverage_.ReachedCount()) : std::nullopt,
-                .guidance = progress.guidance};
+                .guidance = progress.guidance,
+                .transport = !options_.transport.empty() ? std::string(TransportOf(options_.transport))
+                             : target_.leaves_choice()   ? "native"
+                                                         : "mixed",
+                .proofs = transports_.proofs(),
+                .device_packets = device_packets_,
+                .setups = progress.setups,
+                .refused_setups = progress.refused_setups};
+    if (options_.transport == "self")
+      stats.proofs = {{.route = "self", .library_report = {"MPI_COMM_WORLD has one rank"}}};
     for (int function = 0; function < kFunctionCount; ++function) {
       for (int form = 0; form < kFormCount; ++form) {
         const int64_t calls = counters.calls[function][form];
@@ -217,6 +261,7 @@ class Campaign {
   }
 
   const Target& target_;
+  Transports transports_{target_};
   const CampaignOptions options_;
   const Observer& observer_;
   const Cores cores_{options_.jobs};
@@ -231,6 +276,11 @@ class Campaign {
   Ledger ledger_{breadth_};
   Inbox inbox_{breadth_};
   std::deque<Search> searches_;
+
+  // Of the devices of this machine, if the ranks use them.
+  const std::optional<int64_t> packets_at_start_ =
+      TransportOf(options_.transport) == "ib" && !target_.leaves_choice() ? std::optional(VerbsPacketsSent()) : std::nullopt;
+  std::optional<int64_t> device_packets_;
 
   std::mutex mutex_;
   std::vector<Finding> unannounced_;

@@ -18,6 +18,7 @@ constexpr auto NamesOf(Strategy /*tag*/) { return NameList("random", "libfuzzer"
 struct CampaignOptions {
   SearchOptions
       search;  // Its capabilities are filled in from the library, and its guidance from what follows.
+  std::string transport;  // As --transport takes it, or empty. It decides the search's setups.
   Strategy strategy{};
   std::optional<Seconds> time;
   std::filesystem::path out;  // Empty for the default.

@@ -10,6 +10,7 @@
 #include "src/emit/emit_c.h"
 #include "src/launch/confine_protocol.h"
 #include "src/launch/resources.h"
+#include "src/launch/slowness.h"
 #include "src/model/append.h"
 #include "src/model/literal_map.h"
 
@@ -28,19 +29,19 @@ std::string FirstLines(const std::string& text, int lines) {
   return text.substr(0, end);
 }
 
-// Ranks that spin on one core make about a hundred exchanges a second.
+// Ranks that spin on one core make about a hundred exchanges a second, and under a setup one call can need
+// thousands.
 bool NeedsToShareCores(const Case& c) {
   constexpr double kManyCalls = 200;
-  return c.ranks > 1 && (HasMark(c, Mark::kSoak) || WorkloadOf(c).calls > kManyCalls);
+  return c.ranks > 1 && (HasMark(c, Mark::kSoak) || !c.setup.empty() || WorkloadOf(c).calls > kManyCalls);
 }
 
 void Confirm(Finding& finding, const FailedCase& failed_case, int attempts, Runner& runner) {
   const Symptom& symptom = failed_case.diagnosis.symptom;
   if (finding.verdict != Verdict::kUnconfirmed) return;
   const ProgramResult result =
-      RunProgram(runner.target(), finding.program, finding.ranks, attempts,
-                 symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit, runner.deadline(),
-                 NeedsToShareCores(failed_case.c));
+      RunProgram(runner.target(), finding.program, failed_case.c, attempts,
+                 symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit, runner.deadline());
   runner.Charge(2 * kEffortOfLaunch +
                 (result.kind == ProgramResult::kHung ? EffortOf(kConfirmHangLimit) : 0));
   if (!result.output.empty()) finding.output = FirstLines(result.output, 30);
@@ -71,8 +72,8 @@ void Confirm(Finding& finding, const FailedCase& failed_case, int attempts, Runn
 
 }  // namespace
 
-ProgramResult RunProgram(const Target& target, const std::string& program, int ranks, int attempts,
-                         Seconds limit, const Deadline& deadline, bool shares_cores) {
+ProgramResult RunProgram(const Target& target, const std::string& program, const Case& c, int attempts,
+                         Seconds limit, const Deadline& deadline) {
   // In the cache, because the usual temporary folders may forbid running programs.
   const std::filesystem::path scratch = Job::NewScratch(Resources()), source = scratch / "repro.c",
                               built = scratch / "repro";
@@ -82,16 +83,18 @@ ProgramResult RunProgram(const Target& target, const std::string& program, int r
   if (compiled.status != 0) return {ProgramResult::kNotCompiled, compiled.output};
 
   const bool sanitized = target.library().sanitizers().Any();
+  const int slowness = MachineSlowness() * target.Patience(c.setup);
+  const Strings command = NeedsToShareCores(c)
+                              ? Strings{"/usr/bin/env", fmt::format("{}={}", kShareCoresVariable, MachineSlowness()), built}
+                              : Strings{built};
   ProgramResult result{ProgramResult::kPassed, ""};
   while (attempts-- > 0 && result.kind == ProgramResult::kPassed) {
-    const std::unique_ptr<Job> job = target.Launch(
-        ranks, shares_cores ? Strings{"/usr/bin/env", std::string(kShareCoresVariable) + "=1", built}
-                            : Strings{built});
+    const std::unique_ptr<Launch> job = target.Start(c.ranks, command, c.setup);
     // A slow start is no hang: the clock starts once the program has spoken, or after a few seconds.
     std::optional<int> status;
-    for (int i = 0; i < kStartPolls && !status && job->Output().find("expected") == std::string::npos; ++i)
+    for (int i = 0; i < kStartPolls * slowness && !status && job->Output().find("expected") == std::string::npos; ++i)
       status = job->WaitFor(Seconds(0.05), deadline);
-    status = job->WaitFor(sanitized ? 2 * limit : limit, deadline);
+    status = job->WaitFor(limit * slowness * PatienceWith(c, target) * (sanitized ? 2 : 1), deadline);
     result = {!status        ? ProgramResult::kHung
               : *status == 0 ? ProgramResult::kPassed
                              : ProgramResult::kFailed,
@@ -109,19 +112,21 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
   Append(compile, target.library().sanitizers().Flags());
   if (HasMark(failed.c, Mark::kThread)) compile.emplace_back("-pthread");
   compile.emplace_back("repro.c -o repro");
+  const Strings env = target.EnvOf(failed.c.setup);
   Finding finding{
-      .id = FindingId(pattern.symptom, pattern.needed, pattern.site),
+      .id = FindingId(pattern),
       .kind = description.kind,
       .title = description.title,
       .observed = description.observed,
       .rule = description.rule,
       .library = library,
       .ranks = failed.c.ranks,
-      .env = target.env(),
-      .patterns = {TraitNames(pattern.needed)},
+      .transport = failed.c.setup.route,
+      .env = env,
+      .patterns = {pattern.Names()},
       .case_text = PrintCase(failed.c),
-      .program = EmitC(failed.c, {description.title, library, target.env(), with_context}, focus),
-      .commands = fmt::format("{}\n{}", fmt::join(compile, " "), target.ShellLine(failed.c.ranks, "./repro")),
+      .program = EmitC(failed.c, {description.title, library, env, with_context}, focus),
+      .commands = fmt::format("{}\n{}", fmt::join(compile, " "), target.ShellLine(failed.c.ranks, "./repro", failed.c.setup)),
       .stacks = failed.stacks,
   };
   if (pattern.needed[Bit(Trait::kMisaligned)])

@@ -15,10 +15,10 @@ struct ProgramResult {
   std::vector<SanitizerReport> reports{};
 };
 
-// Compiles a C program, and runs it in fresh ranks until it fails, `attempts` times at most.
-ProgramResult RunProgram(const Target& target, const std::string& program, int ranks, int attempts,
-                         Seconds limit, const Deadline& deadline = Deadline::Never(),
-                         bool shares_cores = false);
+// Compiles the C program of a case, and runs it in fresh ranks until it fails, `attempts` times at most.
+// `limit` is for a small case over shared memory.
+ProgramResult RunProgram(const Target& target, const std::string& program, const Case& c, int attempts,
+                         Seconds limit, const Deadline& deadline = Deadline::Never());
 
 // Unconfirmed, unless the model disagrees with its second opinion.
 Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target,

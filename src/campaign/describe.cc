@@ -137,6 +137,15 @@ std::string Circumstances(const FailedCase& failed, const Traits& needed) {
                      options.empty() ? "" : fmt::format(" ({})", fmt::join(options, ", ")));
 }
 
+std::string SetupPhrase(const Setup& setup) {
+  constexpr size_t kMostSettings = 2;
+  std::string phrase = setup.route.empty() ? "" : " over " + setup.route;
+  if (setup.settings.size() > kMostSettings) return phrase + fmt::format(" under {} settings", setup.settings.size());
+  for (const Setting& setting : setup.settings)
+    phrase += fmt::format(" {} {}={}", &setting == setup.settings.data() ? "under" : "and", setting.Name(), setting.Value());
+  return phrase;
+}
+
 std::string ObservedBytes(const Plan& plan, const Op& op, const Failure& failure) {
   static constexpr std::array kRoles = {"source", "destination", "packed", "in-place", "attached"};
   const Buffer& buffer = plan.buffers[plan.OperandsOf(op)[0].ref];
@@ -197,7 +206,7 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
   const Plan& plan = planner.Lower(failed.c, failure.rank);
   const bool in_call = failed.diagnosis.symptom.area != Area::kBetweenCalls;
   const std::string who = in_call ? NameOf(plan.ops[failure.op].call) : "The process",
-                    where = Circumstances(failed, needed);
+                    where = Circumstances(failed, needed) + SetupPhrase(failed.c.setup);
   const std::string valid = "The call is valid, so it must return MPI_SUCCESS (MPI 4.1, 2.8).";
   if (failure.kind == Failure::kHang)
     return {"hang", who + " hangs" + where, who + " made no progress while it had the processor.",
@@ -245,13 +254,14 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
           std::string(op.subject == Subject::kData ? RuleOfData(failed.diagnosis.traits) : wording.rule)};
 }
 
-std::string FindingId(const Symptom& symptom, const Traits& pattern, uint64_t site) {
+std::string FindingId(const Pattern& pattern) {
+  const Symptom& symptom = pattern.symptom;
   static constexpr std::array kAreas = {"lifetime", "bounds",  "disputed", "decode", "count",    "status",
                                         "transfer", "process", "request",  "comm",   "finalize", "memory"};
   static constexpr std::array kKinds = {"wrong", "error", "crash", "hang"};
-  if (Failure::IsReport(symptom.kind)) return fmt::format("sanitizer-{:08x}", static_cast<uint32_t>(site));
+  if (Failure::IsReport(symptom.kind)) return fmt::format("sanitizer-{:08x}", static_cast<uint32_t>(pattern.site));
   return fmt::format("{}-{}-{:08x}", kAreas[static_cast<int>(symptom.area)], kKinds[symptom.kind],
-                     StableHash<uint32_t>(fmt::format("{}", fmt::join(TraitNames(pattern), ","))));
+                     StableHash<uint32_t>(fmt::format("{}", fmt::join(pattern.Names(), ","))));
 }
 
 }  // namespace mpifuzz

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "src/campaign/symptom.h"
+#include "src/campaign/pattern.h"
 
 namespace mpifuzz {
 
@@ -17,7 +17,7 @@ struct Description {
 // The title names the conditions among `needed`.
 Description Describe(const FailedCase& failed, const Traits& needed);
 
-// Depends only on the symptom and the pattern, so it is the same from run to run.
-std::string FindingId(const Symptom& symptom, const Traits& pattern, uint64_t site = 0);
+// Depends only on the symptom and what the pattern needs, so it is the same from run to run.
+std::string FindingId(const Pattern& pattern);
 
 }  // namespace mpifuzz

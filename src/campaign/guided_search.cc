@@ -17,11 +17,11 @@ constexpr int64_t kMutantsOfRequest = 6;
 
 void GuidanceOptions::AddToCorpus(const Case& c) { Encode(c, corpus.emplace_back()); }
 
-GuidedSearch::GuidedSearch(const GuidanceOptions& options, Runner& runner, const Coverage& coverage,
+GuidedSearch::GuidedSearch(const GuidanceOptions& options, Runner& runner, const Coverage& coverage, const Setup& setup,
                            const Report& report)
     : options_(options),
       runner_(runner),
-      tracer_(runner, coverage, [this, report](auto&... failure) { new_failures_ += report(failure...); }) {
+      tracer_(runner, coverage, setup, [this, report](auto&... failure) { new_failures_ += report(failure...); }) {
   for (const Mutation& mutation : kMutations) stats_.mutators.push_back({.name = mutation.name});
 }
 
@@ -70,7 +70,7 @@ int64_t GuidedSearch::TakeTurn(const GeneratorOptions& generation, int ranks, st
     std::copy_n(numbers_.begin(), exchange.feature_count, exchange.features.begin());
     lane.engine->Answer();
     // A launch is worth a whole turn, and what to avoid may have changed.
-    if (runs > 0 && !runner_.World(ranks).running()) break;
+    if (runs > 0 && !tracer_.World(ranks).running()) break;
   }
   return runs;
 }

@@ -26,7 +26,7 @@ class GuidedSearch {
  public:
   // The arguments must outlive it. `report` gives whether the failure is one that nothing known explains.
   using Report = std::function<bool(const Case&, const Failure&, const Session&)>;
-  GuidedSearch(const GuidanceOptions& options, Runner& runner, const Coverage& coverage,
+  GuidedSearch(const GuidanceOptions& options, Runner& runner, const Coverage& coverage, const Setup& setup,
                const Report& report);
 
   // Serves an engine for up to `cases` runs. Gives how many there were.

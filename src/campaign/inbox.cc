@@ -8,7 +8,7 @@ namespace {
 
 // Triage dismisses this many duplicates in a few milliseconds, so a queue fills only while one finding takes
 // long. The search never waits; a failure that is dropped is of a symptom that it meets all the time.
-constexpr size_t kMaxWaiting = 10'000;
+constexpr size_t kMaxWaiting = 10'000, kMaxWaitingWithSettings = 500;
 
 // What two different bugs have in common may be most of the search.
 constexpr double kMaxSuspectBreadth = 0.1, kMaxSuspectBreadthOfPrograms = 0.01;
@@ -33,17 +33,18 @@ void Inbox::Suspect(Queue& queue, const Traits& traits) const {
 Inbox::Queue& Inbox::QueueOf(const Sighting& sighting) {
   const Diagnosis& diagnosis = sighting.diagnosis;
   // Programs have queues of their own, so that neither kind of case can crowd out the other.
+  // So have failures under settings.
   return queues_[{diagnosis.symptom, sighting.failure.signal,
-                  IsOfProgram(diagnosis.traits) && diagnosis.symptom.area != Area::kSanitized
-                      ? kSiteOfPrograms
-                      : diagnosis.site}];
+                  SiteCounts(diagnosis.traits, diagnosis.symptom) ? diagnosis.site : kSiteOfPrograms,
+                  !diagnosis.setup.settings.empty()}];
 }
 
 void Inbox::Put(Sighting sighting) {
   const std::scoped_lock lock(mutex_);
   Queue& queue = QueueOf(sighting);
   if (sighting.failure.fatal && !sighting.recheck) Suspect(queue, sighting.diagnosis.traits);
-  if (queue.waiting.size() >= kMaxWaiting && !sighting.recheck) return;
+  const size_t room = sighting.diagnosis.setup.settings.empty() ? kMaxWaiting : kMaxWaitingWithSettings;
+  if (queue.waiting.size() >= room && !sighting.recheck) return;
   // Idle time earns no claim on the future.
   if (queue.waiting.empty()) queue.spent = std::max(queue.spent, least_spent_);
   queue.waiting.push_back(std::move(sighting));

@@ -68,7 +68,7 @@ class Inbox {
   const Breadth& breadth_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::map<std::tuple<Symptom, int, uint64_t>, Queue> queues_;  // By symptom, signal and site.
+  std::map<std::tuple<Symptom, int, uint64_t, bool>, Queue> queues_;  // See QueueOf.
   int64_t unfinished_ = 0;                                      // Waiting or in work.
   Effort least_spent_ = 0;  // Of the queues that had work at the last Take.
   bool held_ = false, closed_ = false;

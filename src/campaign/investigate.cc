@@ -4,6 +4,7 @@
 
 #include "src/case/workload.h"
 #include "src/reduce/draft.h"
+#include "src/reduce/drop_settings.h"
 #include "src/reduce/minimize.h"
 #include "src/steer/step_traits.h"
 
@@ -31,6 +32,17 @@ void Thin(std::vector<FailedCase>& cases) {
 }  // namespace
 
 std::optional<FailedCase> Investigator::Reproduce(const FailedCase& seen, bool thorough) {
+  // Most failures have nothing to do with their setup, and the usual ranks are already running.
+  if (!seen.c.setup.empty()) {
+    FailedCase plain = seen;
+    plain.c.setup = {};
+    std::optional<FailedCase> again = ReproduceAsItIs(plain, false);
+    if (again && again->diagnosis.symptom == seen.diagnosis.symptom) return again;
+  }
+  return ReproduceAsItIs(seen, thorough);
+}
+
+std::optional<FailedCase> Investigator::ReproduceAsItIs(const FailedCase& seen, bool thorough) {
   const Seconds hang_limit = seen.failure.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit;
   // Each failure of a program may cost a launch, which takes long with many ranks. Its step is usually
   // enough.
@@ -54,14 +66,15 @@ std::optional<FailedCase> Investigator::Reproduce(const FailedCase& seen, bool t
 std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const FailedCase& model) {
   const Symptom& symptom = model.diagnosis.symptom;
   if (!FirstMissing(candidate, runner_.CapabilitiesOf(model.c)).empty()) return std::nullopt;
-  // Without this, a rare bug would be "reduced" to a common one.
   TraitFinder finder;
+  if (finder.Meets(candidate, runner_.target().tuning().Excluded(candidate.setup))) return std::nullopt;
+  // Without this, a rare bug would be "reduced" to a common one.
   for (const Traits& step : finder.Of(candidate)) {
     if (symptom.area == Area::kBounds && ChangesConstructorFamily(model.diagnosis.traits, step))
       return std::nullopt;
     const auto newly_covers = [&](const Pattern& known) {
       return known.symptom.area == symptom.area && symptom.area != Area::kSanitized && known.Covers(step) &&
-             !known.Covers(model.diagnosis.traits);
+             !known.Covers(model.diagnosis.traits) && candidate.setup.Includes(known.setup);
     };
     if (std::ranges::any_of(known_, newly_covers)) return std::nullopt;
   }
@@ -69,7 +82,7 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
   const auto run = [&] {
     std::optional<FailedCase> failed = runner_.RunLike(candidate, hang_limit, model.failure);
     if (!failed || failed->diagnosis.symptom != symptom) return std::optional<FailedCase>();
-    const bool any_site = IsProgram(model.c) && symptom.area != Area::kSanitized;
+    const bool any_site = !SiteCounts(model.diagnosis.traits, symptom);
     return failed->failure.site == model.failure.site || any_site ? failed : std::nullopt;
   };
   // Most candidates pass, and damaged ranks seldom make one pass, so only a failure is worth a launch.
@@ -102,12 +115,18 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
     CompletePending(prepared.steps);
     if (!still_fails(alone) && prepared != alone) still_fails(prepared);
   }
+  const auto drop_settings = [&] {
+    DropSettings(trail.cases.back().c, [&](const Case& c) { return !hurry_.Passed() && still_fails(c); });
+  };
+  if (trail.spent == 0) drop_settings();
   Minimize(trail.cases.back().c, still_fails, [&] {
     // Making a candidate is work too, even if it is never run.
     runner_.Charge(kEffortOfEdit + LengthOf(trail.cases.back().c) / 8);
     return OutOfTime();
   });
   trail.complete = !OutOfTime();
+  // What the larger case needed, the minimal one may not.
+  if (trail.complete) drop_settings();
   trail.spent += runner_.effort() - before;
   if (!trail.complete || trail.stateful || Repeats(trail)) return;
   // Starts again from the last case that is known to fail by itself.
@@ -152,7 +171,7 @@ bool Investigator::Persists(Trail& trail) {
 Pattern Investigator::Generalize(const FailedCase& minimal) {
   effort_limit_ = runner_.effort() + kEffortToGeneralize;
   Pattern pattern{minimal.diagnosis.symptom, minimal.diagnosis.traits, minimal.diagnosis.site,
-                  minimal.diagnosis.gave_up, minimal.failure.signal,   minimal.failure.family};
+                  minimal.diagnosis.gave_up, minimal.failure.signal,   minimal.failure.family, false, minimal.c.setup};
   // A warning costs the search nothing, so it need not be avoided.
   if (minimal.c.steps.empty() || minimal.failure.kind == Failure::kSanitizerWarning) return pattern;
   // Making a communicator is the same whatever the step then does with it.

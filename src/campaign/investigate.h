@@ -52,6 +52,7 @@ class Investigator {
   bool Persists(Trail& trail);
 
  private:
+  std::optional<FailedCase> ReproduceAsItIs(const FailedCase& seen, bool thorough);
   bool Repeats(const Trail& trail);
   Pattern Generalize(const FailedCase& minimal);
   std::optional<FailedCase> WrongBoundsIn(const Case& c);

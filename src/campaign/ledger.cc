@@ -30,12 +30,12 @@ void Ledger::Earn(Effort effort) {
   recheck_credit_ = std::min(recheck_credit_ + effort * kPercentForRechecks / 100, kMaxCredit);
 }
 
-std::vector<Traits> Ledger::Avoided() const {
+std::vector<Traits> Ledger::Avoided(const Setup& setup) const {
   const std::scoped_lock lock(mutex_);
   std::vector<Traits> avoided;
   for (const Known& known : known_) {
     // A pattern of no traits would end the search.
-    if (known.credit <= 0 && known.pattern.needed.any() &&
+    if (known.credit <= 0 && known.pattern.needed.any() && setup.Includes(known.pattern.setup) &&
         known.pattern.symptom.kind != Failure::kSanitizerWarning)
       avoided.push_back(known.pattern.needed);
   }
@@ -58,14 +58,14 @@ Ledger::Known* Ledger::Explaining(const Diagnosis& diagnosis) {
 Ledger::Known* Ledger::WidenedBySite(const Diagnosis& diagnosis) {
   for (Known& known : known_) {
     if (diagnosis.site == 0 || known.pattern.site != diagnosis.site ||
-        known.pattern.symptom != diagnosis.symptom)
+        known.pattern.symptom != diagnosis.symptom || !diagnosis.setup.Includes(known.pattern.setup))
       continue;
     const Traits common = known.pattern.needed & diagnosis.traits;
     if (IsOfProgram(diagnosis.traits) != IsOfProgram(common) || !KeepsCore(known.pattern.needed, common) ||
         breadth_.Of(common) > kMaxDoubtfulBreadth)
       continue;
     known.pattern.needed = common;
-    findings_[known.finding].patterns.push_back(TraitNames(common));
+    findings_[known.finding].patterns.push_back(known.pattern.Names());
     return &known;
   }
   return nullptr;
@@ -91,6 +91,7 @@ bool Ledger::AttributeLoosely(const Diagnosis& diagnosis) {
     const Area area = diagnosis.symptom.area;
     if (area == Area::kSanitized) return candidate.pattern.site == diagnosis.site;
     return (area == candidate.pattern.symptom.area || area == Area::kBetweenCalls) &&
+           diagnosis.setup.Includes(candidate.pattern.setup) &&
            (candidate.pattern.stateful || candidate.pattern.Covers(diagnosis.traits));
   });
   if (known == known_.end()) return false;
@@ -202,7 +203,7 @@ Pattern Ledger::WidenedByTwin(size_t finding, Pattern pattern) const {
   const std::scoped_lock lock(mutex_);
   for (const Known& twin : known_) {
     const Traits common = twin.pattern.needed & pattern.needed;
-    const bool alike = twin.finding == finding && twin.pattern.symptom == pattern.symptom;
+    const bool alike = twin.finding == finding && twin.pattern.symptom == pattern.symptom && pattern.setup.Includes(twin.pattern.setup);
     if (alike && IsOfProgram(pattern.needed) && KeepsCore(pattern.needed, common) &&
         KeepsCore(twin.pattern.needed, common) && breadth_.Of(common) <= kMaxDoubtfulBreadth) {
       pattern.needed = common;
@@ -219,12 +220,12 @@ bool Ledger::AddPattern(size_t finding, const Pattern& found, bool solid) {
   const std::scoped_lock lock(mutex_);
   const auto covers = [&](const Known& known) {
     return known.pattern.symptom == pattern.symptom && known.pattern.site == pattern.site &&
-           known.pattern.Covers(pattern.needed) && known.finding == finding;
+           known.pattern.Covers(pattern.needed) && pattern.setup.Includes(known.pattern.setup) && known.finding == finding;
   };
   if (std::ranges::any_of(known_, covers)) return false;
   auto& names = findings_[finding].patterns;
-  if (std::ranges::find(names, TraitNames(pattern.needed)) == names.end())
-    names.push_back(TraitNames(pattern.needed));
+  if (std::ranges::find(names, pattern.Names()) == names.end())
+    names.push_back(pattern.Names());
   known_.push_back({pattern, finding, std::clamp(breadth * kShareOfBreadth, kLeastShare, kLargestShare),
                     pattern.symptom.kind == Failure::kMismatch && !pattern.stateful
                         ? 0.0

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "src/model/append.h"
+
 namespace mpifuzz {
 namespace {
 
@@ -127,34 +129,14 @@ Kinship KinshipOfPrograms(const Pattern& known, const Pattern& found) {
   return known.symptom == found.symptom && mostly_shared ? Kinship::kRelated : Kinship::kDistant;
 }
 
-}  // namespace
-
-bool IsOfProgram(const Traits& traits) {
-  return (traits & TraitsOfSort(Sort::kOption)).any() || traits[Bit(Trait::kMessages)] ||
-         traits[Bit(Trait::kCollective)] || traits[Bit(Trait::kOneSided)];
-}
-
-bool KeepsCore(const Traits& needed, const Traits& fewer) {
-  if (!IsOfProgram(needed)) return true;
-  const Core core = CoreOf(fewer);
-  const int blocking = Bit(Trait::kBlockingCollective);
-  // Most steps have several layouts.
-  const Traits conditions = needed & TraitsOfSort(Sort::kCondition);
-  const bool keeps_conditions =
-      (conditions & ~Traits().set(Bit(Trait::kUnlikeEnds)).set(Bit(Trait::kSeveralLayouts))).any() &&
-      Includes(fewer, conditions);
-  return (IsTelling(core) || keeps_conditions) && core == CoreOf(needed) &&
-         needed[blocking] == fewer[blocking];
-}
-
-Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& minimal) {
+Kinship KinshipOfSteps(const Pattern& known, const Pattern& found, const Traits& minimal) {
   if (known.symptom.area == Area::kSanitized || found.symptom.area == Area::kSanitized) {
     if (known.site == found.site) return Kinship::kSame;
     // Libraries generate a copying routine for each basic type, all with the same fault, or repeat a line.
     return known.family != 0 && known.family == found.family ? Kinship::kRelated : Kinship::kUnrelated;
   }
   if (IsOfProgram(known.needed) || IsOfProgram(found.needed)) {
-    return known.Explains({found.symptom, 0, minimal, found.site, {}}) ? Kinship::kSame
+    return known.Explains({found.symptom, 0, minimal, found.site, {}, known.setup}) ? Kinship::kSame
                                                                        : KinshipOfPrograms(known, found);
   }
   if (known.site != 0 && known.site == found.site) return Kinship::kSame;
@@ -184,6 +166,49 @@ Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& mini
   return PlainPatternsRelated(known, found) ? Kinship::kRelated
          : shared.any()                     ? Kinship::kDistant
                                             : Kinship::kUnrelated;
+}
+
+std::set<std::string_view> AlgorithmsOf(const Pattern& pattern) {
+  std::set<std::string_view> algorithms;
+  for (const Setting& setting : pattern.setup.settings) {
+    if (setting.kind == SettingKind::kAlgorithm) algorithms.insert(setting.Essence());
+  }
+  return algorithms;
+}
+
+}  // namespace
+
+bool IsOfProgram(const Traits& traits) {
+  return (traits & TraitsOfSort(Sort::kOption)).any() || traits[Bit(Trait::kMessages)] ||
+         traits[Bit(Trait::kCollective)] || traits[Bit(Trait::kOneSided)];
+}
+
+bool KeepsCore(const Traits& needed, const Traits& fewer) {
+  if (!IsOfProgram(needed)) return true;
+  const Core core = CoreOf(fewer);
+  const int blocking = Bit(Trait::kBlockingCollective);
+  // Most steps have several layouts.
+  const Traits conditions = needed & TraitsOfSort(Sort::kCondition);
+  const bool keeps_conditions =
+      (conditions & ~Traits().set(Bit(Trait::kUnlikeEnds)).set(Bit(Trait::kSeveralLayouts))).any() &&
+      Includes(fewer, conditions);
+  return (IsTelling(core) || keeps_conditions) && core == CoreOf(needed) &&
+         needed[blocking] == fewer[blocking];
+}
+
+std::vector<std::string> Pattern::Names() const {
+  std::vector<std::string> names = TraitNames(needed);
+  Append(names, setup.Essence());
+  return names;
+}
+
+Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& minimal) {
+  const Kinship kinship = KinshipOfSteps(known, found, minimal);
+  const bool same_site = known.site != 0 && known.site == found.site;
+  if (same_site || (known.setup.Includes(found.setup) && found.setup.Includes(known.setup))) return kinship;
+  // Each algorithm is code of its own. Other settings and routes may only cut the data in another place.
+  if (AlgorithmsOf(known) != AlgorithmsOf(found)) return Kinship::kUnrelated;
+  return kinship == Kinship::kSame ? Kinship::kRelated : std::min(kinship, Kinship::kDistant);
 }
 
 }  // namespace mpifuzz

@@ -5,9 +5,13 @@
 
 namespace mpifuzz {
 
+bool IsOfProgram(const Traits& traits);
+
 // Programs reach the same few copying routines in many ways, and damage that they do shows in many places. So
 // for them the site of a crash says little.
-bool IsOfProgram(const Traits& traits);
+inline bool SiteCounts(const Traits& traits, const Symptom& symptom) {
+  return !IsOfProgram(traits) || symptom.area == Area::kSanitized;
+}
 
 struct Pattern {
   Symptom symptom;
@@ -17,14 +21,17 @@ struct Pattern {
   int signal = 0;
   uint64_t family = 0;    // See SanitizerReport.
   bool stateful = false;  // Damages its process, so that later cases fail too.
+  Setup setup{};          // What it needs of one.
 
   // Whether a step would probably show this failure, in any way.
   bool Covers(const Traits& step) const { return Includes(step, needed); }
   bool Explains(const Diagnosis& diagnosis) const {
-    const bool any_site = IsOfProgram(diagnosis.traits) && symptom.area != Area::kSanitized;
-    return diagnosis.symptom == symptom && (diagnosis.site == site || any_site) &&
-           (symptom.kind == Failure::kSanitizerWarning || Covers(diagnosis.traits));
+    return diagnosis.symptom == symptom && (diagnosis.site == site || !SiteCounts(diagnosis.traits, symptom)) &&
+           (symptom.kind == Failure::kSanitizerWarning ||
+            (Covers(diagnosis.traits) && diagnosis.setup.Includes(setup)));
   }
+  // Its traits and its setup, in words that are stable across versions.
+  std::vector<std::string> Names() const;
   bool operator==(const Pattern&) const = default;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "src/case/errors.h"
 #include "src/case/workload.h"
 #include "src/plan/plan.h"
 
@@ -20,18 +21,47 @@ Case KnownGoodCase(int ranks) {
                    "the known-good case");
 }
 
-Session& Runner::World(int ranks, bool threads) {
-  for (auto& [kind, session] : sessions_) {
-    if (ranks > kUsualRanks && kind.first > kUsualRanks && kind != std::pair(ranks, threads)) session.Stop();
+int64_t PatienceWith(const Case& c, const Target& target) {
+  constexpr int64_t kUsualLength = 20'000, kUsualFragments = 500;
+  int64_t patience = 1 + LengthOf(c) / kUsualLength;
+  if (const int64_t fragment_bytes = target.tuning().SmallestFragment(c.setup); fragment_bytes > 0) {
+    const Workload load = WorkloadOf(c);
+    const auto bytes = static_cast<int64_t>(std::max<double>(load.moved_bytes, load.largest_buffer));
+    // Most of a tiny fragment is its header.
+    patience += bytes / std::max<int64_t>(fragment_bytes - 64, 16) / kUsualFragments;
   }
-  return sessions_.try_emplace({ranks, threads}, target_, ranks, threads, deadline_, coverage_).first->second;
+  return patience;
+}
+
+Session& Runner::World(const WorldKind& kind) {
+  constexpr size_t kMostSetups = 3;
+  if (setups_.empty() || setups_.back() != kind.setup) {
+    std::erase(setups_, kind.setup);
+    setups_.push_back(kind.setup);
+    if (setups_.size() > kMostSetups) Retire(Setup(setups_.front()));
+  }
+  for (auto& [other, session] : sessions_) {
+    if (kind.ranks > kUsualRanks && other.ranks > kUsualRanks && other != kind) session.Stop();
+  }
+  return sessions_.try_emplace(kind, target_, kind, deadline_, coverage_).first->second;
+}
+
+void Runner::Retire(const Setup& setup) {
+  std::erase_if(sessions_, [&](const auto& entry) {
+    const auto& [kind, session] = entry;
+    if (kind.setup != setup) return false;
+    retired_counters_ += session.counters();
+    retired_launches_ += session.launches();
+    return true;
+  });
+  std::erase(setups_, setup);
 }
 
 std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool survive_faults) {
   deadline_.ThrowIfPassed();
   Session& world = WorldFor(c);
-  // A call on very many blocks may take long, and be right.
-  const Seconds limit = hang_limit * (1 + LengthOf(c) / 20'000);
+  if (world.launches() == 0 && !c.setup.empty()) effort_ += kEffortOfLaunch;
+  const Seconds limit = hang_limit * PatienceWith(c, target_);
   if (HasMark(c, Mark::kInit) && world.used()) RestartFor(c);
   std::optional<Failure> failure = world.Run(c, limit, survive_faults);
   if (failure && failure->op < 0) {
@@ -47,11 +77,11 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
   if (HasMark(c, Mark::kFinalize)) RestartFor(c);
   if (!failure) return std::nullopt;
   if (failure->fatal) effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(limit) : 0);
-  if (failure->kind == Failure::kCrash && !failure->fatal) CheckSurvivor();
+  if (failure->kind == Failure::kCrash && !failure->fatal) CheckSurvivor(c.setup);
   return FailedCase(c, *failure, world.StacksOf(*failure));
 }
 
-std::optional<FailedCase> Runner::RunLike(const Case& c, Seconds hang_limit, const Failure& model) {
+std::optional<FailedCase> Runner::RunLike(const Case& c, Seconds hang_limit, const Failure& model) try {
   if (model.kind != Failure::kSanitizerWarning) return Run(c, hang_limit, true);
   Session& world = WorldFor(c);
   if (world.HasWarned(model.site)) RestartFor(c);
@@ -59,6 +89,9 @@ std::optional<FailedCase> Runner::RunLike(const Case& c, Seconds hang_limit, con
   const auto same = std::ranges::find(world.warnings(), model.site, &Failure::site);
   if (same == world.warnings().end()) return std::nullopt;
   return FailedCase(c, *same, world.StacksOf(*same));
+} catch (const Refused&) {
+  if (c.setup.empty()) throw;
+  return std::nullopt;
 }
 
 std::optional<FailedCase> Runner::LastWarning(const Case& c) {
@@ -68,9 +101,10 @@ std::optional<FailedCase> Runner::LastWarning(const Case& c) {
 }
 
 // A fault may have left a lock held or a receive posted, which would fail every later case.
-void Runner::CheckSurvivor() {
+void Runner::CheckSurvivor(const Setup& setup) {
   thread_local const Case kKnownGood = KnownGoodCase(1);
-  if (World(1).Run(kKnownGood, kMinimizeHangLimit)) Restart(1);
+  const WorldKind alone{.setup = setup};
+  if (World(alone).Run(kKnownGood, kMinimizeHangLimit)) Restart(alone);
 }
 
 std::optional<FailedCase> Runner::RunIsolated(const Case& c) {
@@ -80,8 +114,8 @@ std::optional<FailedCase> Runner::RunIsolated(const Case& c) {
   return failed;
 }
 
-void Runner::Restart(int ranks, bool threads) {
-  World(ranks, threads).Stop();
+void Runner::Restart(const WorldKind& kind) {
+  World(kind).Stop();
   effort_ += kEffortOfLaunch;
 }
 
@@ -100,13 +134,13 @@ void Runner::CloseAll() {
 }
 
 Counters Runner::counters() const {
-  Counters total;
+  Counters total = retired_counters_;
   for (const auto& [kind, session] : sessions_) total += session.counters();
   return total;
 }
 
 int64_t Runner::restarts() const {
-  int64_t total = 0;
+  int64_t total = retired_launches_;
   for (const auto& [kind, session] : sessions_) total += std::max<int64_t>(session.launches() - 1, 0);
   return total;
 }

@@ -12,8 +12,10 @@ namespace mpifuzz {
 // So ordinary that every working library passes it.
 Case KnownGoodCase(int ranks);
 
-// Only one larger world runs at a time.
-constexpr int kUsualRanks = 5;
+inline WorldKind KindOf(const Case& c) { return {c.ranks, HasMark(c, Mark::kThread), c.setup}; }
+
+// How many times longer than usual a call of this case may take, and be right.
+int64_t PatienceWith(const Case& c, const Target& target);
 
 // For one thread.
 class Runner {
@@ -24,13 +26,15 @@ class Runner {
 
   const Target& target() const { return target_; }
   const Deadline& deadline() const { return deadline_; }
-  Session& World(int ranks, bool threads = false);
-  Session& WorldFor(const Case& c) { return World(c.ranks, HasMark(c, Mark::kThread)); }
+  // Only the worlds of the last few setups are kept.
+  Session& World(const WorldKind& kind);
+  Session& World(int ranks) { return World(WorldKind{ranks}); }
+  Session& WorldFor(const Case& c) { return World(KindOf(c)); }
 
   std::optional<FailedCase> Run(const Case& c, Seconds hang_limit, bool survive_faults = false);
 
   // Runs a case to see whether it fails as `model` did. A sanitizer's warning counts only if that is one, and
-  // nothing else does then.
+  // nothing else does then. Nothing fails under a setup that is refused.
   std::optional<FailedCase> RunLike(const Case& c, Seconds hang_limit, const Failure& model);
 
   // The last warning of the case that has just run, if it gave any.
@@ -39,8 +43,10 @@ class Runner {
   // Leaves no state of a failed library behind for the next case. A warning counts as a failure.
   std::optional<FailedCase> RunIsolated(const Case& c);
 
-  void Restart(int ranks, bool threads = false);
-  void RestartFor(const Case& c) { Restart(c.ranks, HasMark(c, Mark::kThread)); }
+  void Restart(const WorldKind& kind);
+  void RestartFor(const Case& c) { Restart(KindOf(c)); }
+  // Ends its worlds for good.
+  void Retire(const Setup& setup);
   void StopAll();
   void CloseAll();
   // The calling thread, its ranks and all that it starts from now on.
@@ -56,12 +62,15 @@ class Runner {
   void Charge(Effort effort) { effort_ += effort; }
 
  private:
-  void CheckSurvivor();
+  void CheckSurvivor(const Setup& setup);
 
   const Target& target_;
   const Deadline& deadline_;
   const Coverage* const coverage_;
-  std::map<std::pair<int, bool>, Session> sessions_;
+  std::map<WorldKind, Session> sessions_;
+  std::vector<Setup> setups_;  // Of the sessions; the one used last is last.
+  Counters retired_counters_;
+  int64_t retired_launches_ = 0;
   Effort effort_ = 0;
   bool by_clock_ = false;
   cpu_set_t cores_{};

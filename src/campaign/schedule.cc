@@ -38,6 +38,10 @@ std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
   add(Feature::kLeaks, {Theme::kLeaks, {1, 1, 2}, 4, 8, 0.1});
   add(Feature::kScale, {Theme::kScale, {2, 2, 1, 3}, 6, 2, 0.1});
   add(Feature::kLifecycle, {Theme::kLifecycle, {2, 3, 1, 6, 4}, 3, 1, 0.3});
+  if (features.allowed.Has(Feature::kMessages)) {
+    add(Feature::kConnect,
+        {Theme::kConnect, {4, 3, 8, 2, 6}, 2, 1, 0.2, true, features.allowed.Has(Feature::kSettings)});
+  }
   std::vector<int> many = {16, 9, 33, 13, 64, 24, 128};
   std::erase_if(many, [&](int ranks) { return ranks * kBytesOfRank > options.memory_bytes; });
   if (!many.empty()) add(Feature::kManyRanks, {Theme::kPrograms, many, 2.5, 16, 1, false});
@@ -45,9 +49,24 @@ std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
   return lanes;
 }
 
+// Beside those of the same themes. A turn takes a launch, so they begin after a few seconds.
+void AddTunedLanes(std::vector<Lane>& lanes) {
+  const std::vector<Lane> tuned = {{Theme::kDatatypes, {2}, 7, 32, 0.2},
+                                   {Theme::kDatatypes, {1}, 1, 128, 0.2},
+                                   {Theme::kPrograms, {2}, 4, 32, 0.2},
+                                   {Theme::kPrograms, {3, 4, 5, 4, 3, 6, 4, 8, 3, 5, 7}, 9, 16, 0.4},
+                                   {Theme::kOneSided, {2}, 1, 32, 0.2},
+                                   {Theme::kScale, {2, 3}, 1, 2, 0.3}};
+  for (Lane lane : tuned) {
+    lane.tuned = true;
+    const auto is_like = [&](const Lane& l) { return l.theme == lane.theme && l.ranks[0] >= lane.ranks[0]; };
+    if (std::ranges::any_of(lanes, is_like)) lanes.push_back(std::move(lane));
+  }
+}
+
 void SplitOffGuided(double share, std::vector<Lane>& lanes) {
   for (size_t i = 0, blind = lanes.size(); i < blind; ++i) {
-    if (!IsEveryday(lanes[i].theme) || !lanes[i].keeps_ranks) continue;
+    if (!IsEveryday(lanes[i].theme) || !lanes[i].keeps_ranks || lanes[i].tuned) continue;
     Lane guided = lanes[i];
     guided.guided = true;
     guided.share *= share;
@@ -65,25 +84,30 @@ int64_t MemoryOf(const Case& c) {
   return c.ranks * kBytesOfRank + static_cast<int64_t>(WorkloadOf(c).memory_bytes);
 }
 
-Schedule::Schedule(const GeneratorOptions& options, int ranks, double guided_share) {
+Schedule::Schedule(const GeneratorOptions& options, int ranks, double guided_share, int least_ranks) {
   Features allowed = options.features.allowed;
   if (!options.capabilities.partitioned) allowed.Set(Feature::kPartitioned, false);
   std::vector<Lane> lanes = DatatypeLanes(allowed);
   if (allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation))
     std::ranges::move(ProgramLanes(options), std::back_inserter(lanes));
+  if (allowed.Has(Feature::kSettings)) AddTunedLanes(lanes);
   for (Lane& lane : lanes) {
-    const auto same = std::ranges::find(lanes_, lane.theme, &Lane::theme);
-    if (ranks != 0 && same != lanes_.end()) {
-      same->share += lane.share;
-      continue;
+    lane.tuned |= options.features.forced.Has(Feature::kSettings);
+    const int wanted = ranks != 0 ? ranks : lane.ranks[0] < least_ranks ? least_ranks : 0;
+    if (wanted != 0) {
+      lane.ranks = {wanted};
+      lane.batch_cases = std::max(1, lane.batch_cases / (wanted > 2 ? wanted * wanted / 4 : ranks == 0 ? 4 : 1));
+      lane.keeps_ranks = true;
     }
-    if (ranks != 0)
-      lane = {lane.theme,
-              {ranks},
-              lane.share,
-              std::max(1, lane.batch_cases / (ranks > 2 ? ranks * ranks / 4 : 1)),
-              lane.spent_s};
-    lanes_.push_back(std::move(lane));
+    for (int& one : lane.ranks) one = std::max(one, least_ranks);
+    const auto same = std::ranges::find_if(lanes_, [&](const Lane& other) {
+      return other.theme == lane.theme && other.ranks == lane.ranks && other.tuned == lane.tuned;
+    });
+    if (same != lanes_.end()) {
+      same->share += lane.share;
+    } else {
+      lanes_.push_back(std::move(lane));
+    }
   }
   if (guided_share > 0) SplitOffGuided(guided_share, lanes_);
   if (!lanes_.empty()) return;
@@ -91,6 +115,13 @@ Schedule::Schedule(const GeneratorOptions& options, int ranks, double guided_sha
     throw SetupError("the library has none of the operations asked for");
   throw InputError(
       "--memory is too small for what --only asks: giant needs 4.25G, and many-ranks 40M for each rank");
+}
+
+void Schedule::PostponeLaunches(int running, double start_s) {
+  for (Lane& lane : lanes_) {
+    const bool reuses = lane.ranks[0] == running && !lane.tuned && IsEveryday(lane.theme);
+    if (!reuses) lane.spent_s += start_s * lane.ranks[0] / running;
+  }
 }
 
 Lane& Schedule::Next() {

@@ -15,6 +15,7 @@ struct Lane {
   // Before its first turn, as if it had had one. A short run then stays clear of what takes seconds.
   double spent_s = 0;
   bool keeps_ranks = true;  // From one turn to the next.
+  bool tuned = false;       // Each turn has a route and settings of its own.
   bool guided = false;
   int64_t turns = 0;
   double recent_kept = 0, recent_s = 0;  // Of a guided lane: cases with something new, and time. Both fade.
@@ -27,7 +28,7 @@ class Schedule {
  public:
   // `ranks` is 0 to vary it. `guided_share` is of the lanes of small cases on ranks that stay. Throws
   // InputError if the options leave nothing to run.
-  Schedule(const GeneratorOptions& options, int ranks, double guided_share = 0);
+  Schedule(const GeneratorOptions& options, int ranks, double guided_share = 0, int least_ranks = 1);
 
   // The one that is furthest behind.
   Lane& Next();
@@ -37,6 +38,9 @@ class Schedule {
   void PostponeSlowLanes(double factor) {
     for (Lane& lane : lanes_) lane.spent_s *= factor;
   }
+
+  // Makes each lane that needs other ranks than `running` wait until its share pays for their start.
+  void PostponeLaunches(int running, double start_s);
 
   const std::vector<Lane>& lanes() const { return lanes_; }
 

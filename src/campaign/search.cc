@@ -4,6 +4,7 @@
 
 #include "src/case/errors.h"
 #include "src/generate/generator.h"
+#include "src/launch/slowness.h"
 #include "src/model/append.h"
 #include "src/steer/step_traits.h"
 #include "src/wire/case_codec.h"
@@ -15,20 +16,41 @@ namespace {
 constexpr int kEarlyTurns = 6, kShortBatchCases = 32;
 constexpr int64_t kCasesBetweenRestarts = 4'000;
 constexpr double kMostShareOfHelping = 0.45;
-// Of launches and of large cases. Helping as much as ever would leave no time to get beyond the shallow bugs.
-constexpr double kSlownessOfSanitized = 4;
 // Of the time, for the seeds that are too slow to run at the start.
 constexpr double kShareOfSlowSeeds = 0.02, kSlowSeedWait = 60;
 
-// The case that the ranks derive.
-Case Derive(const GeneratorOptions& options, const std::vector<Traits>& avoided, int64_t index, int ranks) {
-  Case c;
-  Generator(options).Generate(index, ranks, c);
-  TraitFinder().Steer(c, avoided);
+// A tuned turn lasts this long, and at least so many times as long as its launch.
+constexpr double kLeastStayS = 0.3, kStaysOfLaunch = 2;
+constexpr Seconds kCostlyStart{1};
+
+int RanksOfTurn(const Lane& lane) { return lane.ranks[(lane.turns - 1) % lane.ranks.size()]; }
+
+// A library that cannot even do this is not meant to run under the setup, whatever a profile says.
+Case PlainMessages(int ranks, const Setup& setup) {
+  Case c{.ranks = ranks, .types = TypeTable(), .setup = setup};
+  for (const int64_t bytes : {8, 4096}) {
+    const Side side{{{bytes, TypeId::kCHAR}}};
+    c.steps.emplace_back(Transfer{.verb = Carrier::kSend, .from = side, .into = side, .receiver = ranks - 1});
+  }
   return c;
 }
 
 }  // namespace
+
+// All that the cases of a turn depend on, apart from their numbers.
+struct Search::Recipe {
+  GeneratorOptions generation;
+  std::vector<Traits> avoided;
+  WorldKind world;
+
+  // The case that the ranks derive.
+  Case Derive(int64_t index) const {
+    Case c{.types = TypeTable(), .setup = world.setup};
+    Generator(generation).Generate(index, world.ranks, c);
+    TraitFinder().Steer(c, avoided);
+    return c;
+  }
+};
 
 SearchProgress Search::progress() const {
   const std::scoped_lock lock(mutex_);
@@ -37,7 +59,7 @@ SearchProgress Search::progress() const {
 
 void Search::Publish(int64_t more_cases) {
   const std::scoped_lock lock(mutex_);
-  progress_ = {progress_.cases + more_cases, runner_.restarts(), progress_.first_case_s, runner_.counters(),
+  progress_ = {progress_.cases + more_cases, runner_.restarts(), setups_, refused_setups_, progress_.first_case_s, runner_.counters(),
                options_.guidance.share > 0 ? guided_.stats() : GuidanceStats()};
   if (progress_.first_case_s == 0 && more_cases > 0) progress_.first_case_s = Now();
 }
@@ -49,9 +71,13 @@ double Search::TimeSpent() const {
 
 void Search::Run(const std::function<bool()>& help) {
   const int64_t end = options_.cases.value_or(INT64_MAX);
-  const double slowness = runner_.target().library().sanitizers().Any() ? kSlownessOfSanitized : 1;
+  // Helping as much as ever would leave no time to get beyond the shallow bugs.
+  const double slowness = (runner_.target().library().sanitizers().Any() ? kSlownessOfSanitizers : 1) * MachineSlowness();
   const double share_of_helping = kMostShareOfHelping / slowness;
   schedule_.PostponeSlowLanes(slowness);
+  const int first_ranks = std::max(options_.ranks, options_.least_ranks);
+  const Seconds start_time = runner_.World({first_ranks, false, options_.setup}).start_time();
+  if (!options_.cases && start_time > kCostlyStart) schedule_.PostponeLaunches(first_ranks, start_time.count());
   try {
     for (const Case& seed : options_.seeds) RunSeed(seed);
     auto slow_seed = options_.slow_seeds.begin();
@@ -74,10 +100,7 @@ void Search::Run(const std::function<bool()>& help) {
       }
       ++lane.turns;
       const int64_t kept_before = guided_.stats().corpus;
-      const int size = lane.turns <= kEarlyTurns && lane.keeps_ranks
-                           ? std::min(kShortBatchCases, lane.batch_cases)
-                           : lane.batch_cases;
-      first = TakeTurn(lane, first, first + std::min<int64_t>(size, end - first));
+      first = lane.tuned ? TakeTunedTurn(lane, first, end) : TakeTurn(lane, options_.setup, first, end);
       schedule_.Charge(lane, TimeSpent() - started_s, guided_.stats().corpus - kept_before);
     }
   } catch (const TimeUp&) {
@@ -103,8 +126,8 @@ void Search::RunAlone(const Case& c) {
   }
   const std::optional<FailedCase> failed = runner_.Run(c, kSearchHangLimit);
   const Session& world = runner_.WorldFor(c);
-  for (const Failure& warning : world.warnings()) Report(c, warning, world);
-  if (failed) Report(c, failed->failure, world);
+  for (const Failure& warning : world.warnings()) Report(c, c.setup, warning, world);
+  if (failed) Report(c, c.setup, failed->failure, world);
 }
 
 void Search::RestartIfDistrusted(int64_t next_case) {
@@ -114,28 +137,66 @@ void Search::RestartIfDistrusted(int64_t next_case) {
   runner_.StopAll();
 }
 
-// Gives the first case that did not run.
-int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end) {
-  runner_.deadline().ThrowIfPassed();
-  RestartIfDistrusted(first);
-  const int ranks = lane.ranks[(lane.turns - 1) % lane.ranks.size()];
+int64_t Search::TakeTunedTurn(const Lane& lane, int64_t first, int64_t end) {
+  const Setup setup = rotation_.Next(lane, runner_.deadline());
+  const bool stays = lane.theme != Theme::kConnect;
+  const double started_s = TimeSpent();
+  ++setups_;
+  try {
+    if (stays && runner_.Run(PlainMessages(RanksOfTurn(lane), setup), kConfirmHangLimit))
+      throw Refused("plain messages fail");
+    const double until_s = TimeSpent() + std::max(kLeastStayS, kStaysOfLaunch * (TimeSpent() - started_s));
+    do {
+      first = TakeTurn(lane, setup, first, end);
+    } while (stays && first < end && TimeSpent() < until_s);
+  } catch (const Refused&) {
+    ++refused_setups_;
+    // So that a run of so many cases ends, even if every setup is refused.
+    first = std::min(first + 1, end);
+    if (options_.cases) inbox_.ReleaseAndWait();
+  }
+  if (setup != options_.setup) runner_.Retire(setup);
+  return first;
+}
+
+GeneratorOptions Search::GenerationFor(const Lane& lane, const Setup& setup) const {
+  constexpr int64_t kMostFragments = 40'000, kLeastMemoryBytes = 4 << 20;
   GeneratorOptions generation = options_.generator;
   generation.theme = lane.theme;
-  const auto avoided = std::make_shared<std::vector<Traits>>(inbox_.Suspects());
-  std::ranges::copy(ledger_.Avoided(), std::back_inserter(*avoided));
-  avoided->resize(std::min<size_t>(avoided->size(), kMaxAvoided));
+  const Tuning& tuning = runner_.target().tuning();
+  const int64_t fragment_bytes = tuning.SmallestFragment(setup);
+  // The usual limits are powers of two, which the generators favour in any case.
+  if (setup.empty() && fragment_bytes == 0) return generation;
+  const std::vector<int64_t> limits = tuning.LimitsInForce(setup);
+  std::copy_n(limits.begin(), std::min(limits.size(), generation.limits_bytes.size()), generation.limits_bytes.begin());
+  if (fragment_bytes > 0)
+    generation.memory_bytes = std::min(generation.memory_bytes, std::max(kLeastMemoryBytes, fragment_bytes * kMostFragments));
+  return generation;
+}
+
+int64_t Search::TakeTurn(const Lane& lane, const Setup& setup, int64_t first, int64_t end) {
+  runner_.deadline().ThrowIfPassed();
+  RestartIfDistrusted(first);
+  const bool is_early = lane.turns <= kEarlyTurns && lane.keeps_ranks;
+  end = first + std::min<int64_t>(end - first, is_early ? std::min(kShortBatchCases, lane.batch_cases) : lane.batch_cases);
+  const int ranks = RanksOfTurn(lane);
+  const auto recipe = std::make_shared<Recipe>(
+      Recipe{GenerationFor(lane, setup), runner_.target().tuning().Excluded(setup), {ranks, false, setup}});
+  Append(recipe->avoided, inbox_.Suspects());
+  Append(recipe->avoided, ledger_.Avoided(setup));
+  recipe->avoided.resize(std::min<size_t>(recipe->avoided.size(), kMaxAvoided));
 
   const Counters before = runner_.counters();
   const double started_s = Now();
   if (options_.cases) inbox_.Hold();
   // These need ranks that were started for them.
-  if (lane.theme == Theme::kThreads || lane.theme == Theme::kLifecycle) {
-    for (int64_t index = first; index < end; ++index) RunAlone(Derive(generation, *avoided, index, ranks));
+  if (lane.theme == Theme::kThreads || lane.theme == Theme::kLifecycle || lane.theme == Theme::kConnect) {
+    for (int64_t index = first; index < end; ++index) RunAlone(recipe->Derive(index));
   } else if (lane.guided) {
-    generation.seed += options_.first_case;
-    end = first + guided_.TakeTurn(generation, ranks, *avoided, end - first);
+    recipe->generation.seed += options_.first_case;
+    end = first + guided_.TakeTurn(recipe->generation, ranks, recipe->avoided, end - first);
   } else {
-    end = RunBatch(generation, avoided, first, end, ranks);
+    end = RunBatch(recipe, first, end);
   }
   const Counters after = runner_.counters();
   const Effort transfers = (after.transfers - before.transfers) * kEffortOfTransfer *
@@ -145,24 +206,21 @@ int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end) {
   ledger_.Earn(options_.cases ? effort : EffortOf(Seconds(Now() - started_s)));
   effort_ += effort;
   Publish(end - first);
-  if (!lane.keeps_ranks) runner_.Restart(ranks);
+  if (!lane.tuned && (!lane.keeps_ranks || (lane.theme == Theme::kConnect && ranks > kUsualRanks)))
+ runner_.Restart(recipe->world);
   if (options_.cases) inbox_.ReleaseAndWait();
   return end;
 }
 
-int64_t Search::RunBatch(const GeneratorOptions& generation,
-                         const std::shared_ptr<std::vector<Traits>>& avoided, int64_t first, int64_t end,
-                         int ranks) {
-  Session& session = runner_.World(ranks);
-  Batch batch{generation, first, end, static_cast<int>(avoided->size()), {}};
-  std::ranges::copy(*avoided, batch.avoided.begin());
+int64_t Search::RunBatch(const std::shared_ptr<const Recipe>& recipe, int64_t first, int64_t end) {
+  Session& session = runner_.World(recipe->world);
+  Batch batch{recipe->generation, first, end, static_cast<int>(recipe->avoided.size()), {}};
+  std::ranges::copy(recipe->avoided, batch.avoided.begin());
   const BatchResult result = session.Run(batch, kSearchHangLimit, options_.cases.has_value());
   std::vector<Failure> failures = session.warnings();
   Append(failures, result.failures);
   for (const Failure& failure : failures) {
-    const auto make_case = [generation, avoided, index = failure.case_index, ranks] {
-      return Derive(generation, *avoided, index, ranks);
-    };
+    const auto make_case = [recipe, index = failure.case_index] { return recipe->Derive(index); };
     if (failure.fatal) effort_ += kEffortOfLaunch;
     Report({.make_case = make_case, .failure = failure, .diagnosis = Diagnose(make_case(), failure)},
            session);
@@ -170,16 +228,18 @@ int64_t Search::RunBatch(const GeneratorOptions& generation,
   return result.end_case;
 }
 
-bool Search::Report(const Case& c, const Failure& failure, const Session& world) {
+bool Search::Report(const Case& c, const Setup& setup, const Failure& failure, const Session& world) {
   // Thousands may wait for triage.
   std::string bytes;
   Encode(c, bytes);
-  const auto make_case = [bytes = std::move(bytes)] {
-    Case decoded;
+  const auto make_case = [bytes = std::move(bytes), setup] {
+    Case decoded{.types = TypeTable(), .setup = setup};
     Decode(bytes, decoded);
     return decoded;
   };
-  return Report({.make_case = make_case, .failure = failure, .diagnosis = Diagnose(c, failure)}, world);
+  Sighting sighting{.make_case = make_case, .failure = failure, .diagnosis = Diagnose(c, failure)};
+  sighting.diagnosis.setup = setup;
+  return Report(std::move(sighting), world);
 }
 
 bool Search::Report(Sighting sighting, const Session& world) {

@@ -6,6 +6,7 @@
 #include "src/campaign/guided_search.h"
 #include "src/campaign/inbox.h"
 #include "src/campaign/ledger.h"
+#include "src/campaign/rotation.h"
 #include "src/campaign/runner.h"
 #include "src/campaign/schedule.h"
 
@@ -14,6 +15,9 @@ namespace mpifuzz {
 struct SearchOptions {
   GeneratorOptions generator;
   int ranks = 0;                 // 0 varies it.
+  int least_ranks = 1;
+  Setup setup;        // Of all cases but those of tuned lanes.
+  Strings transports;  // Or routes, for those lanes.
   std::optional<int64_t> cases;  // If set, each batch waits for triage, so that the run repeats exactly.
   std::vector<Case> seeds;       // Run first.
   std::vector<Case> slow_seeds;  // Run one by one, once the search is under way.
@@ -23,7 +27,7 @@ struct SearchOptions {
 };
 
 struct SearchProgress {
-  int64_t cases = 0, restarts = 0;
+  int64_t cases = 0, restarts = 0, setups = 0, refused_setups = 0;
   double first_case_s = 0;
   Counters counters;
   GuidanceStats guidance;
@@ -31,16 +35,17 @@ struct SearchProgress {
 
 class Search {
  public:
-  Search(SearchOptions options, Runner& runner, const Coverage& coverage, Ledger& ledger, Inbox& inbox,
+  Search(SearchOptions options, Runner& runner, Transports& transports, const Coverage& coverage, Ledger& ledger, Inbox& inbox,
          Clock::time_point start)
       : options_(std::move(options)),
-        schedule_(options_.generator, options_.ranks, options_.guidance.share),
+        schedule_(options_.generator, options_.ranks, options_.guidance.share, options_.least_ranks),
+        rotation_(runner.target().tuning(), transports, options_.setup.route, options_.transports, options_.generator.seed + options_.first_case),
         runner_(runner),
         ledger_(ledger),
         inbox_(inbox),
         start_(start),
-        guided_(options_.guidance, runner, coverage,
-                [this](auto&... failure) { return Report(failure...); }) {}
+        guided_(options_.guidance, runner, coverage, options_.setup,
+ [this](const Case& c, auto&... failure) { return Report(c, options_.setup, failure...); }) {}
 
   // Until the cases are done or the runner's deadline passes.
   // Between turns it calls `help`, which gives whether it had anything to do.
@@ -50,28 +55,33 @@ class Search {
   SearchProgress progress() const;
 
  private:
+  struct Recipe;
+
   void RunSeed(const Case& seed);
   void RunAlone(const Case& c);
-  int64_t TakeTurn(const Lane& lane, int64_t first, int64_t end);
-  int64_t RunBatch(const GeneratorOptions& generation, const std::shared_ptr<std::vector<Traits>>& avoided,
-                   int64_t first, int64_t end, int ranks);
+  // These give the first case that did not run.
+  int64_t TakeTunedTurn(const Lane& lane, int64_t first, int64_t end);
+  int64_t TakeTurn(const Lane& lane, const Setup& setup, int64_t first, int64_t end);
+  int64_t RunBatch(const std::shared_ptr<const Recipe>& recipe, int64_t first, int64_t end);
+  GeneratorOptions GenerationFor(const Lane& lane, const Setup& setup) const;
   double TimeSpent() const;
   void RestartIfDistrusted(int64_t next_case);
   // These give whether nothing known explains the failure.
-  bool Report(const Case& c, const Failure& failure, const Session& world);
+  bool Report(const Case& c, const Setup& setup, const Failure& failure, const Session& world);
   bool Report(Sighting sighting, const Session& world);
   void Publish(int64_t more_cases);
   double Now() const { return Seconds(Clock::now() - start_).count(); }
 
   const SearchOptions options_;
   Schedule schedule_;
+  Rotation rotation_;
   Runner& runner_;
   Ledger& ledger_;
   Inbox& inbox_;
   const Clock::time_point start_;
   GuidedSearch guided_;
   Effort effort_ = 0;  // Of the batches.
-  int64_t distrust_ = 0, next_restart_case_ = 0;
+  int64_t distrust_ = 0, next_restart_case_ = 0, setups_ = 0, refused_setups_ = 0;
   mutable std::mutex mutex_;
   SearchProgress progress_;
 };

@@ -46,13 +46,14 @@ Diagnosis Diagnose(const Case& c, const Failure& failure) {
   thread_local TraitFinder finder;
   const Plan& plan = planner.Lower(c, failure.rank);
   if (failure.op < 0 || failure.op >= std::ssize(plan.ops))
-    return {.symptom = {Area::kBetweenCalls, failure.kind}};
+    return {.symptom = {Area::kBetweenCalls, failure.kind}, .setup = c.setup};
   const Op& op = plan.ops[failure.op];
   return {{AreaOf(op, failure), failure.kind},
           static_cast<size_t>(op.step),
           finder.Of(c)[op.step],
           failure.site,
-          GaveUp(op, failure) ? std::optional(op.call.function) : std::nullopt};
+          GaveUp(op, failure) ? std::optional(op.call.function) : std::nullopt,
+ c.setup};
 }
 
 }  // namespace mpifuzz

@@ -41,6 +41,7 @@ struct Diagnosis {
   uint64_t site = 0;
   // Set if the call gave up: it returned an error, or a pack size of nothing.
   std::optional<Function> gave_up;
+  Setup setup{};
 };
 
 Diagnosis Diagnose(const Case& c, const Failure& failure);

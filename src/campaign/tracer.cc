@@ -7,7 +7,7 @@
 namespace mpifuzz {
 
 std::span<const uint32_t> Tracer::Run(const Case& c) {
-  Session& world = runner_.WorldFor(c);
+  Session& world = World(c.ranks);
   const std::optional<Failure> failure = world.Run(c, kSearchHangLimit, feedback_);
   for (const Failure& warning : world.warnings()) report_(c, warning, world);
   if (failure) {

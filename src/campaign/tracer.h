@@ -13,9 +13,9 @@ class Tracer {
   // Called for each failure and each sanitizer's warning, with the ranks that it came from.
   using Report = std::function<void(const Case&, const Failure&, const Session&)>;
 
-  // `coverage` is the runner's.
-  Tracer(Runner& runner, const Coverage& coverage, Report report)
-      : runner_(runner), coverage_(coverage), report_(std::move(report)) {}
+  // `coverage` is the runner's. Cases run under `setup`, whatever their own.
+  Tracer(Runner& runner, const Coverage& coverage, Setup setup, Report report)
+      : runner_(runner), coverage_(coverage), setup_(std::move(setup)), report_(std::move(report)) {}
 
   // None if the case fails. Some may occur twice. They last until the next call.
   std::span<const uint32_t> Run(const Case& c);
@@ -24,9 +24,12 @@ class Tracer {
   // timing or on being the first.
   void KeepRepeatable(const Case& c, std::vector<uint32_t>& features);
 
+  Session& World(int ranks) { return runner_.World({ranks, false, setup_}); }
+
  private:
   Runner& runner_;
   const Coverage& coverage_;
+  const Setup setup_;
   Report report_;
   Feedback feedback_;
   std::optional<uint32_t> edge_count_;

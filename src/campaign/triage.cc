@@ -2,6 +2,7 @@
 
 #include "src/campaign/confirm.h"
 #include "src/campaign/describe.h"
+#include "src/case/errors.h"
 #include "src/case/print.h"
 
 namespace mpifuzz {
@@ -56,6 +57,10 @@ bool Triage::Handle(Sighting& sighting) {
     if (!sighting.recheck && !NeedsLongerRun(sighting.diagnosis.symptom))
       KeepAsSeen(trail.empty() ? FailedCase(sighting.make_case(), sighting.failure) : trail.back(), sighting,
                  false, 1);
+    return true;
+  } catch (const Refused&) {
+    if (sighting.diagnosis.setup.empty()) throw;
+    NoteUnreproduced(sighting);
     return true;
   }
 }
@@ -116,7 +121,7 @@ void Triage::Record(Investigator& investigator, Investigation investigation, con
   const Pattern& pattern = investigation.pattern;
   const Traits minimal = investigation.Minimal().diagnosis.traits;
   std::optional<size_t> known = ledger_.FindDuplicate(pattern, minimal, investigation.Solid());
-  if (!known) known = ledger_.FindById(FindingId(pattern.symptom, pattern.needed, pattern.site));
+  if (!known) known = ledger_.FindById(FindingId(pattern));
   if (known) return Fold(*known, investigation, sighting);
 
   if (!investigator.Persists(investigation.trail)) return;
@@ -165,7 +170,7 @@ void Triage::KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool e
   if (ledger_.AttributeLoosely(seen.diagnosis)) return;
   const std::scoped_lock recording(ledger_.recording());
   const Pattern pattern{.symptom = seen.diagnosis.symptom, .site = seen.diagnosis.site};
-  std::optional<size_t> index = ledger_.FindById(FindingId(pattern.symptom, pattern.needed, pattern.site));
+  std::optional<size_t> index = ledger_.FindById(FindingId(pattern));
   if (index) {
     ledger_.CountHits(*index, hits);
   } else {

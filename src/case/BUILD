@@ -15,6 +15,7 @@ package(default_visibility = [
     "//src/reduce:__pkg__",
     "//src/steer:__pkg__",
     "//src/store:__pkg__",
+    "//src/tune:__pkg__",
     "//src/wire:__pkg__",
 ])
 
@@ -28,6 +29,7 @@ library(
     deps = [
         ":datatype_steps",
         ":program_steps",
+        ":setup",
         "//src/model:type_table",
     ],
 )
@@ -122,6 +124,10 @@ library(
         "//src/model:node",
         "//src/model:reduction",
     ],
+)
+
+library(
+    name = "setup",
 )
 
 library(

@@ -9,6 +9,7 @@
 
 #include "src/case/datatype_steps.h"
 #include "src/case/program_steps.h"
+#include "src/case/setup.h"
 #include "src/model/type_table.h"
 
 namespace mpifuzz {
@@ -19,6 +20,7 @@ struct Case {
   int ranks = 1;
   TypeTable types;
   std::vector<Step> steps;
+  Setup setup;
 
   bool operator==(const Case&) const = default;
 };

@@ -14,7 +14,7 @@ enum class Form : uint8_t { kInt, kX, kC };
 enum class Asked : uint8_t { kNo, kInt, kX, kC };
 enum class Question : uint8_t { kSize, kExtent, kTrueExtent, kEnvelope, kContents, kSetElements };
 enum class Action : uint8_t { kCommit, kRelease, kCrowd };
-enum class Route : uint8_t { kPack, kSend, kExternal32 };
+enum class Carrier : uint8_t { kPack, kSend, kExternal32 };
 // kExchange sends both ways at once, as in a halo exchange.
 enum class Mode : uint8_t { kPlain, kIsend, kIrecv, kSynchronous, kExchange };
 // The constructor that joins separate objects by their absolute addresses, for use at MPI_BOTTOM.
@@ -27,7 +27,7 @@ constexpr auto NamesOf(Question /*tag*/) {
   return NameList("size", "extent", "true_extent", "envelope", "contents", "set_elements");
 }
 constexpr auto NamesOf(Action /*tag*/) { return NameList("commit", "release", "crowd"); }
-constexpr auto NamesOf(Route /*tag*/) { return NameList("pack", "send", "external32"); }
+constexpr auto NamesOf(Carrier /*tag*/) { return NameList("pack", "send", "external32"); }
 constexpr auto NamesOf(Mode /*tag*/) {
   return NameList("plain", "isend", "irecv", "synchronous", "exchange");
 }
@@ -81,7 +81,7 @@ struct Side {
 
 // Moves data and checks every byte. Without a destination, a pack is not unpacked.
 struct Transfer {
-  Route verb{};
+  Carrier verb{};
   Side from, into;
   int64_t sender = 0, receiver = 0;
   Mode mode{};
@@ -91,7 +91,7 @@ struct Transfer {
   int64_t salt = 0;      // Varies the data.
   Asked get_count{}, get_elements{};
 
-  bool Packs(const Side& side) const { return verb != Route::kSend || side.packed; }
+  bool Packs(const Side& side) const { return verb != Carrier::kSend || side.packed; }
 
   static void Fields(auto& self, auto&& visit) {
     visit("from", self.from.pieces);

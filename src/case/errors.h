@@ -15,4 +15,9 @@ struct SetupError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Ranks do not start under a route or settings, though they may under others.
+struct Refused : SetupError {
+  using SetupError::SetupError;
+};
+
 }  // namespace mpifuzz

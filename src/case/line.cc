@@ -11,11 +11,16 @@
 namespace mpifuzz {
 namespace {
 
-constexpr size_t kMaxWordLength = 64;
+constexpr size_t kMaxWordLength = 64, kMaxTokenLength = 256;
 
 bool IsWordCharacter(unsigned char c) { return std::isalnum(c) || c == '_' || c == '-'; }
 
 }  // namespace
+
+std::string Lowered(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
 
 Line::Line(std::string_view file, int64_t number, std::string_view text)
     : file_(file), number_(number), rest_(text.substr(0, text.find('#'))) {}
@@ -57,8 +62,15 @@ std::string Line::Word() {
   std::string word(rest_.begin(), std::ranges::find_if_not(rest_, IsWordCharacter));
   if (word.size() > kMaxWordLength) Fail("a name is limited to 64 characters");
   rest_.remove_prefix(word.size());
-  for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return word;
+  return Lowered(std::move(word));
+}
+
+std::string Line::Token() {
+  if (AtEnd()) return "";
+  const std::string_view token = rest_.substr(0, rest_.find_first_of(" \t"));
+  if (token.size() > kMaxTokenLength) Fail("a word is limited to 256 characters");
+  rest_.remove_prefix(token.size());
+  return std::string(token);
 }
 
 void Line::Fail(std::string_view problem) const {

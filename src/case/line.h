@@ -8,6 +8,8 @@
 
 namespace mpifuzz {
 
+std::string Lowered(std::string text);
+
 class Line {
  public:
   // `file` must outlive the Line.
@@ -18,7 +20,8 @@ class Line {
   void Expect(char symbol);
   bool NextIsNumber();
   int64_t Number();
-  std::string Word();  // In lower case.
+  std::string Word();   // In lower case.
+  std::string Token();  // Up to the next space, as it is written. May be empty.
 
   // Reads `[a,b]`, or a single item without brackets.
   void List(auto read_item) {

@@ -20,6 +20,7 @@ namespace {
 
 constexpr size_t kMaxTypes = 100'000;
 constexpr size_t kMaxSteps = 100'000;
+constexpr size_t kMaxVariables = 1000;
 
 template <class Enum>
 std::optional<Enum> Find(std::string_view word) {
@@ -73,8 +74,10 @@ class Parser {
       ReadDefinition(line, word);
     } else if (word == "end") {
       ended_ = true;
-    } else if (word == "ranks" || word == "reading") {
-      ReadSetting(line, word);
+    } else if (word == "ranks" || word == "reading" || word == "transport") {
+      ReadProperty(line, word);
+    } else if (word == "setting") {
+      ReadSetting(line);
     } else if (!ReadAnyStep(line, word, Step{})) {
       line.Fail(fmt::format("'{}' is not a step; a type is defined as NAME = CONSTRUCTOR ...", word));
     }
@@ -104,8 +107,27 @@ class Parser {
     started_ = true;
   }
 
-  void ReadSetting(Line& line, const std::string& word) {
-    if (!settings_.insert(word).second) line.Fail(fmt::format("'{}' is given twice", word));
+  void ReadSetting(Line& line) {
+    std::string& text = case_.setup.settings.emplace_back().text;
+    do {
+      if (++variables_ > kMaxVariables) line.Fail("a case is limited to 1000 variables");
+      const std::string token = line.Token(), name(NameOfVariable(token));
+      if (!IsPlainVariable(token))
+        line.Fail(fmt::format("expected NAME=VALUE, of letters, digits and _-,.:^ at {:?}", token));
+      const std::string value = Lowered(token.substr(name.size()));
+      if (values_.emplace(Lowered(name), value).first->second != value)
+        line.Fail(fmt::format("{} is given two values", name));
+      text.append(text.empty() ? "" : " ").append(name).append(value);
+    } while (!line.AtEnd());
+  }
+
+  void ReadProperty(Line& line, const std::string& word) {
+    if (!properties_.insert(word).second) line.Fail(fmt::format("'{}' is given twice", word));
+    if (word == "transport") {
+      case_.setup.route = Lowered(line.Token());
+      if (!IsRouteName(case_.setup.route)) line.Fail("the transport must be shm, tcp or ib, or such as tcp:ucx");
+      return;
+    }
     if (word == "ranks") {
       if (comms_.size() > 1) line.Fail("'ranks' must come before the communicators");
       const int64_t ranks = line.Number();
@@ -258,7 +280,9 @@ class Parser {
   Case case_;
   std::unordered_map<std::string, TypeId> names_;
   std::unordered_map<std::string, Comm> comms_ = {{"world", {}}};
-  std::set<std::string> settings_;
+  std::set<std::string> properties_;
+  std::unordered_map<std::string, std::string> values_;  // Of the variables of settings.
+  size_t variables_ = 0;
   std::vector<int64_t> step_lines_;
   bool started_ = false, ended_ = false;
 };

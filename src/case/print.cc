@@ -108,6 +108,8 @@ class StepPrinter {
 std::string PrintCase(const Case& c) {
   std::string text = fmt::format("{} {}\n", kCaseHeader, kCaseFormatVersion);
   if (c.ranks != 1) text += fmt::format("ranks {}\n", c.ranks);
+  if (!c.setup.route.empty()) text += fmt::format("transport {}\n", c.setup.route);
+  for (const Setting& setting : c.setup.settings) text += fmt::format("setting {}\n", setting.text);
   if (c.types.reading() != Reading::kStandard) text += fmt::format("reading {}\n", NameOf(c.types.reading()));
   for (int i = kLeafCount; i < c.types.end(); ++i) {
     text.append(Spell(TypeId{i})).append(" = ").append(SpellNode(c.types.NodeOf(TypeId{i}))) += '\n';

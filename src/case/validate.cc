@@ -103,12 +103,12 @@ Rule CheckOptions(const Case& c, const Transfer& t) {
   if (!Within(t.sender, c.ranks - 1) || !Within(t.receiver, c.ranks - 1)) return "no such rank";
   if (t.from.pieces.empty()) return "a transfer needs from=";
   if (!Within(t.salt, 1000)) return "salt must be between 0 and 1000";
-  if (!Within(t.position, t.verb == Route::kExternal32 ? 1000 : 0)) {
+  if (!Within(t.position, t.verb == Carrier::kExternal32 ? 1000 : 0)) {
     return "only external32 starts at a position, of at most 1000 (MPI 4.1, 5.2)";
   }
   if (t.comm_self && t.sender != t.receiver) return "MPI_COMM_SELF has one rank";
   const bool asks = t.get_count != Asked::kNo || t.get_elements != Asked::kNo;
-  if (t.verb != Route::kSend) {
+  if (t.verb != Carrier::kSend) {
     const bool as_message =
         t.sender != t.receiver || t.mode != Mode::kPlain || t.from.packed || t.into.packed;
     return as_message || asks ? "only a send takes two ranks, a mode, a packed side or a status query" : "";

@@ -24,8 +24,8 @@ std::optional<BrokenRule> Validate(const Case& c);
 std::optional<Bounds> ObjectBounds(const TypeTable& types, const Piece& piece);
 
 // Whether the leaves of a source need values of their own, so that its entries must not overlap.
-inline bool NeedsMadeValues(const Shape& shape, Route route) {
-  return route == Route::kExternal32 ? shape.needs_external_values : shape.needs_valid_values;
+inline bool NeedsMadeValues(const Shape& shape, Carrier carrier) {
+  return carrier == Carrier::kExternal32 ? shape.needs_external_values : shape.needs_valid_values;
 }
 
 }  // namespace mpifuzz

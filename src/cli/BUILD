@@ -25,6 +25,16 @@ library(
     deps = ["//src/launch:deadline"],
 )
 
+library(
+    name = "targets",
+    deps = [
+        ":commands",
+        "//src/case",
+        "//src/case:errors",
+        "//src/launch:transports",
+    ],
+)
+
 cc_library(
     name = "cli",
     srcs = [
@@ -43,12 +53,14 @@ cc_library(
         ":display",
         ":quantities",
         ":status_line",
+        ":targets",
         "//src/campaign:confirm",
         "//src/campaign:describe",
         "//src/campaign:investigate",
         "//src/campaign:runner",
         "//src/campaign:tracer",
         "//src/case:errors",
+        "//src/case:line",
         "//src/case:parse",
         "//src/case:print",
         "//src/case:validate",
@@ -60,7 +72,10 @@ cc_library(
         "//src/launch:cores",
         "//src/launch:memory",
         "//src/launch:resources",
+        "//src/model:append",
         "//src/report:markdown",
+        "//src/steer:step_traits",
         "//src/store:out_dir",
+        "//src/wire:system_counters",
     ],
 )

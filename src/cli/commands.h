@@ -19,8 +19,8 @@ struct BuildArguments {
 
 // What the command line gave; each subcommand accepts a part of it.
 struct Arguments {
-  std::vector<std::string> libraries, env, only, skip, cases;
-  std::string time, out, payload, memory, transport, engine, fail_on = "unconfirmed";
+  std::vector<std::string> libraries, env, only, skip, cases, hosts, profiles;
+  std::string time, out, payload, memory, transport, launcher, engine, fail_on = "unconfirmed";
   std::optional<std::string> corpus;
   std::optional<int64_t> case_count;
   std::optional<uint64_t> seed;
@@ -29,7 +29,6 @@ struct Arguments {
   BuildArguments build;
 
   std::string Library() const { return libraries.empty() ? "" : libraries.front(); }
-  bool Native() const { return transport == "native"; }
 };
 
 ExitStatus FuzzCommand(const Arguments& arguments);

@@ -1,17 +1,15 @@
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "src/campaign/confirm.h"
 #include "src/campaign/describe.h"
 #include "src/case/errors.h"
 #include "src/cli/commands.h"
+#include "src/cli/targets.h"
 #include "src/emit/emit_c.h"
+#include "src/wire/system_counters.h"
 
 namespace mpifuzz {
 namespace {
-
-namespace fs = std::filesystem;
 
 void Say(std::string_view topic, const std::string& text) {
   fmt::print("{:<12}{}\n", fmt::format("{}:", topic), text);
@@ -32,48 +30,44 @@ std::string OptionalParts(const Capabilities& has) {
       fmt::join(absent, " "));
 }
 
-// As the library itself reports them: MPICH its device, Open MPI its components.
-std::string BuiltTransports(const Target& target, const LibraryFacts& facts) {
-  const fs::path info = target.library().launcher().parent_path() / "ompi_info";
-  const bool open_mpi = facts.name.starts_with("Open MPI") && fs::exists(info);
-  std::istringstream lines(open_mpi ? RunToEnd({info}).output : facts.version);
-  Strings found;
-  for (std::string line; std::getline(lines, line);) {
-    std::istringstream words(line);
-    std::string first, label, value;
-    words >> first >> label >> value;
-    if (label == "Device:") found.push_back(value);
-    if (label == "btl:" || label == "pml:" || label == "mtl:") found.push_back(label + value);
-  }
-  return found.empty() ? "not reported" : fmt::format("{}", fmt::join(found, " "));
-}
-
-std::string VerbsDevices() {
+std::string DeviceNames() {
   Strings names;
-  std::error_code error;
-  for (const auto& entry : fs::directory_iterator("/sys/class/infiniband", error))
-    names.push_back(entry.path().filename());
+  for (const VerbsDevice& device : VerbsDevices()) names.push_back(device.name);
   return names.empty() ? "none" : fmt::format("{}", fmt::join(names, " "));
 }
 
-bool PassesKnownGoodCase(Runner& runner, int ranks, std::string_view transport) {
-  const std::optional<FailedCase> failed = runner.Run(KnownGoodCase(ranks), kConfirmHangLimit);
+// Verbs listen where other machines can reach, so they are tried only on request.
+void SayRoutes(const Target& target, Transports& transports, const std::string& asked) {
+  for (const std::string transport : {"shm", "tcp", "ib"}) {
+    for (const Route* route : target.tuning().Routes(transport)) {
+      const bool tried = asked.empty() ? transport != "ib" && !target.leaves_choice() : TransportOf(asked) == transport;
+      const Proof proof = tried ? transports.Prove(*route) : Proof{.problem = "not tried"};
+      Say("route", proof.problem.empty()
+                       ? fmt::format("{}: proved by: {}", route->name, fmt::join(proof.library_report, "; "))
+                       : fmt::format("{}: {}", route->name, proof.problem.substr(0, proof.problem.find('\n'))));
+    }
+  }
+}
+
+bool PassesKnownGoodCase(Runner& runner, const Case& good, std::string_view transport) {
+  const int ranks = good.ranks;
+  const std::optional<FailedCase> failed = runner.Run(good, kConfirmHangLimit);
   if (!failed) {
     Say(transport, fmt::format("ok: a known-good case passes on {} rank{}", ranks, ranks == 1 ? "" : "s"));
     return true;
   }
   const Description description = Describe(*failed, {});
   Say(transport, fmt::format("FAILED on a case that every working library passes: {}. {}\n{}",
-                             description.title, description.observed, runner.World(ranks).last_words()));
+                             description.title, description.observed, runner.WorldFor(good).last_words()));
   return false;
 }
 
 }  // namespace
 
 ExitStatus DoctorCommand(const Arguments& arguments) {
-  const Target target(arguments.Library(), arguments.env, arguments.Native());
+  const Target target(TargetOptionsOf(arguments, arguments.Library()));
   Say("wrapper", target.library().wrapper());
-  Say("launcher", fmt::format("{} ({})", target.library().launcher().string(), target.launcher_version()));
+  Say("launcher", fmt::format("{} ({})", target.launcher().path().string(), target.launcher().version()));
   const Coverage coverage;
   Runner runner(target, Deadline::Never(), &coverage);
   const LibraryFacts facts = runner.World(1).Facts();
@@ -83,13 +77,17 @@ ExitStatus DoctorCommand(const Arguments& arguments) {
   Say("sanitizers", sanitizers.empty() ? "none" : fmt::format("{}", fmt::join(sanitizers, " ")));
   Say("coverage", coverage.EdgeCount() > 0 ? fmt::format("{} edges", coverage.EdgeCount())
                                            : "none, so features of the cases guide the engines");
-  Say("transports", BuiltTransports(target, facts));
-  Say("infiniband", VerbsDevices());
-  const bool alone = PassesKnownGoodCase(runner, 1, "self");
-  if (!PassesKnownGoodCase(runner, 2, arguments.Native() ? "native" : "shm") || !alone) return kFound;
+  Say("settings", fmt::format("{} of the profiles' can be varied", target.tuning().setting_count()));
+  Say("infiniband", DeviceNames());
+  Transports transports(target);
+  SayRoutes(target, transports, arguments.transport);
+  Case pair = KnownGoodCase(2);
+  FitSetup(arguments, transports, pair);
+  const std::string_view transport = !pair.setup.route.empty() ? TransportOf(pair.setup.route) : target.leaves_choice() ? "native" : "shm";
+  const bool alone = PassesKnownGoodCase(runner, KnownGoodCase(1), "self");
+  if (!PassesKnownGoodCase(runner, pair, transport) || !alone) return kFound;
 
-  const ProgramResult result =
-      RunProgram(target, EmitC(KnownGoodCase(2), {.title = "A known-good case"}), 2, 1, kConfirmHangLimit);
+  const ProgramResult result = RunProgram(target, EmitC(pair, {.title = "A known-good case"}), pair, 1, kConfirmHangLimit);
   if (result.kind != ProgramResult::kPassed)
     throw SetupError("a known-good C program fails, so findings could not be confirmed:\n" + result.output);
   Say("programs", "ok: a reproducer compiles and runs");

@@ -10,6 +10,7 @@
 #include "src/cli/commands.h"
 #include "src/cli/display.h"
 #include "src/cli/quantities.h"
+#include "src/cli/targets.h"
 #include "src/launch/memory.h"
 #include "src/launch/resources.h"
 
@@ -30,8 +31,9 @@ void CatchInterrupts() {
 
 int RanksOf(const Arguments& a) {
   if (a.transport == "self" && a.ranks > 1) throw InputError("--transport self needs --ranks 1");
-  if (a.transport == "shm" && a.ranks == 1) throw InputError("--transport shm needs at least two ranks");
-  return a.ranks != 0 ? a.ranks : a.transport == "self" ? 1 : a.transport == "shm" ? 2 : 0;
+  if (IsRouteName(a.transport) && a.ranks == 1)
+    throw InputError(fmt::format("--transport {} needs at least two ranks", a.transport));
+  return a.transport == "self" ? 1 : a.ranks;
 }
 
 void AddSeeds(const Arguments& a, bool guided, SearchOptions& search) {
@@ -39,7 +41,7 @@ void AddSeeds(const Arguments& a, bool guided, SearchOptions& search) {
     throw InputError(fmt::format("--corpus {}: no such folder", *a.corpus));
   // The shipped seeds use every feature, so they would undo a narrowed search. Engines take only what fits
   // it.
-  const bool narrowed = !a.only.empty() || !a.skip.empty() || !a.payload.empty() || RanksOf(a) != 0;
+  const bool narrowed = !a.only.empty() || !a.skip.empty() || !a.payload.empty() || RanksOf(a) != 0 || IsRouteName(a.transport);
   for (const auto& file : CaseFilesAt(a.corpus ? std::filesystem::path(*a.corpus) : Resources() / "corpus")) {
     const std::string shipped_in = a.corpus ? "" : file.parent_path().filename();
     const bool runs = a.corpus || (!narrowed && shipped_in != "distilled"), slow = shipped_in == "scenarios";
@@ -61,12 +63,13 @@ Strategy StrategyOf(const Arguments& a) {
 // Triage needs as much again while it examines a large case.
 int64_t MemoryBudget(const Arguments& a) {
   constexpr int64_t kMostByDefault = int64_t{5} << 30;
-  return (a.memory.empty() ? std::min(kMostByDefault, MemoryLimitBytes() / 4) : ParseMemory(a.memory)) /
-         a.jobs;
+  // Each rank pins buffers for its peers, several times what it otherwise takes.
+  const int64_t part = TransportOf(a.transport) == "ib" ? 16 : 4;
+  return (a.memory.empty() ? std::min(kMostByDefault, MemoryLimitBytes() / part) : ParseMemory(a.memory)) / a.jobs;
 }
 
 CampaignOptions OptionsOf(const Arguments& a) {
-  CampaignOptions options{.strategy = StrategyOf(a), .out = a.out, .jobs = a.jobs};
+  CampaignOptions options{.transport = a.transport, .strategy = StrategyOf(a), .out = a.out, .jobs = a.jobs};
   if (!a.case_count) options.time = ParseTime(a.time.empty() ? "60s" : a.time);
   options.search = {.generator = {.seed = a.seed ? *a.seed : std::random_device()(),
                                   .features = SelectFeatures(a.only, a.skip),
@@ -74,6 +77,10 @@ CampaignOptions OptionsOf(const Arguments& a) {
                                   .memory_bytes = MemoryBudget(a)},
                     .ranks = RanksOf(a),
                     .cases = a.case_count};
+  const Features& allowed = options.search.generator.features.allowed;
+  const bool sends = allowed.Has(Feature::kSend) || allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation);
+  if (!sends && (TransportOf(a.transport) == "tcp" || TransportOf(a.transport) == "ib"))
+    throw SetupError(fmt::format("{} would carry nothing: --only and --skip leave no messages", a.transport));
   AddSeeds(a, options.strategy != Strategy::kRandom, options.search);
   if (options.strategy == Strategy::kAfl) RequireEngine(EngineKind::kAfl);
   return options;
@@ -93,7 +100,7 @@ ExitStatus StatusOf(const std::vector<Finding>& findings, const std::string& fai
 
 ExitStatus FuzzCommand(const Arguments& arguments) {
   const CampaignOptions options = OptionsOf(arguments);
-  const Target target(arguments.Library(), arguments.env, arguments.Native());
+  const Target target(TargetOptionsOf(arguments, arguments.Library()));
   Display display(options.search.generator.seed, options.time, options.search.cases);
   const Observer observer{
       .started =
@@ -111,6 +118,8 @@ ExitStatus FuzzCommand(const Arguments& arguments) {
   display.Ended(result);
   if (result.stats.cases == 0 && result.findings.empty())
     throw SetupError("the run ended before any case had run");
+  if (result.stats.device_packets == 0 && result.findings.empty())
+    throw SetupError("ib carried nothing: the devices sent no packet during the search");
   return StatusOf(result.findings, arguments.fail_on);
 }
 

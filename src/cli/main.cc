@@ -8,6 +8,7 @@
 #include <regex>
 
 #include "src/case/errors.h"
+#include "src/case/line.h"
 #include "src/case/validate.h"
 #include "src/cli/commands.h"
 #include "src/generate/features.h"
@@ -20,6 +21,11 @@ std::string CheckSetting(const std::string& setting) {
   return name != setting && std::regex_match(name, std::regex("[A-Za-z_][A-Za-z0-9_]*"))
              ? ""
              : "'" + setting + "' is not NAME=VALUE";
+}
+
+std::string CheckTransport(std::string& name) {
+  name = Lowered(name);
+  return name == "self" || name == "native" || IsRouteName(name) ? "" : "'" + name + "' is not self, shm, tcp, ib or native";
 }
 
 // CLI11 alone would read -1 as a huge number and 010 as eight.
@@ -42,10 +48,19 @@ void AddLibraryOptions(CLI::App& command, Arguments& a, bool several = false) {
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false)
       ->check(CheckSetting);
-  command
-      .add_option("--transport", a.transport,
-                  "self: one rank; shm: two; native: leave the site's settings alone")
-      ->transform(CLI::IsMember({"self", "shm", "native"}, CLI::ignore_case));
+  command.add_option("--transport", a.transport,
+                  "self, shm, tcp or ib, or one way to it as in ib:ucx; native leaves the site's settings alone")
+      ->type_name("NAME")
+      ->transform(CLI::Validator(CheckTransport, ""));
+  command.add_option("--hosts", a.hosts, "Deal the ranks to these hosts in turn")
+      ->type_name("HOST,..")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--launcher", a.launcher, "The site's launch line, such as 'srun -n {ranks} {program}'")
+      ->type_name("TEMPLATE");
+  command.add_option("--profile", a.profiles, "More routes and settings; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
 }
 
 void AddFuzzOptions(CLI::App& fuzz, Arguments& a) {

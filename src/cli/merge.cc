@@ -8,6 +8,7 @@
 #include "src/case/errors.h"
 #include "src/case/print.h"
 #include "src/cli/commands.h"
+#include "src/cli/targets.h"
 #include "src/guide/cover.h"
 #include "src/store/out_dir.h"
 
@@ -49,12 +50,13 @@ ExitStatus MergeCommand(const Arguments& arguments) {
   AddFiles(own_files, entries);
   if (entries.empty()) throw InputError("there is no case to merge in these folders");
 
-  const Target target(arguments.Library(), arguments.env, arguments.Native());
+  const Target target(TargetOptionsOf(arguments, arguments.Library()));
+  const Setup setup{.route = IsRouteName(arguments.transport) ? Transports(target).Choose(arguments.transport) : ""};
   const Coverage coverage;
   Runner runner(target, Deadline::Never(), &coverage);
   const LibraryFacts facts = runner.World(1).Facts();
   const OutDir out(arguments.out, facts.name);
-  Tracer tracer(runner, coverage, [](auto&&...) {});
+  Tracer tracer(runner, coverage, setup, [](auto&&...) {});
   std::vector<CoverCandidate> candidates;
   std::vector<const std::string*> texts;
   std::set<fs::path> judged;

@@ -4,15 +4,21 @@
 #include "src/campaign/investigate.h"
 #include "src/case/errors.h"
 #include "src/cli/commands.h"
+#include "src/cli/targets.h"
 #include "src/report/markdown.h"
+#include "src/steer/step_traits.h"
 #include "src/store/out_dir.h"
 
 namespace mpifuzz {
 
 ExitStatus MinimizeCommand(const Arguments& arguments) {
   const std::string& file = arguments.cases.front();
-  const Case c = ReadCase(file);
-  const Target target(arguments.Library(), arguments.env, arguments.Native());
+  Case c = ReadCase(file);
+  const Target target(TargetOptionsOf(arguments, arguments.Library()));
+  Transports transports(target);
+  if (const std::string note = FitSetup(arguments, transports, c); !note.empty()) fmt::print(stderr, "{} runs {}\n", file, note);
+  if (TraitFinder().Meets(c, target.tuning().Excluded(c.setup)))
+    throw SetupError(fmt::format("{} has a step that its transport or settings are not meant for", file));
   Runner runner(target);
   const LibraryFacts facts = runner.WorldFor(c).Facts();
   std::optional<OutDir> out;

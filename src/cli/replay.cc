@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "src/campaign/describe.h"
 #include "src/campaign/runner.h"
 #include "src/case/errors.h"
 #include "src/cli/commands.h"
+#include "src/cli/targets.h"
+#include "src/steer/step_traits.h"
 #include "src/store/out_dir.h"
 
 namespace mpifuzz {
@@ -20,7 +23,9 @@ struct Outcome {
   const char* Word() const { return std::array{"pass", "FAIL", "unspecified", "skipped"}[kind]; }
 };
 
-Outcome Replay(const Case& c, Runner& runner) {
+Outcome Run(const Case& c, Runner& runner) {
+  if (TraitFinder().Meets(c, runner.target().tuning().Excluded(c.setup)))
+    return {Outcome::kSkipped, "it has a step that its transport or settings are not meant for"};
   const std::string missing = FirstMissing(c, runner.CapabilitiesOf(c));
   if (!missing.empty()) return {Outcome::kSkipped, "the library lacks " + missing};
   const int64_t inapplicable = runner.counters().inapplicable;
@@ -36,6 +41,19 @@ Outcome Replay(const Case& c, Runner& runner) {
   return {disputed ? Outcome::kUnspecified : Outcome::kFail,
           fmt::format("{} (step {}). {}{}{}", description.title, failed->diagnosis.step + 1,
                       description.observed, failed->stacks.empty() ? "" : "\n", failed->stacks)};
+}
+
+Outcome Replay(Case c, const Arguments& arguments, Transports& transports, Runner& runner) {
+  try {
+    const std::string note = FitSetup(arguments, transports, c);
+    Outcome outcome = Run(c, runner);
+    if (!note.empty()) outcome.detail.insert(0, outcome.detail.empty() ? note : "(" + note + ") ");
+    return outcome;
+  } catch (const Refused& refusal) {
+    if (c.setup.empty()) throw;
+    const std::string reason = refusal.what();
+    return {Outcome::kSkipped, reason.substr(0, reason.find('\n'))};
+  }
 }
 
 struct Column {
@@ -67,17 +85,19 @@ ExitStatus ReplayCommand(const Arguments& arguments) {
   }
   std::vector<Case> cases;
   std::ranges::transform(files, std::back_inserter(cases), ReadCase);
-  std::vector<Target> targets;
+  std::deque<Target> targets;
   for (const std::string& library : arguments.libraries.empty() ? Strings{""} : arguments.libraries)
-    targets.emplace_back(library, arguments.env, arguments.Native());
+    targets.emplace_back(TargetOptionsOf(arguments, library));
 
   std::vector<Column> columns;
   bool failed = false, tested = false;
   for (const Target& target : targets) {
     Runner runner(target);
-    Column& column = columns.emplace_back(Column{runner.WorldFor(cases[0]).Facts().name, {}});
+    Transports transports(target);
+    if (IsRouteName(arguments.transport)) transports.Choose(arguments.transport);
+    Column& column = columns.emplace_back(Column{target.name(), {}});
     for (size_t i = 0; i < cases.size(); ++i) {
-      const Outcome& outcome = column.outcomes.emplace_back(Replay(cases[i], runner));
+      const Outcome& outcome = column.outcomes.emplace_back(Replay(cases[i], arguments, transports, runner));
       failed |= outcome.kind == Outcome::kFail;
       tested |= outcome.kind != Outcome::kSkipped;
       if (targets.size() == 1)

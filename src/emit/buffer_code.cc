@@ -117,7 +117,7 @@ void BufferCode::Prepare(const Op& op, Lines& statements) {
   const bool is_read =
       !buffer.SizedByLibrary()
           ? buffer.bytes > 0 && !buffer.HasData()
-          : buffer.role == Buffer::kPacked && plan_.movements[buffer.movement].route == Route::kExternal32;
+          : buffer.role == Buffer::kPacked && plan_.movements[buffer.movement].carrier == Carrier::kExternal32;
   if (Guarded(index)) {
     statements.push_back(fmt::format("memset({} - {}, {:#x}, {} + {});", name, kGuardBytes, kBufferPoison,
                                      bytes, 2 * kGuardBytes));

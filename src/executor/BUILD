@@ -118,5 +118,6 @@ cc_binary(
         "//src/steer:step_traits",
         "//src/wire:case_codec",
         "//src/wire:map_shared",
+        "//src/wire:system_counters",
     ],
 )

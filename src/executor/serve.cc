@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <cinttypes>
 #include <cstdio>
 #include <exception>
 
@@ -16,6 +17,7 @@
 #include "src/steer/step_traits.h"
 #include "src/wire/case_codec.h"
 #include "src/wire/map_shared.h"
+#include "src/wire/system_counters.h"
 
 namespace mpifuzz {
 namespace {
@@ -29,14 +31,14 @@ class Server {
         interpreter_(binding, state_, on_stack) {}
 
   [[noreturn]] void Serve() {
-    InstallSignalHandlers(state_);
+    InstallSignalHandlers(state_, control_.slowness);
     if (binding_.rank == 0) {
       std::snprintf(control_.version.data(), control_.version.size(), "%s", binding_.version);
       control_.capabilities = Probe(binding_);
     }
     const std::span modules(binding_.modules, binding_.module_count);
     auto* const table = modules.empty() ? nullptr : MapShared<EdgeTable>(control_.edge_table_path.data());
-    if (table != nullptr && binding_.rank == 0) PublishEdges(modules, *table);
+    if (table != nullptr && (binding_.rank == 0 || control_.relayed)) PublishEdges(modules, *table);
     control_.world_size = binding_.ranks;
     state_.pid = getpid();
     AwaitCommand();
@@ -113,6 +115,7 @@ class Server {
     if (binding_.ranks == 1) return;
     state_.arrived = true;
     ++control_.arrivals;
+    if (control_.relayed) sem_post(&control_.done);
     all_arrivals_ += binding_.ranks;
     for (int polls = 0; control_.arrivals < all_arrivals_; ++polls) {
       binding_.make_progress();
@@ -170,6 +173,11 @@ class Server {
 void mpifuzz_prepare() { mpifuzz::YieldWhileStarting(mpifuzz::HasAsan()); }
 
 void mpifuzz_note_report(int stops) { stops != 0 ? mpifuzz::NoteStop() : mpifuzz::NoteWarning(); }
+
+void mpifuzz_print_traffic(const char* moment) {
+  const int64_t packets = mpifuzz::VerbsPacketsSent();
+  std::printf("counted %s %" PRId64 " %" PRId64 "\n", moment, mpifuzz::TcpBytesSent(), packets);
+}
 
 int mpifuzz_serve(const mpifuzz_binding* binding, const char* control_path) {
   mpifuzz::YieldWhileStarting(false);

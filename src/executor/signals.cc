@@ -22,6 +22,7 @@ constexpr long kCalmPeriodNs = 1'000'000, kCrowdedPeriodNs = 40'000;
 RankState* rank_state;
 sigjmp_buf* volatile resume_point;
 pid_t main_thread;
+long time_scale = 1;  // Under an emulator, ticks of the usual period would leave no time for anything else.
 thread_local timer_t yield_timer;
 thread_local volatile long period_ns;
 thread_local long last_period_ns = kCalmPeriodNs;  // A single case may be over before a calm tick comes.
@@ -53,7 +54,7 @@ int TickSignal() { return SIGRTMIN + 5; }
 
 void SetPeriod(long ns) {
   period_ns = ns;
-  const itimerspec period{{0, ns}, {0, ns}};
+  const itimerspec period{{0, ns * time_scale}, {0, ns * time_scale}};
   timer_settime(yield_timer, 0, &period, nullptr);
 }
 
@@ -75,7 +76,7 @@ void YieldFromPoll() {
   polls = 0;
   const int64_t before = NowNs();
   syscall(SYS_sched_yield);
-  patience = NowNs() - before > 2'000 ? kPollsWhenCrowded : std::min(2 * patience, kPollsWhenAlone);
+  patience = NowNs() - before > 2'000 * time_scale ? kPollsWhenCrowded : std::min(2 * patience, kPollsWhenAlone);
 }
 
 // Each tick costs time too, so they come fast only while yielding lets someone else run.
@@ -88,7 +89,7 @@ void OnTick(int /*signal*/) {
   if (progress == last_progress && rank_state->in_call) {
     const int64_t before = NowNs();
     syscall(SYS_sched_yield);
-    others_ran = NowNs() - before > 10'000;
+    others_ran = NowNs() - before > 10'000 * time_scale;
   }
   last_progress = progress;
   quiet_ticks = others_ran ? 0 : quiet_ticks + 1;
@@ -132,8 +133,9 @@ void YieldWhileStarting(bool on) {
   SetPeriod(kPeriodNs);
 }
 
-void InstallSignalHandlers(RankState& state) {
+void InstallSignalHandlers(RankState& state, int slowness) {
   rank_state = &state;
+  time_scale = slowness;
   main_thread = gettid();
   static std::array<char, 1 << 17> fault_stack;
   const stack_t stack{.ss_sp = fault_stack.data(), .ss_size = fault_stack.size()};

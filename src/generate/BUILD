@@ -6,6 +6,7 @@ package(default_visibility = [
     "//src/cli:__pkg__",
     "//src/executor:__pkg__",
     "//src/mutate:__pkg__",
+    "//src/tune:__pkg__",
     "//src/wire:__pkg__",
 ])
 
@@ -88,6 +89,7 @@ library(
         ":transfer_steps",
         "//src/case",
         "//src/case:collectives",
+        "//src/case:operation_rules",
         "//src/case:program_rules",
         "//src/case:workload",
     ],

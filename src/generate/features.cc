@@ -38,7 +38,7 @@ std::vector<std::string_view> FeatureNames() {
                {"messages",  "partitioned", "collective", "neighbor",   "reduction",      "persistent",
                 "buffered",  "sendrecv",    "wildcard",   "probe",      "cancel",         "pending",
                 "in-place",  "comm",        "topology",   "proc-null",  "null-arguments", "threads",
-                "lifecycle", "leaks",       "scale",      "many-ranks", "giant",          "rma"});
+                "lifecycle", "leaks",       "scale",      "many-ranks", "giant",          "rma", "connect", "settings"});
   return names;
 }
 
@@ -48,7 +48,7 @@ FeatureSelection SelectFeatures(const std::vector<std::string>& only, const std:
   for (const std::string& name : only) named.Set(FeatureNamed(name));
   const bool names_programs = named.AnyIn(kFirstProgramOperation, kFirstProgramVariation);
   const bool names_operations = named.AnyIn(0, kFirstVariation) || names_programs;
-  const bool names_themes = named.AnyIn(kFirstTheme, kFeatureCount);
+  const bool names_themes = named.AnyIn(kFirstTheme, kEndOfThemes);
   const auto narrow = [&](bool wanted, int first, int end) {
     for (int i = first; wanted && i < end; ++i)
       selection.allowed.Set(static_cast<Feature>(i), named.Has(static_cast<Feature>(i)));

@@ -60,13 +60,17 @@ enum class Feature : uint8_t {
   kManyRanks,
   kGiant,
   kRma,
+  kConnect,
+  // Other routes and settings of the library, for cases of any kind.
+  kSettings,
 };
 constexpr int kFirstVariation = static_cast<int>(Feature::kBottom);
 constexpr int kFirstConstructorFeature = static_cast<int>(Feature::kFirstConstructor);
 constexpr int kFirstProgramOperation = static_cast<int>(Feature::kMessages);
 constexpr int kFirstProgramVariation = static_cast<int>(Feature::kPersistent);
 constexpr int kFirstTheme = static_cast<int>(Feature::kThreads);
-constexpr int kFeatureCount = static_cast<int>(Feature::kRma) + 1;
+constexpr int kEndOfThemes = static_cast<int>(Feature::kSettings);
+constexpr int kFeatureCount = kEndOfThemes + 1;
 
 class Features {
  public:
@@ -99,8 +103,8 @@ struct FeatureSelection {
 
 std::vector<std::string_view> FeatureNames();
 
-// Naming operations or themes in `only` turns the other ones off, and likewise for constructors.
-// A variation named there is always on. Throws InputError.
+// Naming operations or themes in `only` turns the other ones and `settings` off, and likewise for
+// constructors. A variation named there is always on, and so is `settings`. Throws InputError.
 FeatureSelection SelectFeatures(const std::vector<std::string>& only, const std::vector<std::string>& skip);
 
 }  // namespace mpifuzz

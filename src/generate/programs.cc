@@ -1,6 +1,7 @@
 #include "src/generate/programs.h"
 
 #include "src/case/collectives.h"
+#include "src/case/operation_rules.h"
 #include "src/case/program_rules.h"
 #include "src/case/workload.h"
 #include "src/generate/operation_maker.h"
@@ -46,6 +47,28 @@ class ProgramMaker {
     const bool large = choices_.OneIn(3) && swarm_.Has(Feature::kMessages);
     large ? AddLarge(maker_.DrawMessages(), choices_.Of({1, 4}) * kMiB) : AddSteps(choices_.Between(1, 4));
     Mark(Mark::kFinalize);
+  }
+
+  // Connections are made at first use, so here every rank makes all of its own at once.
+  void AddConnect() {
+    Mark(Mark::kInit);
+    for (int tries = 0; tries < 8 && case_.steps.size() == 1; ++tries) {
+      Messages step = maker_.DrawMessages();
+      // Making a communicator would connect some of the ranks first.
+      if (!step.comm.empty()) continue;
+      step.traffic = Traffic::kAllPairs;
+      if (!BrokenOptionRule(step, WorldOf(case_.ranks)).empty()) continue;
+      AddWithin(std::move(step), usual_);
+    }
+    if (case_.steps.size() == 1) {
+      Messages plain;
+      plain.traffic = Traffic::kAllPairs;
+      plain.send = Sending::kNonblocking;
+      plain.receive = Receiving::kNonblocking;
+      plain.from = plain.into = {{1, TypeId::kINT}};
+      case_.steps.emplace_back(std::move(plain));
+    }
+    CompletePending(case_.steps);
   }
 
   // Pools of a library's objects grow in blocks, which only a long window spans.
@@ -231,7 +254,7 @@ class ProgramMaker {
         records,
         case_.types.Add({.constructor = Constructor::kResized, .extent = 48, .children = {inner}}).id};
     const bool received_too = choices_.OneIn(2);
-    case_.steps.emplace_back(Transfer{.verb = Route::kSend,
+    case_.steps.emplace_back(Transfer{.verb = Carrier::kSend,
                                       .from = {{piece}, Join::kEntries},
                                       .into = {{piece}, received_too ? Join::kEntries : Join::kNone},
                                       .receiver = case_.ranks - 1});
@@ -261,6 +284,8 @@ void AddProgram(const GeneratorOptions& options, const Swarm& swarm, Choices& ch
       return maker.AddSoak();
     case Theme::kScale:
       return maker.AddScale();
+    case Theme::kConnect:
+      return maker.AddConnect();
     case Theme::kGiant:
       return maker.AddGiant();
     default:

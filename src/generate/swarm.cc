@@ -1,5 +1,8 @@
 #include "src/generate/swarm.h"
 
+#include <algorithm>
+#include <span>
+
 namespace mpifuzz {
 namespace {
 
@@ -107,6 +110,17 @@ int64_t DrawPayload(Choices& choices, int ranks) {
                      : choices.Of({256 << 10, 512 << 10, 1 << 20});
 }
 
+// Near a limit, or as long as several fragments. Each fragment has a header, of a size that we do not know.
+void AimAtLimit(std::span<const int32_t> limits_bytes, Choices& choices, Swarm& swarm) {
+  constexpr int64_t kLongestHeader = 96, kLargestMultiple = 128 << 10;
+  const int64_t limit = choices.From(limits_bytes);
+  const int64_t fragments =
+      std::min<int64_t>(choices.Of({1, 1, 1, 2, 2, 3, 5, 9, 20, 50}), 1 + kLargestMultiple / limit);
+  const int64_t header = choices.OneIn(3) ? 0 : choices.Below(std::min(kLongestHeader, limit));
+  swarm.mean_payload_bytes = fragments * (limit - header);
+  swarm.at_thresholds = fragments <= 2 && !choices.OneIn(3);
+}
+
 }  // namespace
 
 Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices) {
@@ -139,6 +153,8 @@ Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices) {
       options.mean_payload_bytes > 0 ? options.mean_payload_bytes : DrawPayload(choices, ranks);
   swarm.at_thresholds =
       options.mean_payload_bytes == 0 && choices.OneIn(swarm.mean_payload_bytes > 2048 ? 2 : 4);
+  const std::span limits(options.limits_bytes.begin(), std::ranges::find(options.limits_bytes, 0));
+  if (options.mean_payload_bytes == 0 && !limits.empty() && choices.OneIn(2)) AimAtLimit(limits, choices, swarm);
   if (options.theme != Theme::kDatatypes) DrawProgramFeatures(options, choices, swarm);
   return swarm;
 }

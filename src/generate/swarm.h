@@ -2,6 +2,7 @@
 // others occur together often enough to meet.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "src/case/capabilities.h"
@@ -10,7 +11,7 @@
 
 namespace mpifuzz {
 
-enum class Theme : uint8_t { kDatatypes, kOneSided, kPrograms, kThreads, kLifecycle, kLeaks, kScale, kGiant };
+enum class Theme : uint8_t { kDatatypes, kOneSided, kPrograms, kThreads, kLifecycle, kLeaks, kScale, kGiant, kConnect };
 
 // Whether its cases are short, so that several share a swarm, and engines can mutate them.
 constexpr bool IsEveryday(Theme theme) { return theme <= Theme::kPrograms; }
@@ -23,6 +24,8 @@ struct GeneratorOptions {
   int64_t mean_payload_bytes = 0;  // 0 varies it.
   Theme theme{};
   int64_t memory_bytes = int64_t{1} << 30;  // For the buffers of all ranks.
+  // Sizes at which the library now changes protocol or cuts a message. Zeros fill the rest.
+  std::array<int32_t, 12> limits_bytes{};
 };
 
 struct Swarm {
@@ -30,7 +33,7 @@ struct Swarm {
   std::vector<Constructor> constructors;
   std::vector<TypeId> leaves;
   int64_t mean_payload_bytes = 0;
-  bool at_thresholds = false;  // Payloads lie beside powers of two, where protocols change.
+  bool at_thresholds = false;  // Payloads lie beside sizes at which protocols change.
   std::vector<Mode> modes;
   bool exchanges = false;  // Every message between two ranks is an exchange.
   int max_depth = 0;

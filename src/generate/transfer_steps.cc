@@ -28,10 +28,10 @@ class TransferMaker {
         case_(c),
         record_(DrawRecord(swarm, choices, c.types, swarm.mean_payload_bytes)),
         maker_(swarm, choices, c.types, record_) {
-    for (const auto& [feature, route] : {std::pair(Feature::kPack, Route::kPack),
-                                         {Feature::kSend, Route::kSend},
-                                         {Feature::kExternal32, Route::kExternal32}}) {
-      if (swarm.Has(feature)) routes_.push_back(route);
+    for (const auto& [feature, carrier] : {std::pair(Feature::kPack, Carrier::kPack),
+                                         {Feature::kSend, Carrier::kSend},
+                                         {Feature::kExternal32, Carrier::kExternal32}}) {
+      if (swarm.Has(feature)) carriers_.push_back(carrier);
     }
   }
 
@@ -141,16 +141,16 @@ class TransferMaker {
   }
 
   void AddTransfer() {
-    Transfer transfer{.verb = case_.ranks > 1 && swarm_.Has(Feature::kSend) ? Route::kSend
-                                                                            : choices_.From(routes_)};
+    Transfer transfer{.verb = case_.ranks > 1 && swarm_.Has(Feature::kSend) ? Carrier::kSend
+                                                                            : choices_.From(carriers_)};
     transfer.large = Awkward(Feature::kLargeCount, 2);
     transfer.salt = choices_.Below(300);
-    if (transfer.verb == Route::kSend) {
+    if (transfer.verb == Carrier::kSend) {
       DrawMessageOptions(transfer);
     } else {
       transfer.sender = transfer.receiver = choices_.Below(case_.ranks);
     }
-    if (transfer.verb == Route::kExternal32 && choices_.OneIn(4)) transfer.position = choices_.Between(1, 24);
+    if (transfer.verb == Carrier::kExternal32 && choices_.OneIn(4)) transfer.position = choices_.Between(1, 24);
 
     const bool exact = transfer.Packs(transfer.into);
     const bool cut_short = !exact && !cut_short_.empty() && choices_.OneIn(5);
@@ -176,7 +176,7 @@ class TransferMaker {
   Case& case_;
   Record record_;
   LayoutMaker maker_;
-  std::vector<Route> routes_;
+  std::vector<Carrier> carriers_;
   std::vector<Layout> readable_, writable_;  // Each holds the whole signature.
   std::vector<Layout> cut_short_;            // Ends anywhere, even inside a record.
 };

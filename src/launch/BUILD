@@ -48,13 +48,41 @@ library(
 )
 
 library(
+    name = "gate",
+    deps = [
+        ":job",
+        ":resources",
+        ":ticket",
+        "//src/case:errors",
+        "//src/wire:channel",
+    ],
+)
+
+library(
     name = "job",
     deps = [
         ":confine_protocol",
         ":deadline",
         ":resources",
+        ":shared_file",
         "//src/case:errors",
     ],
+)
+
+library(
+    name = "launcher",
+    deps = [
+        ":compiler",
+        ":job",
+        ":sanitizers",
+        "//src/case:errors",
+        "//src/model:append",
+    ],
+)
+
+library(
+    name = "leftovers",
+    deps = [":confine_protocol"],
 )
 
 library(
@@ -75,11 +103,54 @@ library(
 )
 
 library(
+    name = "link",
+    deps = [
+        ":cores",
+        ":coverage",
+        ":target",
+        "//src/wire:control",
+    ],
+)
+
+library(
+    name = "local_link",
+    deps = [
+        ":link",
+        ":process_state",
+        ":slowness",
+        ":stacks",
+        ":stall_meter",
+    ],
+)
+
+library(
     name = "memory",
 )
 
 library(
     name = "process_state",
+)
+
+library(
+    name = "rank_relay",
+    deps = [
+        ":process_state",
+        ":shared_file",
+        ":stacks",
+        ":stall_meter",
+        "//src/case:errors",
+        "//src/wire:channel",
+        "//src/wire:relay",
+    ],
+)
+
+library(
+    name = "remote_link",
+    deps = [
+        ":link",
+        ":slowness",
+        "//src/wire:relay",
+    ],
 )
 
 library(
@@ -104,23 +175,25 @@ library(
 library(
     name = "session",
     deps = [
-        ":cores",
-        ":coverage",
         ":library_facts",
-        ":process_state",
+        ":link",
+        ":local_link",
+        ":remote_link",
         ":sanitizer_report",
+        ":slowness",
         ":stacks",
-        ":stall_meter",
-        ":target",
         "//src/case:errors",
         "//src/wire:case_codec",
-        "//src/wire:control",
     ],
 )
 
 library(
     name = "shared_file",
     deps = ["//src/case:errors"],
+)
+
+library(
+    name = "slowness",
 )
 
 library(
@@ -152,9 +225,32 @@ library(
     name = "target",
     deps = [
         ":confine_protocol",
+        ":gate",
+        ":launcher",
         ":library",
+        ":library_facts",
         ":resources",
+        ":slowness",
         "//src/model:append",
+        "//src/tune:tuning",
+        "//src/wire:system_counters",
+    ],
+)
+
+library(
+    name = "ticket",
+)
+
+library(
+    name = "transports",
+    deps = [
+        ":slowness",
+        ":target",
+        "//src/case:errors",
+        "//src/model:append",
+        "//src/mpi:binding",
+        "//src/tune:proof",
+        "//src/wire:system_counters",
     ],
 )
 
@@ -164,7 +260,7 @@ cc_binary(
     features = ["-default_link_libs"],
     linkopts = STATIC_RUNTIME,
     deps = [
-        ":confine_protocol",
+        ":leftovers",
         ":process_state",
     ],
 )
@@ -178,9 +274,24 @@ cc_binary(
     deps = [":confine_protocol"],
 )
 
+cc_binary(
+    name = "agent",
+    srcs = ["agent.cc"],
+    features = ["-default_link_libs"],
+    linkopts = STATIC_RUNTIME,
+    deps = [
+        ":leftovers",
+        ":process_state",
+        ":rank_relay",
+        ":ticket",
+        "//src/case:errors",
+    ],
+)
+
 embed(
     name = "embedded",
     programs = [
+        ":agent",
         ":keeper",
         ":libconfine.so",
         "//src/engine:afl-target",
@@ -190,6 +301,7 @@ embed(
     ],
     sources = [
         "//corpus",
+        "//profiles",
         "//src/mpi:rank_sources",
     ],
 )

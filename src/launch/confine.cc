@@ -34,8 +34,9 @@ Function* Next(const char* name) {
 __attribute__((constructor)) void DieWithParent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
 
 __attribute__((constructor)) void ShareCoresIfAsked() {
-  constexpr long kTurnNs = 100'000;
-  if (std::getenv(mpifuzz::kShareCoresVariable) == nullptr) return;
+  const char* const slowness = std::getenv(mpifuzz::kShareCoresVariable);
+  if (slowness == nullptr) return;
+  const long turn_ns = 100'000 * std::strtol(slowness, nullptr, 10);
   struct sigaction action = {};
   action.sa_handler = [](int /*signal*/) { sched_yield(); };
   action.sa_flags = SA_RESTART;
@@ -44,7 +45,7 @@ __attribute__((constructor)) void ShareCoresIfAsked() {
   event.sigev_signo = SIGRTMIN + 5;
   event._sigev_un._tid = getpid();
   timer_t timer = nullptr;
-  const itimerspec period{{0, kTurnNs}, {0, kTurnNs}};
+  const itimerspec period{{0, turn_ns}, {0, turn_ns}};
   if (sigaction(event.sigev_signo, &action, nullptr) == 0 &&
       timer_create(CLOCK_MONOTONIC, &event, &timer) == 0)
     timer_settime(timer, 0, &period, nullptr);
@@ -64,6 +65,8 @@ void NoteSegment(const char* path) {
 }
 
 int BindToLoopback(int socket, const sockaddr* address, socklen_t length) {
+  if (std::getenv(mpifuzz::kOtherHostsVariable) != nullptr)
+    return Next<decltype(bind)>("bind")(socket, address, length);
   sockaddr_in v4{};
   sockaddr_in6 v6{};
   if (address != nullptr && address->sa_family == AF_INET && length >= sizeof v4) {
@@ -112,7 +115,7 @@ int shm_open(const char* name, int flags, mode_t mode) {
 // takes longer than the rest of MPI_Init.
 FILE* fopen(const char* path, const char* mode) {
   const bool skipped = path != nullptr && std::strcmp(path, "/proc/kallsyms") == 0 &&
-                       std::getenv(mpifuzz::kNoNetworkVariable) != nullptr;
+                       std::getenv(mpifuzz::kNoGpuVariable) != nullptr;
   return Next<decltype(fopen)>("fopen")(skipped ? "/dev/null" : path, mode);
 }
 

@@ -7,10 +7,14 @@ namespace mpifuzz {
 constexpr const char* kScratchVariable = "MPIFUZZ_SCRATCH";
 constexpr const char* kSegmentNotePrefix = "segment-note.";
 
-// Set where no network card will be used.
-constexpr const char* kNoNetworkVariable = "MPIFUZZ_NO_NETWORK";
+// Set where the route is ours, and so has nothing to do with a GPU.
+constexpr const char* kNoGpuVariable = "MPIFUZZ_NO_GPU";
 
-// Set for a program whose ranks must take turns on a core, though its library would spin.
+// Set where ranks may be on other hosts, which must reach the listeners.
+constexpr const char* kOtherHostsVariable = "MPIFUZZ_OTHER_HOSTS";
+
+// Set for a program whose ranks must take turns on a core, though its library would spin. Its value is the
+// slowness of the machine.
 constexpr const char* kShareCoresVariable = "MPIFUZZ_SHARE_CORES";
 
 }  // namespace mpifuzz

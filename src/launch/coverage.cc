@@ -6,23 +6,6 @@
 
 namespace mpifuzz {
 
-// A library may write anywhere in its process, so nothing in the table is trusted to be in range.
-std::vector<ModuleEdges> Coverage::Modules() const {
-  std::vector<ModuleEdges> modules(
-      table_->modules.begin(),
-      table_->modules.begin() + std::clamp(table_->module_count.load(), 0, kMaxModules));
-  std::erase_if(modules, [](const ModuleEdges& m) {
-    return m.path.back() != 0 || m.first > kMaxEdges || m.count > kMaxEdges - m.first;
-  });
-  return modules;
-}
-
-uint32_t Coverage::EdgeCount() const {
-  uint32_t end = 0;
-  for (const ModuleEdges& module : Modules()) end = std::max(end, module.first + module.count);
-  return end;
-}
-
 int64_t Coverage::ReachedCount() const {
   int64_t count = 0;
   for (uint32_t edge = 0, end = EdgeCount(); edge < end; ++edge)
@@ -32,7 +15,7 @@ int64_t Coverage::ReachedCount() const {
 
 std::vector<ModuleCoverage> Coverage::ByModule() const {
   std::vector<ModuleCoverage> all;
-  for (const ModuleEdges& module : Modules()) {
+  for (const ModuleEdges& module : ModulesOf(*table_)) {
     ModuleCoverage& one = all.emplace_back(ModuleCoverage{.path = module.path.data()});
     for (uint32_t edge = module.first; edge < module.first + module.count; ++edge) {
       if (table_->offsets[edge] == 0) continue;
@@ -46,7 +29,7 @@ std::vector<ModuleCoverage> Coverage::ByModule() const {
 void Coverage::Adopt(const std::string& module, const std::vector<uint32_t>& offsets) const {
   std::unordered_set<uint32_t> strays(offsets.begin(), offsets.end());
   std::vector<uint32_t> edges;
-  for (const ModuleEdges& known : Modules()) {
+  for (const ModuleEdges& known : ModulesOf(*table_)) {
     for (uint32_t edge = known.first; module == known.path.data() && edge < known.first + known.count;
          ++edge) {
       if (strays.erase(table_->offsets[edge]) != 0) edges.push_back(edge);

@@ -19,9 +19,10 @@ struct ModuleCoverage {
 class Coverage {
  public:
   std::string Path() const { return table_.Path(); }
+  EdgeTable& table() const { return *table_; }
 
   // Of the library, whether reached or not; 0 if it is not instrumented.
-  uint32_t EdgeCount() const;
+  uint32_t EdgeCount() const { return EdgeCountOf(*table_); }
   int64_t ReachedCount() const;
   std::vector<ModuleCoverage> ByModule() const;
 
@@ -29,8 +30,6 @@ class Coverage {
   void Adopt(const std::string& module, const std::vector<uint32_t>& offsets) const;
 
  private:
-  std::vector<ModuleEdges> Modules() const;
-
   Shared<EdgeTable> table_;
 };
 

@@ -15,6 +15,7 @@
 #include "src/case/errors.h"
 #include "src/launch/confine_protocol.h"
 #include "src/launch/resources.h"
+#include "src/launch/shared_file.h"
 
 namespace mpifuzz {
 namespace {
@@ -53,11 +54,14 @@ std::filesystem::path Job::FastFolder() {
   return access("/dev/shm", W_OK) == 0 ? "/dev/shm" : std::filesystem::temp_directory_path();
 }
 
+Strings Job::ScratchEnv(const std::filesystem::path& scratch) {
+  return {"TMPDIR=" + scratch.string(), fmt::format("{}={}", kScratchVariable, scratch.string())};
+}
+
 Job::Job(const std::filesystem::path& scratch, const Strings& command, const Strings& env) {
   Strings arguments = {Resources() / "keeper", scratch};
   arguments.insert(arguments.end(), command.begin(), command.end());
-  Strings overrides = {"TMPDIR=" + scratch.string(),
-                       fmt::format("{}={}", kScratchVariable, scratch.string())};
+  Strings overrides = ScratchEnv(scratch);
   overrides.insert(overrides.end(), env.begin(), env.end());
   Strings environment = Environment(overrides);
 
@@ -119,7 +123,12 @@ std::string Job::Output(size_t from, size_t most_bytes) const {
   return text;
 }
 
-std::string Job::OutputPath() const { return fmt::format("/proc/{}/fd/{}", getpid(), output_); }
+std::string Job::OutputPath() const { return PathOfOpenFile(output_); }
+
+int64_t Job::AddOutput(const std::string& text) const {
+  const ssize_t written = write(output_, text.data(), text.size());
+  return lseek(output_, 0, SEEK_CUR) - std::max<ssize_t>(written, 0);
+}
 
 void Job::ClearOutput() const { [[maybe_unused]] const int ignored = ftruncate(output_, 0); }
 

@@ -29,6 +29,9 @@ class Job {
   // For scratch that is in memory, where the machine has such a place.
   static std::filesystem::path FastFolder();
 
+  // What points a process to its scratch folder.
+  static Strings ScratchEnv(const std::filesystem::path& scratch);
+
   // Nothing while it runs. 128 + N stands for signal N.
   std::optional<int> Status();
   std::optional<int> WaitFor(Seconds limit, const Deadline& deadline = Deadline::Never());
@@ -39,6 +42,7 @@ class Job {
   std::string Output(size_t from = 0, size_t most_bytes = kSome) const;
   // How a process of the same user opens that output, to append to it.
   std::string OutputPath() const;
+  int64_t AddOutput(const std::string& text) const;  // Gives where it starts.
   void ClearOutput() const;
 
  private:

@@ -15,7 +15,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include "src/launch/confine_protocol.h"
+#include "src/launch/leftovers.h"
 #include "src/launch/process_state.h"
 
 namespace {
@@ -64,16 +64,6 @@ void KillDescendants() {
   }
 }
 
-void RemoveFiles(const fs::path& directory) {
-  std::error_code error;
-  for (fs::directory_iterator entry(directory, error), end; entry != end; entry.increment(error)) {
-    if (entry->path().filename().string().starts_with(mpifuzz::kSegmentNotePrefix)) {
-      unlink(fs::read_symlink(entry->path(), error).c_str());
-    }
-  }
-  fs::remove_all(directory, error);
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -91,6 +81,6 @@ int main(int argc, char** argv) {
 
   const int status = WaitForEnd(argc > 2 ? Start(argv + 2) : -1, signals);
   KillDescendants();
-  RemoveFiles(argv[1]);
+  mpifuzz::RemoveLeftovers(argv[1]);
   return status;
 }

@@ -36,25 +36,6 @@ fs::path FindWrapper(const std::string& name) {
                   name));
 }
 
-// The launcher beside the wrapper, with the same suffix. Links are followed, and the last hit counts, since
-// Debian's alternatives can point mpicc and mpiexec at different libraries.
-fs::path FindLauncher(fs::path wrapper) {
-  fs::path found;
-  for (int links = 0; links < 16; ++links) {
-    const std::string name = wrapper.filename();
-    const std::string suffix = name.starts_with("mpicc") ? name.substr(5) : "";
-    for (const std::string stem : {"mpirun", "mpiexec"}) {
-      const fs::path sibling = wrapper.parent_path() / (stem + suffix);
-      if ((name.starts_with("mpicc") || found.empty()) && IsProgram(sibling)) found = sibling;
-    }
-    if (!fs::is_symlink(wrapper)) break;
-    wrapper = (wrapper.parent_path() / fs::read_symlink(wrapper)).lexically_normal();
-  }
-  if (found.empty()) found = OnPath("mpiexec");
-  if (found.empty()) throw SetupError(fmt::format("no mpiexec beside {} or on PATH", wrapper.string()));
-  return found;
-}
-
 std::string Stamp(const fs::path& file) {
   std::error_code error;
   return fmt::format("{} {} {}\n", fs::canonical(file, error).string(), fs::file_size(file, error),
@@ -84,12 +65,13 @@ fs::path SubstituteFor(const std::string& own, const Sanitizers& sanitizers, con
 
 }  // namespace
 
-Library::Library(const std::string& name) : wrapper_(FindWrapper(name)), launcher_(FindLauncher(wrapper_)) {
+Library::Library(const std::string& name) : wrapper_(FindWrapper(name)) {
   // Both families of wrappers print the command that they would run.
-  const Finished shown = RunToEnd({wrapper_, "-show"}, SanitizerSettings());
-  sanitizers_ = SanitizersOf(WordsOf(shown.status == 0 ? shown.output : ""));
-  ChooseCompiler(shown.status == 0 ? shown.output : "");
-  BuildRankProgram(shown.status == 0 ? shown.output : "");
+  const Finished asked = RunToEnd({wrapper_, "-show"}, SanitizerSettings());
+  const std::string shown = asked.status == 0 ? asked.output : "";
+  sanitizers_ = SanitizersOf(WordsOf(shown));
+  ChooseCompiler(shown);
+  BuildRankProgram(shown);
 }
 
 void Library::ChooseCompiler(const std::string& shown) {
@@ -121,7 +103,7 @@ void Library::BuildRankProgram(const std::string& shown) {
   const fs::path scratch = Job::NewScratch(resources), built = scratch / "rank";
   const Job keeps_scratch(scratch, {});
   const Finished compiled = Compile({"-std=gnu99", "-O1", "-g", "-w", "-I" + resources.string(),
-                                     resources / "src/mpi/rank.c", resources / "src/mpi/bind_library.c", "-o",
+                                     resources / "src/mpi/rank.c", resources / "src/mpi/bind_library.c", resources / "src/mpi/describe_library.c", resources / "src/mpi/probe_transport.c", "-o",
                                      built, resources / "libexecutor.so", "-rdynamic", "-ldl"});
   if (compiled.status != 0 || !IsProgram(built)) {
     throw SetupError(

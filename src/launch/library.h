@@ -16,7 +16,6 @@ class Library {
   explicit Library(const std::string& name);
 
   const std::filesystem::path& wrapper() const { return wrapper_; }
-  const std::filesystem::path& launcher() const { return launcher_; }
   const std::filesystem::path& rank_program() const { return rank_program_; }
   const Sanitizers& sanitizers() const { return sanitizers_; }
 
@@ -27,7 +26,7 @@ class Library {
   void ChooseCompiler(const std::string& shown);
   void BuildRankProgram(const std::string& shown);
 
-  std::filesystem::path wrapper_, launcher_, rank_program_;
+  std::filesystem::path wrapper_, rank_program_;
   Sanitizers sanitizers_;
   Strings compiler_env_, link_flags_;
 };

@@ -32,6 +32,11 @@ std::optional<ProcessState> StateOfProcess(pid_t pid) {
   return process;
 }
 
+bool IsDead(pid_t pid) {
+  const std::optional<ProcessState> process = StateOfProcess(pid);
+  return !process || process->state == 'Z';
+}
+
 std::vector<pid_t> ThreadsOf(pid_t pid) {
   std::vector<pid_t> threads;
   std::error_code error;

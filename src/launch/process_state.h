@@ -18,6 +18,8 @@ struct ProcessState {
 // Nothing if there is no such process.
 std::optional<ProcessState> StateOfProcess(pid_t pid);
 
+bool IsDead(pid_t pid);
+
 // The ids of its threads, for which StateOfProcess works too.
 std::vector<pid_t> ThreadsOf(pid_t pid);
 

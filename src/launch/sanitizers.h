@@ -6,6 +6,9 @@
 
 namespace mpifuzz {
 
+// Launches, and calls that are long in any case, take about this much longer under a sanitizer.
+constexpr int kSlownessOfSanitizers = 4;
+
 struct Sanitizers {
   std::vector<std::string> names;  // As -fsanitize takes them.
   bool of_gcc = false;             // The runtimes of GCC and Clang do not mix.

@@ -7,18 +7,20 @@
 #include <utility>
 
 #include "src/case/errors.h"
-#include "src/launch/process_state.h"
+#include "src/launch/local_link.h"
+#include "src/launch/remote_link.h"
 #include "src/launch/sanitizer_report.h"
+#include "src/launch/slowness.h"
 #include "src/launch/stacks.h"
-#include "src/launch/stall_meter.h"
 #include "src/wire/case_codec.h"
 
 namespace mpifuzz {
 namespace {
 
 constexpr std::chrono::seconds kStartLimit{60}, kStartLimitOfRank{2};
+// Settings that keep a library from starting are only passed over, so they are not worth the wait.
+constexpr std::chrono::seconds kStartLimitWithSettings{8};
 constexpr Seconds kSlowStart{0.25};
-constexpr int kMostRanksWithSpares = 5;
 constexpr Seconds kLeastChance{0.1};
 // A hang by a shorter limit is never reported as it is.
 constexpr Seconds kLeastLimitForStacks{1};
@@ -27,19 +29,6 @@ constexpr std::chrono::milliseconds kLastWordsTime{150};
 // Libraries leak, and over millions of cases it adds up. Ranks that have grown by this much are replaced.
 constexpr long kMaxGrowthBytes = 96 << 20;
 constexpr std::chrono::seconds kWeighingInterval{1};
-
-// A call that is long in any case takes this much longer under a sanitizer.
-constexpr int kSlownessOfSanitizers = 4;
-
-template <size_t kRoom>
-void CopyText(const std::string& text, std::array<char, kRoom>& to) {
-  to[text.copy(to.data(), kRoom - 1)] = '\0';
-}
-
-bool IsDead(pid_t pid) {
-  const std::optional<ProcessState> process = StateOfProcess(pid);
-  return !process || process->state == 'Z';
-}
 
 // A failed assertion names its own place.
 uint64_t SiteOfAssertion(const std::string& words) {
@@ -56,102 +45,85 @@ const LibraryFacts& Session::Facts() {
   return *facts_;
 }
 
-Session::Launched Session::Spawn() const {
-  Launched launched{.control = std::make_unique<Shared<Control>>()};
-  const Shared<Control>& control = *launched.control;
-  sem_init(&control->done, 1, 0);
-  for (int rank = 0; rank < ranks_; ++rank) sem_init(&control->ranks[rank].go, 1, 0);
-  if (coverage_ != nullptr) CopyText(coverage_->Path(), control->edge_table_path);
-  Strings program = {target_.library().rank_program(), control.Path()};
-  if (threads_) program.emplace_back("threads");
-  launched.job = target_.Launch(ranks_, program);
-  CopyText(launched.job->OutputPath(), control->output_path);
-  return launched;
-}
-
-bool Session::Launch() {
+bool Session::AwaitLaunch() {
   ++launches_;
   used_ = false;
   warned_.clear();
   // Some libraries sleep through most of their start. Ranks that keep dying then get successors ahead of
   // time.
-  const size_t spares = !starts_slowly_ || launches_ < 3 || ranks_ > kMostRanksWithSpares ? 0
+  const size_t spares = !starts_slowly_ || launches_ < 3 || ranks_ > kUsualRanks ? 0
                         : ranks_ == 1                                                     ? 2
                                                                                           : 1;
-  while (spares_.size() <= spares) spares_.push_back(Spawn());
-  control_ = std::move(spares_.front().control);
-  job_ = std::move(spares_.front().job);
+  const auto start_ranks = target_.launcher().placement().IsRelayed() ? StartRemoteRanks : StartLocalRanks;
+  while (spares_.size() <= spares) spares_.push_back(start_ranks(target_, kind_, coverage_));
+  link_ = std::move(spares_.front());
   spares_.pop_front();
   const Clock::time_point start = Clock::now();
+  const Seconds limit = ((kind_.setup.settings.empty() ? kStartLimit : kStartLimitWithSettings) +
+                         ranks_ * kStartLimitOfRank) * MachineSlowness();
   for (int ready = 0; ready < ranks_;) {
-    if (WaitBriefly((*control_)->done)) {
-      if ((*control_)->world_size != ranks_) {
+    if (link_->AwaitOne()) {
+      if (link_->control().world_size != ranks_) {
         throw SetupError(
             fmt::format("{} started ranks that see a world of {} instead of {}: it is probably the launcher "
                         "of another MPI library than {}",
-                        target_.library().launcher().string(), (*control_)->world_size.load(), ranks_,
+                        target_.launcher().path().string(), link_->control().world_size.load(), ranks_,
                         target_.library().wrapper().string()));
       }
       ++ready;
-    } else if (job_->Status() || Clock::now() - start > kStartLimit + ranks_ * kStartLimitOfRank) {
+    } else if (link_->job().Status() || Clock::now() - start > limit) {
       return false;
     } else {
       deadline_.ThrowIfPassed();
     }
   }
-  if (spares == 0) starts_slowly_ = Clock::now() - start > kSlowStart;
+  if (launches_ == 1) start_time_ = Clock::now() - start;
+  if (spares == 0) starts_slowly_ = Clock::now() - start > kSlowStart && MachineSlowness() == 1;
   cpu_set_t cores;
   if (spares > 0 && sched_getaffinity(0, sizeof cores, &cores) == 0) Confine(cores);
   return true;
 }
 
-long Session::ResidentBytes() const {
-  long most = 0;
-  for (const RankState& state : States())
-    most = std::max(most, StateOfProcess(state.pid).value_or(ProcessState{}).resident_bytes);
-  return most;
-}
-
 void Session::Start() {
   if (running() && Clock::now() > next_weighing_) {
     next_weighing_ = Clock::now() + kWeighingInterval;
-    if (ResidentBytes() > starting_bytes_ + kMaxGrowthBytes) Stop();
+    if (link_->ResidentBytes() > starting_bytes_ + kMaxGrowthBytes) Stop();
   }
   // A library that has started before deserves another try.
   for (int tries_left = facts_ ? 3 : 1; !running();) {
     bool started = false;
     try {
-      started = Launch();
+      started = AwaitLaunch();
     } catch (...) {
       Stop();
       throw;
     }
     if (started) {
-      starting_bytes_ = ResidentBytes();
+      starting_bytes_ = link_->ResidentBytes();
       break;
     }
-    const bool ended = job_->Status().has_value();
-    const std::string output = job_->Output() + (*control_)->harness_error.data();
+    const bool ended = link_->job().Status().has_value();
+    const std::string output = link_->job().Output() + link_->control().harness_error.data();
     Stop();
     if (--tries_left > 0) continue;
-    throw SetupError(
+    throw Refused(
         fmt::format("{} could not start {} rank{}: {}. Is it the launcher that belongs to {}?{}{}",
-                    target_.library().launcher().string(), ranks_, ranks_ == 1 ? "" : "s",
-                    ended ? "the launch ended early" : "no answer for over a minute",
+                    target_.launcher().path().string(), ranks_, ranks_ == 1 ? "" : "s",
+                    ended ? "the launch ended early" : "no answer came",
                     target_.library().wrapper().string(), output.empty() ? "" : " It printed:\n", output));
   }
-  if (!facts_) facts_ = FactsFrom((*control_)->version.data(), (*control_)->capabilities);
+  if (!facts_) facts_ = FactsFrom(link_->control().version.data(), link_->control().capabilities);
 }
 
 void Session::Confine(const cpu_set_t& cores) {
-  if (!running()) return;
-  for (const RankState& state : States()) mpifuzz::Confine(state.pid, cores);
+  if (running()) link_->Confine(cores);
 }
 
 void Session::Stop() {
-  job_.reset();
-  if (control_) earlier_counters_ = counters();
-  control_.reset();
+  if (!running()) return;
+  link_->End();
+  earlier_counters_ = counters();
+  link_.reset();
 }
 
 void Session::Close() {
@@ -161,18 +133,20 @@ void Session::Close() {
 
 Counters Session::counters() const {
   Counters total = earlier_counters_;
-  if (control_) {
+  if (running()) {
     for (const RankState& state : States()) total += state.counters;
   }
   return total;
 }
 
 Session::Ending Session::Await(Seconds hang_limit) {
-  StallMeter meter;
+  link_->ResetStall();
   uint64_t last_progress = 0;
-  const Seconds chance = std::min(hang_limit, std::max(hang_limit * 2 / ranks_, kLeastChance));
+  const Seconds chance = std::min(hang_limit, std::max(hang_limit * 2 / ranks_, kLeastChance)) *
+ MachineSlowness() * (hang_limit >= kLeastLimitForStacks ? target_.Patience(kind_.setup) : 1);
+  const auto died = [&](const RankState& state) { return state.busy && IsDead(state); };
   for (int finished = 0; finished < ranks_;) {
-    if (WaitBriefly((*control_)->done)) {
+    if (link_->AwaitOne()) {
       ++finished;
       continue;
     }
@@ -182,19 +156,17 @@ Session::Ending Session::Await(Seconds hang_limit) {
     }
     uint64_t progress = 0;
     int32_t patience = 1;
-    std::vector<pid_t> busy;
     for (const RankState& state : States()) {
       progress += state.progress;
       patience = std::max(patience, state.patience.load());
-      if (state.busy) busy.push_back(state.pid);
     }
     if (target_.library().sanitizers().Any() && (patience > 1 || hang_limit >= kLeastLimitForStacks))
       patience *= kSlownessOfSanitizers;
     if (std::exchange(last_progress, progress) != progress) {
-      meter.Reset();
-    } else if (job_->Status() || std::ranges::any_of(busy, IsDead)) {
+      link_->ResetStall();
+    } else if (link_->job().Status() || std::ranges::any_of(States(), died)) {
       return Ending::kDied;
-    } else if (meter.Sample(busy) > chance * patience) {
+    } else if (link_->Stall() > chance * patience) {
       return Ending::kHung;
     }
   }
@@ -206,7 +178,7 @@ Failure Session::FailureOfEnding(Ending ending) const {
   const std::span<RankState> states = States();
   const auto culprit = std::ranges::min_element(states, {}, [&](const RankState& state) {
     return std::tuple(state.signal == 0, !state.busy, state.arrived.load(), !state.in_call,
-                      ending == Ending::kDied && !IsDead(state.pid), state.case_index.load(),
+                      ending == Ending::kDied && !IsDead(state), state.case_index.load(),
                       state.place.load().step);
   });
   const Place place = culprit->signal != 0 ? culprit->fault_place : culprit->place;
@@ -224,7 +196,7 @@ Failure Session::FailureOfEnding(Ending ending) const {
 bool Session::ReadReport(size_t from, Failure& failure) {
   const bool stopped = failure.kind == Failure::kCrash;
   const std::vector<SanitizerReport> reports =
-      SanitizerReportsIn(job_->Output(from, stopped ? 16 * Job::kSome : Job::kSome), stopped ? SIZE_MAX : 1);
+      SanitizerReportsIn(link_->job().Output(from, stopped ? 16 * Job::kSome : Job::kSome), stopped ? SIZE_MAX : 1);
   auto report = std::ranges::find(reports, false, &SanitizerReport::undefined);
   // UBSan ends the process only in a library that was built to, and then raises no signal.
   if (report == reports.end() && !reports.empty() && failure.signal == 0) --report;
@@ -256,8 +228,8 @@ void Session::CollectWarnings() {
 
 void Session::ExplainCrash(Failure& failure) {
   const bool aborted = failure.signal == 0 || failure.signal == SIGABRT;
-  if (aborted && target_.library().sanitizers().Any() && failure.site == 0 &&
-      SiteOfAssertion(job_->Output()) == 0 && ReadReport(0, failure)) {
+  if (failure.site == 0) failure.site = SiteOfAssertion(link_->job().Output());
+  if (aborted && target_.library().sanitizers().Any() && failure.site == 0 && ReadReport(0, failure)) {
     failure.kind = Failure::kSanitizerStop;
     failure.signal = 0;
   }
@@ -265,9 +237,8 @@ void Session::ExplainCrash(Failure& failure) {
   std::erase_if(warnings_, [&](const Failure& warning) {
     return warning.case_index == failure.case_index && warning.step == failure.step;
   });
-  if (failure.site == 0) failure.site = SiteOfAssertion(job_->Output());
   // The launcher may have something to add.
-  if (failure.site == 0) job_->WaitFor(kLastWordsTime);
+  if (failure.site == 0) link_->job().WaitFor(kLastWordsTime);
 }
 
 std::string Session::StacksOf(const Failure& failure) const {
@@ -277,18 +248,13 @@ std::string Session::StacksOf(const Failure& failure) const {
 }
 
 std::vector<Failure> Session::Execute(Seconds hang_limit) {
-  job_->ClearOutput();
-  for (RankState& state : States()) {
-    state.failure_count = 0;
-    state.busy = true;
-    state.place = Place{};
-    state.case_index =
-        (*control_)->command.kind == Command::kBatch ? (*control_)->command.batch.first_case : 0;
-    sem_post(&state.go);
-  }
+  link_->job().ClearOutput();
+  link_->Post();
   used_ = true;
   const Ending ending = Await(hang_limit);
-  if (ending == Ending::kHung) stacks_ = hang_limit >= kLeastLimitForStacks ? CollectStacks(States()) : "";
+  const bool with_stacks = ending == Ending::kHung && hang_limit >= kLeastLimitForStacks;
+  if (ending != Ending::kDone) link_->Settle(with_stacks);
+  if (ending == Ending::kHung) stacks_ = with_stacks ? DescribeStacks(States()) : "";
   CollectWarnings();
   std::vector<Failure> failures;
   for (const RankState& state : States())
@@ -298,8 +264,8 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
       Failure& failure = failures.emplace_back(FailureOfEnding(ending));
       if (failure.kind == Failure::kCrash) ExplainCrash(failure);
     }
-    last_words_ = job_->Output();
-    const std::string harness_error = (*control_)->harness_error.data();
+    last_words_ = link_->job().Output();
+    const std::string harness_error = link_->control().harness_error.data();
     // Once the library has run, it may have overwritten the executor's memory: that is a crash like any
     // other.
     const bool library_ran = counters().calls != earlier_counters_.calls;
@@ -315,8 +281,8 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
 
 BatchResult Session::Run(const Batch& batch, Seconds hang_limit, bool repeatable) {
   Start();
-  (*control_)->command.kind = Command::kBatch;
-  (*control_)->command.batch = batch;
+  link_->control().command.kind = Command::kBatch;
+  link_->control().command.batch = batch;
   const Counters before = counters();
   BatchResult result{.end_case = batch.end_case};
   for (const Failure& failure : Execute(hang_limit)) {
@@ -351,12 +317,12 @@ std::optional<Failure> Session::RunSingle(const Case& c, Seconds hang_limit, boo
   Encode(c, encoded_case_);
   if (encoded_case_.size() > kMaxCaseBytes) throw InputError("a case is limited to 64 MiB");
   Start();
-  Command& command = (*control_)->command;
+  Command& command = link_->control().command;
   command.kind = Command::kSingle;
   command.survive_faults = survive_faults;
   command.feedback = feedback;
   command.case_bytes = encoded_case_.size();
-  std::ranges::copy(encoded_case_, (*control_)->encoded_case.begin());
+  std::ranges::copy(encoded_case_, link_->control().encoded_case.begin());
   const std::vector<Failure> failures = Execute(hang_limit);
   if (failures.empty()) return std::nullopt;
   Failure first = failures.front();

@@ -8,13 +8,13 @@
 #include <set>
 #include <vector>
 
-#include "src/launch/cores.h"
-#include "src/launch/coverage.h"
 #include "src/launch/library_facts.h"
-#include "src/launch/target.h"
-#include "src/wire/control.h"
+#include "src/launch/link.h"
 
 namespace mpifuzz {
+
+// Larger worlds are costly: only one runs at a time, and none is started ahead of need.
+constexpr int kUsualRanks = 5;
 
 struct BatchResult {
   std::vector<Failure> failures;  // In the order of their cases, one for each at most.
@@ -26,12 +26,12 @@ struct Feedback {
   uint64_t waited_steps = 0;    // See RankState.
 };
 
-// For one thread. Methods throw SetupError if the ranks cannot start, and TimeUp once `deadline` passes.
+// For one thread. Methods throw Refused if the ranks cannot start, and TimeUp once `deadline` passes.
 class Session {
  public:
-  Session(const Target& target, int ranks, bool threads = false, const Deadline& deadline = Deadline::Never(),
+  Session(const Target& target, WorldKind kind, const Deadline& deadline = Deadline::Never(),
           const Coverage* coverage = nullptr)
-      : target_(target), ranks_(ranks), threads_(threads), deadline_(deadline), coverage_(coverage) {}
+      : target_(target), kind_(std::move(kind)), ranks_(kind_.ranks), deadline_(deadline), coverage_(coverage) {}
   ~Session() { Stop(); }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -64,7 +64,9 @@ class Session {
 
   Counters counters() const;
   int64_t launches() const { return launches_; }
-  bool running() const { return job_ != nullptr; }
+  // That the first launch took.
+  Seconds start_time() const { return start_time_; }
+  bool running() const { return link_ != nullptr; }
   // Whether the ranks that are running have run a case.
   bool used() const { return running() && used_; }
 
@@ -76,15 +78,8 @@ class Session {
  private:
   enum class Ending : uint8_t { kDone, kDied, kHung };
 
-  struct Launched {
-    std::unique_ptr<Shared<Control>> control;
-    std::unique_ptr<Job> job;
-  };
-
-  Launched Spawn() const;
   void Start();
-  bool Launch();
-  long ResidentBytes() const;  // Of the largest rank.
+  bool AwaitLaunch();
   std::vector<Failure> Execute(Seconds hang_limit);
   std::optional<Failure> RunSingle(const Case& c, Seconds hang_limit, bool survive_faults, bool feedback);
   void CollectWarnings();
@@ -92,21 +87,22 @@ class Session {
   bool ReadReport(size_t from, Failure& failure);
   Ending Await(Seconds hang_limit);
   Failure FailureOfEnding(Ending ending) const;
-  std::span<RankState> States() const { return std::span((*control_)->ranks).first(ranks_); }
+  bool IsDead(const RankState& state) const { return link_->IsDead(static_cast<int>(&state - States().data())); }
+  std::span<RankState> States() const { return link_->states(); }
 
   const Target& target_;
+  const WorldKind kind_;
   const int ranks_;
-  const bool threads_;  // The ranks ask for MPI_THREAD_MULTIPLE.
   bool used_ = false;
   const Deadline& deadline_;
   const Coverage* const coverage_;
-  std::unique_ptr<Shared<Control>> control_;
-  std::unique_ptr<Job> job_;
-  std::deque<Launched> spares_;
+  std::unique_ptr<Link> link_;
+  std::deque<std::unique_ptr<Link>> spares_;
   bool starts_slowly_ = false;
   std::optional<LibraryFacts> facts_;
   Counters earlier_counters_;
   int64_t launches_ = 0;
+  Seconds start_time_{};
   long starting_bytes_ = 0;
   Clock::time_point next_weighing_;
   std::string last_words_, stacks_, encoded_case_;

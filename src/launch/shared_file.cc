@@ -1,10 +1,10 @@
 #include "src/launch/shared_file.h"
 
-#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstring>
+#include <ctime>
 
 #include "src/case/errors.h"
 
@@ -27,7 +27,7 @@ SharedFile::~SharedFile() {
   close(file_);
 }
 
-std::string SharedFile::Path() const { return fmt::format("/proc/{}/fd/{}", getpid(), file_); }
+std::string PathOfOpenFile(int file) { return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(file); }
 
 bool WaitBriefly(sem_t& semaphore) {
   constexpr long kWaitNs = 4'000'000, kSecondNs = 1'000'000'000;

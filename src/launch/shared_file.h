@@ -7,6 +7,9 @@
 
 namespace mpifuzz {
 
+// How a process of the same user opens a file that this one has open.
+std::string PathOfOpenFile(int file);
+
 class SharedFile {
  public:
   explicit SharedFile(size_t bytes);  // Throws SetupError.
@@ -14,8 +17,7 @@ class SharedFile {
   SharedFile(const SharedFile&) = delete;
   SharedFile& operator=(const SharedFile&) = delete;
 
-  // How a process of the same user opens it.
-  std::string Path() const;
+  std::string Path() const { return PathOfOpenFile(file_); }
 
  protected:
   void* memory() const { return memory_; }
@@ -33,6 +35,7 @@ class Shared : public SharedFile {
   Shared() : SharedFile(sizeof(Data)) {}
 
   Data* operator->() const { return static_cast<Data*>(memory()); }
+  Data& operator*() const { return *operator->(); }
 };
 
 // False if nothing was posted within a few milliseconds.

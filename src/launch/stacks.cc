@@ -15,8 +15,10 @@ namespace {
 // A library's own threads may block the signal, and never answer.
 constexpr std::chrono::milliseconds kMainThreadTime{1000}, kOtherThreadTime{20};
 
+}  // namespace
+
 // The threads of a rank write to one place, so they are asked in turn. The ranks answer side by side.
-void AskThreads(std::span<RankState> states) {
+void AskForStacks(std::span<RankState> states) {
   std::vector<std::vector<pid_t>> threads;
   for (const RankState& state : states) {
     const bool is_waiting = state.arrived || !state.busy;
@@ -39,10 +41,7 @@ void AskThreads(std::span<RankState> states) {
   }
 }
 
-}  // namespace
-
-std::string CollectStacks(std::span<RankState> states) {
-  AskThreads(states);
+std::string DescribeStacks(std::span<const RankState> states) {
   std::vector<std::pair<std::string, std::vector<size_t>>> answers;
   for (size_t rank = 0; rank < states.size(); ++rank) {
     const RankState& state = states[rank];

@@ -8,7 +8,10 @@
 
 namespace mpifuzz {
 
-// The call and the stack of every rank. Those that give the same answer are listed together.
-std::string CollectStacks(std::span<RankState> states);
+// Has those that are in a call write it and their stacks to their states.
+void AskForStacks(std::span<RankState> states);
+
+// Their answers. Ranks that gave the same one are listed together.
+std::string DescribeStacks(std::span<const RankState> states);
 
 }  // namespace mpifuzz

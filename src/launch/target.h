@@ -1,37 +1,71 @@
-// A library together with the settings that its ranks run under.
+// A library together with the way that its ranks are started.
 #pragma once
 
 #include <memory>
 
+#include "src/launch/gate.h"
+#include "src/launch/launcher.h"
 #include "src/launch/library.h"
+#include "src/launch/library_facts.h"
+#include "src/tune/tuning.h"
 
 namespace mpifuzz {
 
+struct TargetOptions {
+  std::string library;
+  Strings env{};        // NAME=VALUE, for the ranks alone. It overrides routes and settings.
+  bool native = false;  // Leaves the choice of transport to the site.
+  Placement placement{};
+  Strings profiles{};  // Files that come before the shipped ones.
+};
+
+// The job of a launcher. Ranks on other hosts end with the gate.
+struct Launch : Job {
+  Launch(const std::filesystem::path& scratch, const Strings& command, const Strings& env,
+         std::unique_ptr<Gate> of_agents)
+      : Job(scratch, command, env), gate(std::move(of_agents)) {}
+
+  const std::unique_ptr<Gate> gate;  // Null unless the placement is relayed.
+};
+
+// Every Setup that is given to it must have come from its tuning. Thread-safe.
 class Target {
  public:
-  // `env` holds NAME=VALUE settings for the ranks alone. `native` leaves the choice of transport to the site.
-  Target(const std::string& library, Strings env = {}, bool native = false);
+  // Throws InputError and SetupError.
+  explicit Target(TargetOptions options);
 
   const Library& library() const { return library_; }
-  const Strings& env() const { return env_; }
-  const std::string& launcher_version() const { return launcher_version_; }
+  const Launcher& launcher() const { return launcher_; }
+  const Tuning& tuning() const { return tuning_; }
+  std::string name() const { return FactsFrom(version_, {}).name; }
+  bool native() const { return options_.native; }
+  // Whether a case that names no route runs under the site's settings, and not over shared memory.
+  bool leaves_choice() const { return options_.native || options_.placement.MayLeaveMachine(); }
 
-  // Starts `ranks` copies of a program on this machine.
-  std::unique_ptr<Job> Launch(int ranks, const Strings& program) const;
+  // Starts `ranks` copies of a program. Their agents, if they have any, are sent `welcome`.
+  std::unique_ptr<Launch> Start(int ranks, const Strings& program, const Setup& setup,
+                                std::string welcome = "") const;
 
   // The same launch as a line for a shell, without what only confines it.
-  std::string ShellLine(int ranks, const std::string& program) const;
+  std::string ShellLine(int ranks, const std::string& program, const Setup& setup) const;
+
+  // What the ranks get beyond the usual route.
+  Strings EnvOf(const Setup& setup) const;
+
+  // How many times longer than over shared memory a sound call may wait, as for a lost packet.
+  int Patience(const Setup& setup) const;
 
  private:
-  enum class LauncherKind : uint8_t { kHydra, kOpenMpi, kOther };
+  std::string Ask(const std::string& question) const;
+  const Route* RouteOf(const Setup& setup) const;
+  Strings EnvOf(const Route* route) const;
+  Strings HarnessEnv(const Route* route) const;
 
-  Strings TransportSettings() const;
-
-  Library library_;
-  Strings env_;
-  bool native_;
-  LauncherKind kind_ = LauncherKind::kOther;
-  std::string launcher_version_;
+  const TargetOptions options_;
+  const Library library_;
+  const Launcher launcher_;
+  const std::string version_;
+  const Tuning tuning_;
 };
 
 }  // namespace mpifuzz

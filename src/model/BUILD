@@ -4,6 +4,7 @@ package(default_visibility = [
     "//:checks",
     "//src/campaign:__pkg__",
     "//src/case:__pkg__",
+    "//src/cli:__pkg__",
     "//src/emit:__pkg__",
     "//src/executor:__pkg__",
     "//src/generate:__pkg__",
@@ -14,6 +15,7 @@ package(default_visibility = [
     "//src/reduce:__pkg__",
     "//src/steer:__pkg__",
     "//src/store:__pkg__",
+    "//src/tune:__pkg__",
 ])
 
 exports_files(

@@ -10,6 +10,7 @@ cc_library(
     visibility = [
         "//:checks",
         "//src/executor:__pkg__",
+        "//src/launch:__pkg__",
         "//src/plan:__pkg__",
     ],
 )
@@ -39,7 +40,9 @@ filegroup(
         "binding.h",
         "calls.def",
         "constants.def",
+        "describe_library.c",
         "optional_types.h",
+        "probe_transport.c",
         "rank.c",
         "//src/model:leaves.def",
     ],

@@ -51,10 +51,21 @@ struct mpifuzz_binding {
   const struct mpifuzz_module* modules;
   int module_count;
 };
+
+enum { mpifuzz_probe_messages = 200, mpifuzz_probe_message_bytes = 1000 };
+#define MPIFUZZ_PROBE_END "the probe has ended"
 /* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */
 
 /* Before MPI_Init. */
 __attribute__((visibility("default"))) void mpifuzz_prepare(void);
+
+/* What the rank program does in place of serving. Each gives its exit status. */
+int mpifuzz_print_version(void);
+int mpifuzz_print_variables(void);
+int mpifuzz_probe_transport(void);
+
+/* Prints "counted MOMENT TCP_BYTES DEVICE_PACKETS". */
+__attribute__((visibility("default"))) void mpifuzz_print_traffic(const char* moment);
 
 /* Calls MPI_Init. */
 struct mpifuzz_binding* mpifuzz_start(int* argc, char*** argv, int with_threads);

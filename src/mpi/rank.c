@@ -1,4 +1,5 @@
-/* The rank program: rank CONTROL [threads]. mpifuzz compiles it with the user's MPI library at first use.
+/* The rank program: rank CONTROL [threads], or rank --version|--variables|--probe.
+ * mpifuzz compiles it with the user's MPI library at first use.
  * The hooks of sanitizers are here because only the program's own symbols come before those of their runtime.
  */
 #define _GNU_SOURCE /* NOLINT(*-reserved-identifier,readability-identifier-naming) */
@@ -45,9 +46,13 @@ const char* __asan_default_options(void) {
 /* NOLINTEND(*-reserved-identifier,readability-identifier-naming,readability-non-const-parameter) */
 
 int main(int argc, char** argv) {
+  if (argc < 2) return 2;
+  if (strcmp(argv[1], "--version") == 0) return mpifuzz_print_version();
+  if (strcmp(argv[1], "--variables") == 0) return mpifuzz_print_variables();
+  if (strcmp(argv[1], "--probe") == 0) return mpifuzz_probe_transport();
   mpifuzz_prepare();
   struct mpifuzz_binding* const binding = mpifuzz_start(&argc, &argv, argc > 2);
   binding->modules = modules;
   binding->module_count = module_count;
-  return argc < 2 ? 2 : mpifuzz_serve(binding, argv[1]);
+  return mpifuzz_serve(binding, argv[1]);
 }

@@ -51,8 +51,8 @@ void RedrawOne(Kind& step, Choices& choices) {
 
 // Clears what only a message takes.
 void Fit(Transfer& step) {
-  if (step.verb != Route::kExternal32) step.position = 0;
-  if (step.verb == Route::kSend) return;
+  if (step.verb != Carrier::kExternal32) step.position = 0;
+  if (step.verb == Carrier::kSend) return;
   step.receiver = step.sender;
   step.mode = {};
   step.from.packed = step.into.packed = false;

@@ -77,7 +77,7 @@ void NoteStep(const Collective& step, Notes& note) {
 }
 
 void NoteStep(const OneSided& step, Notes& note) { NoteCommon(step, note); }
-void NoteStep(const Transfer& step, Notes& note) { note(Feature::kSend, step.verb == Route::kSend); }
+void NoteStep(const Transfer& step, Notes& note) { note(Feature::kSend, step.verb == Carrier::kSend); }
 void NoteStep(const Lifetime& /*step*/, Notes& note) { note(Feature::kLifetime); }
 void NoteStep(const Complete& step, Notes& note) { note(Feature::kPersistent, step.completion.inactive > 0); }
 void NoteStep(const auto& /*step*/, Notes& /*note*/) {}

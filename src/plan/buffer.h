@@ -69,7 +69,7 @@ struct Buffer {
 
 // One transfer's data, from consecutive source buffers.
 struct Movement {
-  Route route;
+  Carrier carrier;
   int32_t first_source, sources;
   int64_t bytes;
   int64_t external_start;  // Where external32 data begins in the packed buffer.

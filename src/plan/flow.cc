@@ -54,7 +54,7 @@ Flow::Flow(Builder& builder, Handles& handles, const Transfer& transfer, bool ba
     last.transfers = 1;
     last.payload_bytes = plan.movements[movement_].bytes;
   }
-  if (t_.verb != Route::kSend) return;
+  if (t_.verb != Carrier::kSend) return;
 
   const Operand as_packed = Named(Constant::kPACKED);
   if (t_.into.packed) {
@@ -71,7 +71,7 @@ Flow::Flow(Builder& builder, Handles& handles, const Transfer& transfer, bool ba
 void Flow::Finish(Call sending, Call receiving) {
   b_.rank = receiver;
   b_.Blame(receiving);
-  if (t_.verb == Route::kSend) {
+  if (t_.verb == Carrier::kSend) {
     CheckReceipt();
   } else {
     into_.packed = from_.packed;

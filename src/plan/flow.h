@@ -45,7 +45,7 @@ class Flow {
   void CheckReceipt();
   void VerifyAndClose(const End& end, Call blamed, Subject subject);
 
-  bool External() const { return t_.verb == Route::kExternal32; }
+  bool External() const { return t_.verb == Carrier::kExternal32; }
   bool KnowsExternalBytes() const;
   CType PositionType() const { return External() ? AddressType(form) : CountType(form); }
 

@@ -20,11 +20,11 @@ void ForEachScalar(const Plan& plan, const Buffer& buffer, int64_t limit_bytes, 
 }
 
 bool HasMadeValues(const Plan& plan, const Buffer& source) {
-  return NeedsMadeValues(plan.types->ShapeOf(source.piece.type), plan.movements[source.movement].route);
+  return NeedsMadeValues(plan.types->ShapeOf(source.piece.type), plan.movements[source.movement].carrier);
 }
 
 void VisitMadeValues(const Plan& plan, const Buffer& source, auto visit) {
-  const bool external = plan.movements[source.movement].route == Route::kExternal32;
+  const bool external = plan.movements[source.movement].carrier == Carrier::kExternal32;
   ForEachScalar(plan, source, kMaxMagnitude, [&](int64_t offset, const Leaf& leaf) {
     if (NeedsMadeValues(leaf.values, external)) visit(offset, leaf);
   });

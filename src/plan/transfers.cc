@@ -58,7 +58,7 @@ void LowerMessage(Builder& b, Flow& flow, Mode mode) {
 
 void LowerTransfer(Builder& builder, Handles& handles, const Transfer& transfer) {
   Flow flow(builder, handles, transfer);
-  if (transfer.verb != Route::kSend) return flow.Finish();
+  if (transfer.verb != Carrier::kSend) return flow.Finish();
   if (transfer.mode != Mode::kExchange) return LowerMessage(builder, flow, transfer.mode);
   Flow back(builder, handles, transfer, true);
   const Call call = SendAndReceive(builder, flow, back);

@@ -26,6 +26,11 @@ library(
 )
 
 library(
+    name = "drop_settings",
+    deps = ["//src/case"],
+)
+
+library(
     name = "minimize",
     deps = [
         ":cost",

@@ -18,6 +18,7 @@ struct Draft {
         reading(c.types.reading()),
         nodes(c.types.nodes().begin(), c.types.nodes().end()),
         steps(c.steps),
+        setup(c.setup),
         max_bytes(2 * LargestSide(c) + (16 << 10)) {}
 
   Node& NodeOf(TypeId id) { return nodes[Index(id) - kLeafCount]; }
@@ -32,6 +33,7 @@ struct Draft {
   Reading reading;
   std::vector<Node> nodes;  // In any order, but without cycles.
   std::vector<Step> steps;
+  Setup setup;
   int64_t max_bytes;  // Of one side. An edit of one count could otherwise make a case of gigabytes of runs.
 };
 

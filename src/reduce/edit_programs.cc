@@ -65,7 +65,7 @@ bool ReplaceByTransfer(const Case& c, size_t step, const Offer& offer) {
            ++copies, piece.count *= 2) {
         for (const bool is_source : {true, false}) {
           if (offer([&](Draft& d) {
-                Transfer transfer{.verb = Route::kSend, .from = {{piece}}, .receiver = d.ranks > 1 ? 1 : 0};
+                Transfer transfer{.verb = Carrier::kSend, .from = {{piece}}, .receiver = d.ranks > 1 ? 1 : 0};
                 transfer.into = PlainSide(c.types, transfer.from, kMaxMagnitude, d);
                 if (!is_source) std::swap(transfer.from, transfer.into);
                 d.steps[step] = transfer;

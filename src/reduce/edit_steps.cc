@@ -56,7 +56,7 @@ bool ReplaceBySimplerStep(const Case& c, size_t step, const Offer& offer) {
                               .type = query->type}}};
   return query->elements <= 4096 && ObjectBounds(c.types, into.pieces[0]) && offer([&](Draft& d) {
            const Side from = PlainSide(c.types, into, query->elements, d);
-           d.steps[step] = Transfer{.verb = Route::kSend,
+           d.steps[step] = Transfer{.verb = Carrier::kSend,
                                     .from = from,
                                     .into = into,
                                     .get_count = Asked::kInt,
@@ -124,9 +124,9 @@ bool EditTransfer(const Case& c, size_t step, const Offer& offer) {
         offer([&](Draft& d) { d.steps[step] = Transfer{.verb = t.verb, .from = one, .into = one}; }))
       return true;
   }
-  for (const Route route : {Route::kPack, Route::kSend, Route::kExternal32}) {
+  for (const Carrier carrier : {Carrier::kPack, Carrier::kSend, Carrier::kExternal32}) {
     const Transfer plain{
-        .verb = route, .from = {t.from.pieces, t.from.join}, .into = {t.into.pieces, t.into.join}};
+        .verb = carrier, .from = {t.from.pieces, t.from.join}, .into = {t.into.pieces, t.into.join}};
     if (plain != t && offer([&](Draft& d) { d.steps[step] = plain; })) return true;
   }
   return offer([&](Draft& d) { std::swap(d.TransferAt(step).from, d.TransferAt(step).into); }) ||

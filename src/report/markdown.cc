@@ -28,6 +28,7 @@ std::string MarkdownReport(const Finding& finding) {
       fmt::format("# {}\n\n- Library: {}\n- Verdict: {}\n- Ranks: {}\n- Observed: {}\n- Rule: {}\n",
                   MarkdownText(finding.title), MarkdownText(finding.library), NameOf(finding.verdict),
                   finding.ranks, MarkdownText(finding.observed), MarkdownText(finding.rule));
+  if (!finding.transport.empty()) text += fmt::format("- Transport: {}\n", MarkdownText(finding.transport));
   if (!finding.remark.empty()) text += fmt::format("\n{}\n", MarkdownText(finding.remark));
   text += "\n## Program\n\n`repro.c` exits 0 on a correct library.\n\n" + Fenced(finding.commands, "sh") +
           "\n" + Fenced(finding.program, "c");

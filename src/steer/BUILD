@@ -3,10 +3,12 @@ load("//tools:cc.bzl", "library")
 package(default_visibility = [
     "//:checks",
     "//src/campaign:__pkg__",
+    "//src/cli:__pkg__",
     "//src/executor:__pkg__",
     "//src/guide:__pkg__",
     "//src/mutate:__pkg__",
     "//src/reduce:__pkg__",
+    "//src/tune:__pkg__",
     "//src/wire:__pkg__",
 ])
 
@@ -30,5 +32,6 @@ library(
     deps = [
         ":options",
         "//src/case",
+        "//src/case:errors",
     ],
 )

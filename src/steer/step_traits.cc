@@ -197,7 +197,7 @@ Traits TraitFinder::Of(const TypeTable& types, const Transfer& t) const {
   const int64_t bytes = BytesOf(types, t.from);
   Note(traits, kMoves);
   Note(traits, kCommit);
-  Note(traits, t.verb == Route::kPack ? kPack : t.verb == Route::kSend ? kSend : kExternal32);
+  Note(traits, t.verb == Carrier::kPack ? kPack : t.verb == Carrier::kSend ? kSend : kExternal32);
   Note(traits, kNonblocking, t.mode == Mode::kIsend || t.mode == Mode::kIrecv);
   Note(traits, kSynchronous, t.mode == Mode::kSynchronous);
   Note(traits, kExchange, t.mode == Mode::kExchange);

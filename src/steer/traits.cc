@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
+
+#include "src/case/errors.h"
 
 namespace mpifuzz {
 namespace {
@@ -65,6 +68,17 @@ std::optional<int> TraitBit(std::string_view name) {
     if (!name.empty() && NameOfBit(bit) == name) return bit;
   }
   return std::nullopt;
+}
+
+Traits TraitsNamed(const std::string& names, std::string_view place) {
+  std::istringstream words(names);
+  Traits traits;
+  for (std::string word; words >> word;) {
+    const std::optional<int> bit = TraitBit(word);
+    if (!bit) throw InputError(std::string(place) + ": \"" + word + "\" is not a trait");
+    traits.set(*bit);
+  }
+  return traits;
 }
 
 std::vector<std::string_view> ConditionPhrases(const Traits& traits) {

@@ -52,6 +52,9 @@ std::vector<std::string> TraitNames(const Traits& traits);
 // The reverse, for one name.
 std::optional<int> TraitBit(std::string_view name);
 
+// Names that are separated by spaces. Throws InputError, which starts with `place`, for one that is no trait.
+Traits TraitsNamed(const std::string& names, std::string_view place);
+
 // The conditions among `traits`, then the circumstances, in words.
 std::vector<std::string_view> ConditionPhrases(const Traits& traits);
 

@@ -24,4 +24,5 @@ library(
 
 library(
     name = "stats",
+    deps = ["//src/tune:proof"],
 )

@@ -69,6 +69,17 @@ Json ToJson(const Finding& finding) {
           {"hits", finding.hits}};
 }
 
+Json ToJson(const Proof& proof) {
+  Json json{{"route", proof.route}, {"library_report", proof.library_report}};
+  if (proof.messages > 0) {
+    json.update({{"messages", proof.messages},
+                 {"bytes", proof.bytes},
+                 {"tcp_bytes", proof.tcp_bytes},
+                 {"device_packets", proof.device_packets}});
+  }
+  return json;
+}
+
 }  // namespace
 
 OutDir::OutDir(fs::path root, const std::string& library) : root_(std::move(root)) {
@@ -137,7 +148,19 @@ void OutDir::Save(const Stats& stats) const {
             {"cpu_s", Rounded(stats.cpu_s)},
             {"wall_s", Rounded(stats.wall_s)},
             {"first_case_s", Rounded(stats.first_case_s)},
-            {"restarts", stats.restarts}};
+            {"restarts", stats.restarts},
+            {"setups", stats.setups},
+            {"refused_setups", stats.refused_setups},
+            {"transport", stats.transport},
+            {"transport_proof", Json::array()}};
+  for (const Proof& proof : stats.proofs) {
+    if (proof.problem.empty()) {
+      json["transport_proof"].push_back(ToJson(proof));
+    } else {
+      json["failed_routes"][proof.route] = proof.problem;
+    }
+  }
+  if (stats.device_packets) json["device_packets"] = *stats.device_packets;
   if (stats.edges) json["edges"] = *stats.edges;
   if (!stats.guidance.mutators.empty())
     json.update({{"corpus", stats.guidance.corpus}, {"features", stats.guidance.features}});

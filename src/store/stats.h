@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "src/tune/proof.h"
+
 namespace mpifuzz {
 
 struct MutatorStats {
@@ -50,6 +52,10 @@ struct Stats {
   std::map<std::string, int64_t> calls;
   std::optional<int64_t> edges;  // If the library is instrumented.
   GuidanceStats guidance;
+  std::string transport;
+  std::vector<Proof> proofs;
+  std::optional<int64_t> device_packets;  // Since the transport was proved.
+  int64_t setups = 0, refused_setups = 0;
 };
 
 }  // namespace mpifuzz

@@ -3,6 +3,7 @@ load("//tools:cc.bzl", "library")
 package(default_visibility = [
     "//:checks",
     "//src/campaign:__pkg__",
+    "//src/cli:__pkg__",
     "//src/engine:__pkg__",
     "//src/executor:__pkg__",
     "//src/launch:__pkg__",
@@ -12,6 +13,11 @@ package(default_visibility = [
 library(
     name = "case_codec",
     deps = ["//src/case"],
+)
+
+library(
+    name = "channel",
+    deps = ["//src/case:errors"],
 )
 
 library(
@@ -42,4 +48,13 @@ library(
 
 library(
     name = "map_shared",
+)
+
+library(
+    name = "relay",
+    deps = [":control"],
+)
+
+library(
+    name = "system_counters",
 )

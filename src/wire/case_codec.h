@@ -9,6 +9,7 @@
 namespace mpifuzz {
 
 // Overwrite their second arguments, reusing the memory.
+// The setup stays behind: it belongs to the launch.
 void Encode(const Case& c, std::string& bytes);
 void Decode(std::span<const char> bytes, Case& c);
 

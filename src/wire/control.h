@@ -79,6 +79,8 @@ struct alignas(64) RankState {
 // Mapped from a sparse file, so only what is used takes memory. Never constructed: it starts as zeros.
 struct Control {
   sem_t done;  // Posted by each rank at start-up and after each command.
+  int32_t slowness;  // Of the machine: 1, or more under an emulator.
+  bool relayed;  // An agent plays the driver, for this rank alone. `done` is then posted on arrival too.
   std::atomic<int> world_size;
   std::atomic<int64_t> arrivals;  // At the end of a program, by all ranks since they started.
   Capabilities capabilities;
@@ -90,5 +92,25 @@ struct Control {
   std::array<RankState, kMaxRanks> ranks;
   std::array<char, kMaxCaseBytes> encoded_case;
 };
+
+// Before the ranks start.
+inline void Prepare(Control& control, int ranks, int32_t slowness) {
+  control.slowness = slowness;
+  sem_init(&control.done, 1, 0);
+  for (int rank = 0; rank < ranks; ++rank) sem_init(&control.ranks[rank].go, 1, 0);
+}
+
+// Before `go` is posted.
+inline void Assign(RankState& state, const Command& command) {
+  state.failure_count = 0;
+  state.busy = true;
+  state.place = Place{};
+  state.case_index = command.kind == Command::kBatch ? command.batch.first_case : 0;
+}
+
+template <size_t kRoom>
+void CopyText(const std::string& text, std::array<char, kRoom>& to) {
+  to[text.copy(to.data(), kRoom - 1)] = '\0';
+}
 
 }  // namespace mpifuzz

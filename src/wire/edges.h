@@ -1,9 +1,11 @@
 // The edges of an instrumented library, in memory that all launches of one search share with the driver.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <vector>
 
 namespace mpifuzz {
 
@@ -23,5 +25,21 @@ struct EdgeTable {
   std::array<uint32_t, kMaxEdges> offsets;  // In its module; 0 for an edge that has no address.
   std::array<uint8_t, kMaxEdges> reached;
 };
+
+// A library may write anywhere in its process, so nothing in the table is trusted to be in range.
+inline std::vector<ModuleEdges> ModulesOf(const EdgeTable& table) {
+  std::vector<ModuleEdges> modules(table.modules.begin(),
+                                   table.modules.begin() + std::clamp(table.module_count.load(), 0, kMaxModules));
+  std::erase_if(modules, [](const ModuleEdges& m) {
+    return m.path.back() != 0 || m.first > kMaxEdges || m.count > kMaxEdges - m.first;
+  });
+  return modules;
+}
+
+inline uint32_t EdgeCountOf(const EdgeTable& table) {
+  uint32_t end = 0;
+  for (const ModuleEdges& module : ModulesOf(table)) end = std::max(end, module.first + module.count);
+  return end;
+}
 
 }  // namespace mpifuzz

@@ -58,7 +58,7 @@ TEST(Folding, AThirdRelativeJoinsTheFirst) {
 
 // Users' scripts and baselines hold IDs.
 TEST(Folding, AnIdDependsOnlyOnTheSymptomAndThePattern) {
-  EXPECT_EQ(FindingId({Area::kBounds, Failure::kMismatch}, Named("Strided Offset NegativeStride Derived")),
+  EXPECT_EQ(FindingId(Of("Strided Offset NegativeStride Derived", {Area::kBounds, Failure::kMismatch})),
             "bounds-wrong-bb1c666c");
 }
 

@@ -1,0 +1,5 @@
+filegroup(
+    name = "profiles",
+    srcs = glob(["*.toml"]),
+    visibility = ["//:__subpackages__"],
+)
