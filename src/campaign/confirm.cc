@@ -20,7 +20,7 @@ namespace {
 constexpr int kAttempts = 3;
 // A program has no help in sharing the cores, so with many ranks it is far slower than the case.
 constexpr Seconds kSlowProgramLimit{10};
-constexpr int kStartPolls = 80;  // Of 50 ms.
+constexpr Seconds kStartTime{4}, kLastWordsTime{1}, kPollInterval{0.05};
 constexpr size_t kMaxFallbacks = 5;
 
 std::string FirstLines(const std::string& text, int lines) {
@@ -41,7 +41,7 @@ void Confirm(Finding& finding, const FailedCase& failed_case, int attempts, Runn
   if (finding.verdict != Verdict::kUnconfirmed) return;
   const ProgramResult result =
       RunProgram(runner.target(), finding.program, failed_case.c, attempts,
-                 symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit, runner.deadline());
+                 symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit, runner.deadline(), symptom.kind == Failure::kMismatch);
   runner.Charge(2 * kEffortOfLaunch +
                 (result.kind == ProgramResult::kHung ? EffortOf(kConfirmHangLimit) : 0));
   if (!result.output.empty()) finding.output = FirstLines(result.output, 30);
@@ -73,7 +73,7 @@ void Confirm(Finding& finding, const FailedCase& failed_case, int attempts, Runn
 }  // namespace
 
 ProgramResult RunProgram(const Target& target, const std::string& program, const Case& c, int attempts,
-                         Seconds limit, const Deadline& deadline) {
+                         Seconds limit, const Deadline& deadline, bool speaks_only_if_wrong) {
   // In the cache, because the usual temporary folders may forbid running programs.
   const std::filesystem::path scratch = Job::NewScratch(Resources()), source = scratch / "repro.c",
                               built = scratch / "repro";
@@ -90,14 +90,19 @@ ProgramResult RunProgram(const Target& target, const std::string& program, const
   ProgramResult result{ProgramResult::kPassed, ""};
   while (attempts-- > 0 && result.kind == ProgramResult::kPassed) {
     const std::unique_ptr<Launch> job = target.Start(c.ranks, command, c.setup);
+    const auto has_spoken = [&] { return job->Output().find("expected") != std::string::npos; };
+    const auto wait = [&](Seconds most, bool until_spoken) {
+      for (const auto start = Clock::now(); Clock::now() - start < most && !(until_spoken && has_spoken());) {
+        if (job->WaitFor(kPollInterval, deadline)) return;
+      }
+    };
     // A slow start is no hang: the clock starts once the program has spoken, or after a few seconds.
-    std::optional<int> status;
-    for (int i = 0; i < kStartPolls * slowness && !status && job->Output().find("expected") == std::string::npos; ++i)
-      status = job->WaitFor(Seconds(0.05), deadline);
-    status = job->WaitFor(limit * slowness * PatienceWith(c, target) * (sanitized ? 2 : 1), deadline);
-    result = {!status        ? ProgramResult::kHung
-              : *status == 0 ? ProgramResult::kPassed
-                             : ProgramResult::kFailed,
+    wait(kStartTime * slowness, true);
+    wait(limit * slowness * PatienceWith(c, target) * (sanitized ? 2 : 1), speaks_only_if_wrong);
+    const bool was_wrong = speaks_only_if_wrong && has_spoken();
+    if (was_wrong) wait(kLastWordsTime * slowness, false);
+    const std::optional<int> status = job->Status();
+    result = {status == 0 ? ProgramResult::kPassed : status || was_wrong ? ProgramResult::kFailed : ProgramResult::kHung,
               job->Output()};
     if (sanitized) result.reports = SanitizerReportsIn(job->Output(0, 16 * Job::kSome));
   }

@@ -120,6 +120,8 @@ Schedule::Schedule(const GeneratorOptions& options, int ranks, double guided_sha
 void Schedule::PostponeLaunches(int running, double start_s) {
   for (Lane& lane : lanes_) {
     const bool reuses = lane.ranks[0] == running && !lane.tuned && IsEveryday(lane.theme);
+    // Programs mostly end in a restart, where datatype cases make many transfers.
+    if (reuses && lane.theme == Theme::kDatatypes) lane.share *= 2;
     if (!reuses) lane.spent_s += start_s * lane.ranks[0] / running;
   }
 }

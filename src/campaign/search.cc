@@ -77,7 +77,8 @@ void Search::Run(const std::function<bool()>& help) {
   schedule_.PostponeSlowLanes(slowness);
   const int first_ranks = std::max(options_.ranks, options_.least_ranks);
   const Seconds start_time = runner_.World({first_ranks, false, options_.setup}).start_time();
-  if (!options_.cases && start_time > kCostlyStart) schedule_.PostponeLaunches(first_ranks, start_time.count());
+  const bool restarts_are_costly = !options_.cases && start_time > kCostlyStart;
+  if (restarts_are_costly) schedule_.PostponeLaunches(first_ranks, start_time.count());
   try {
     for (const Case& seed : options_.seeds) RunSeed(seed);
     auto slow_seed = options_.slow_seeds.begin();
@@ -101,6 +102,9 @@ void Search::Run(const std::function<bool()>& help) {
       ++lane.turns;
       const int64_t kept_before = guided_.stats().corpus;
       first = lane.tuned ? TakeTunedTurn(lane, first, end) : TakeTurn(lane, options_.setup, first, end);
+      // Lanes share their ranks, and the one that loses them is to pay for the next.
+      if (restarts_are_costly && IsEveryday(lane.theme) && lane.keeps_ranks && !lane.tuned)
+        runner_.World({RanksOfTurn(lane), false, options_.setup}).Start();
       schedule_.Charge(lane, TimeSpent() - started_s, guided_.stats().corpus - kept_before);
     }
   } catch (const TimeUp&) {

@@ -54,9 +54,9 @@ bool Triage::Handle(Sighting& sighting) {
   try {
     return Examine(sighting);
   } catch (const TimeUp&) {
-    if (!sighting.recheck && !NeedsLongerRun(sighting.diagnosis.symptom))
-      KeepAsSeen(trail.empty() ? FailedCase(sighting.make_case(), sighting.failure) : trail.back(), sighting,
-                 false, 1);
+    if (sighting.recheck || NeedsLongerRun(sighting.diagnosis.symptom)) return true;
+    const bool has_smaller = !trail.empty() && !NeedsLongerRun(trail.back().diagnosis.symptom);
+    KeepAsSeen(has_smaller ? trail.back() : FailedCase(sighting.make_case(), sighting.failure), sighting, false, 1);
     return true;
   } catch (const Refused&) {
     if (sighting.diagnosis.setup.empty()) throw;

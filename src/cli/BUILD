@@ -72,6 +72,7 @@ cc_library(
         "//src/launch:cores",
         "//src/launch:memory",
         "//src/launch:resources",
+        "//src/launch:slowness",
         "//src/model:append",
         "//src/report:markdown",
         "//src/steer:step_traits",

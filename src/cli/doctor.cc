@@ -6,6 +6,7 @@
 #include "src/cli/commands.h"
 #include "src/cli/targets.h"
 #include "src/emit/emit_c.h"
+#include "src/launch/slowness.h"
 #include "src/wire/system_counters.h"
 
 namespace mpifuzz {
@@ -77,6 +78,7 @@ ExitStatus DoctorCommand(const Arguments& arguments) {
   Say("sanitizers", sanitizers.empty() ? "none" : fmt::format("{}", fmt::join(sanitizers, " ")));
   Say("coverage", coverage.EdgeCount() > 0 ? fmt::format("{} edges", coverage.EdgeCount())
                                            : "none, so features of the cases guide the engines");
+  if (MachineSlowness() > 1) Say("machine", fmt::format("slow or emulated: limits of time are {} times the usual", MachineSlowness()));
   Say("settings", fmt::format("{} of the profiles' can be varied", target.tuning().setting_count()));
   Say("infiniband", DeviceNames());
   Transports transports(target);

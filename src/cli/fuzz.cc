@@ -13,6 +13,7 @@
 #include "src/cli/targets.h"
 #include "src/launch/memory.h"
 #include "src/launch/resources.h"
+#include "src/launch/slowness.h"
 
 namespace mpifuzz {
 namespace {
@@ -74,7 +75,8 @@ CampaignOptions OptionsOf(const Arguments& a) {
   options.search = {.generator = {.seed = a.seed ? *a.seed : std::random_device()(),
                                   .features = SelectFeatures(a.only, a.skip),
                                   .mean_payload_bytes = a.payload.empty() ? 0 : ParsePayload(a.payload),
-                                  .memory_bytes = MemoryBudget(a)},
+                                  .memory_bytes = MemoryBudget(a),
+ .slowness = a.case_count ? 1 : MachineSlowness()},
                     .ranks = RanksOf(a),
                     .cases = a.case_count};
   const Features& allowed = options.search.generator.features.allowed;

@@ -6,6 +6,8 @@
 namespace mpifuzz {
 namespace {
 
+constexpr int64_t kSmallPayloadBytes = 2048;
+
 int PercentOn(Feature feature) {
   if (feature == Features::FeatureOf(Constructor::kStruct)) return 70;
   switch (feature) {
@@ -112,8 +114,10 @@ int64_t DrawPayload(Choices& choices, int ranks) {
 
 // Near a limit, or as long as several fragments. Each fragment has a header, of a size that we do not know.
 void AimAtLimit(std::span<const int32_t> limits_bytes, Choices& choices, Swarm& swarm) {
-  constexpr int64_t kLongestHeader = 96, kLargestMultiple = 128 << 10;
+  constexpr int64_t kLongestHeader = 96, kLargestMultiple = 32 << 10;
   const int64_t limit = choices.From(limits_bytes);
+  // So that each limit gets about the same time.
+  if (choices.Below(limit) > kSmallPayloadBytes) return;
   const int64_t fragments =
       std::min<int64_t>(choices.Of({1, 1, 1, 2, 2, 3, 5, 9, 20, 50}), 1 + kLargestMultiple / limit);
   const int64_t header = choices.OneIn(3) ? 0 : choices.Below(std::min(kLongestHeader, limit));
@@ -155,6 +159,9 @@ Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices) {
       options.mean_payload_bytes == 0 && choices.OneIn(swarm.mean_payload_bytes > 2048 ? 2 : 4);
   const std::span limits(options.limits_bytes.begin(), std::ranges::find(options.limits_bytes, 0));
   if (options.mean_payload_bytes == 0 && !limits.empty() && choices.OneIn(2)) AimAtLimit(limits, choices, swarm);
+  if (options.slowness > 1 && options.mean_payload_bytes == 0 && swarm.mean_payload_bytes > kSmallPayloadBytes &&
+      !choices.OneIn(options.slowness))
+    swarm.mean_payload_bytes = choices.Of({24, 96, 256});
   if (options.theme != Theme::kDatatypes) DrawProgramFeatures(options, choices, swarm);
   return swarm;
 }

@@ -144,6 +144,8 @@ Session::Ending Session::Await(Seconds hang_limit) {
   uint64_t last_progress = 0;
   const Seconds chance = std::min(hang_limit, std::max(hang_limit * 2 / ranks_, kLeastChance)) *
  MachineSlowness() * (hang_limit >= kLeastLimitForStacks ? target_.Patience(kind_.setup) : 1);
+  // The first calls make connections and fill pools, which can take as long as the start.
+  const Seconds grace = used_ || kind_.setup.route.empty() ? Seconds::zero() : start_time_;
   const auto died = [&](const RankState& state) { return state.busy && IsDead(state); };
   for (int finished = 0; finished < ranks_;) {
     if (link_->AwaitOne()) {
@@ -166,7 +168,7 @@ Session::Ending Session::Await(Seconds hang_limit) {
       link_->ResetStall();
     } else if (link_->job().Status() || std::ranges::any_of(States(), died)) {
       return Ending::kDied;
-    } else if (link_->Stall() > chance * patience) {
+    } else if (link_->Stall() > chance * patience + grace) {
       return Ending::kHung;
     }
   }
@@ -250,8 +252,8 @@ std::string Session::StacksOf(const Failure& failure) const {
 std::vector<Failure> Session::Execute(Seconds hang_limit) {
   link_->job().ClearOutput();
   link_->Post();
-  used_ = true;
   const Ending ending = Await(hang_limit);
+  used_ = true;
   const bool with_stacks = ending == Ending::kHung && hang_limit >= kLeastLimitForStacks;
   if (ending != Ending::kDone) link_->Settle(with_stacks);
   if (ending == Ending::kHung) stacks_ = with_stacks ? DescribeStacks(States()) : "";

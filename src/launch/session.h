@@ -37,6 +37,8 @@ class Session {
   Session& operator=(const Session&) = delete;
 
   const LibraryFacts& Facts();
+  // Unless they are running.
+  void Start();
 
   // Ends early after a fatal failure. Ranks hang if none makes progress while each has `hang_limit` of its
   // own time; more than two share twice that. `repeatable` leaves a batch that ends early out of the
@@ -78,7 +80,6 @@ class Session {
  private:
   enum class Ending : uint8_t { kDone, kDied, kHung };
 
-  void Start();
   bool AwaitLaunch();
   std::vector<Failure> Execute(Seconds hang_limit);
   std::optional<Failure> RunSingle(const Case& c, Seconds hang_limit, bool survive_faults, bool feedback);
