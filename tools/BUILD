@@ -1,4 +1,16 @@
-exports_files(["install.sh"])
+exports_files([
+    "install.sh",
+    "softroce",
+])
+
+filegroup(
+    name = "softroce_parts",
+    srcs = [
+        "setup.sh",
+        "softroce-init.sh",
+    ],
+    visibility = ["//tests/e2e:__pkg__"],
+)
 
 filegroup(
     name = "bazel_wrapper",

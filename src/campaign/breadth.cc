@@ -8,7 +8,7 @@
 
 namespace mpifuzz {
 
-Breadth::Breadth(GeneratorOptions options, int ranks) {
+Breadth::Breadth(GeneratorOptions options, int ranks, int least_ranks) {
   // Far apart, so that each is of another swarm.
   constexpr int64_t kCases = 300, kSpacing = 1000;
   constexpr int kMostRanks = 9;
@@ -25,7 +25,8 @@ Breadth::Breadth(GeneratorOptions options, int ranks) {
     const bool program = !only_datatypes && (!has(Theme::kDatatypes) || i % 3 != 0);
     options.theme = program ? Theme::kPrograms : Theme::kDatatypes;
     const int usual_ranks = program ? static_cast<int>(1 + i % 5) : i % 8 == 0 ? 2 : 1;
-    Generator(options).Generate(i * kSpacing, ranks != 0 ? std::min(ranks, kMostRanks) : usual_ranks, c);
+    Generator(options).Generate(
+        i * kSpacing, ranks != 0 ? std::min(ranks, kMostRanks) : std::max(usual_ranks, least_ranks), c);
     std::ranges::copy(finder.Of(c), std::back_inserter(steps_));
   }
 }

@@ -11,7 +11,7 @@ namespace mpifuzz {
 class Breadth {
  public:
   // `ranks` is 0 for a mix.
-  Breadth(GeneratorOptions options, int ranks);
+  Breadth(GeneratorOptions options, int ranks, int least_ranks = 1);
 
   // From 0 to 1.
   double Of(const Traits& needed) const;

@@ -49,7 +49,8 @@ CampaignOptions Routed(CampaignOptions options, const Target& target, Transports
     search.least_ranks = 2;
   } else if (target.leaves_choice()) {
     if (search.generator.features.forced.Has(Feature::kSettings))
-      throw InputError("--only settings needs --transport shm, tcp or ib here: the site's settings are left alone");
+      throw InputError(
+          "--only settings needs --transport shm, tcp or ib here: the site's settings are left alone");
     search.generator.features.allowed.Set(Feature::kSettings, false);
   } else if (search.ranks != 1) {
     // Verbs would listen where other machines can reach.
@@ -77,10 +78,11 @@ class Campaign {
         options_(Routed(std::move(options), target, transports_)),
         observer_(observer),
         facts_(search_runners_.emplace_back(target, search_end_, &coverage_)
-                   .World({std::max(options_.search.ranks, options_.search.least_ranks), false, options_.search.setup})
+                   .World({std::max(options_.search.ranks, options_.search.least_ranks), false,
+                           options_.search.setup})
                    .Facts()),
         out_(options_.out.empty() ? OutDir::DefaultFor(facts_.name) : options_.out, facts_.name),
-        breadth_(Generation(), options_.search.ranks) {
+        breadth_(Generation(), options_.search.ranks, options_.search.least_ranks) {
     SearchOptions search = options_.search;
     search.generator = Generation();
     search.cores = cores_;
@@ -100,6 +102,8 @@ class Campaign {
     out_.Save(CurrentStats());
     observer_.started(facts_, out_);
     if (options_.time) search_end_.NoLaterThan(*options_.time - (Clock::now() - options_.start));
+    // The searches then do its work, until they end.
+    if (cores_.taken_in_turns()) inbox_.Hold();
     std::future<void> triage = std::async(std::launch::async, [this] { RunTriage(); });
     std::vector<std::future<void>> searches;
     searches.reserve(searches_.size());
@@ -274,12 +278,13 @@ class Campaign {
   CoverageRecord record_{coverage_, out_};
   const Breadth breadth_;
   Ledger ledger_{breadth_};
-  Inbox inbox_{breadth_};
+  Inbox inbox_{breadth_, cores_.taken_in_turns()};
   std::deque<Search> searches_;
 
   // Of the devices of this machine, if the ranks use them.
   const std::optional<int64_t> packets_at_start_ =
-      TransportOf(options_.transport) == "ib" && !target_.leaves_choice() ? std::optional(VerbsPacketsSent()) : std::nullopt;
+      TransportOf(options_.transport) == "ib" && !target_.leaves_choice() ? std::optional(VerbsPacketsSent())
+                                                                          : std::nullopt;
   std::optional<int64_t> device_packets_;
 
   std::mutex mutex_;

@@ -41,7 +41,8 @@ void Confirm(Finding& finding, const FailedCase& failed_case, int attempts, Runn
   if (finding.verdict != Verdict::kUnconfirmed) return;
   const ProgramResult result =
       RunProgram(runner.target(), finding.program, failed_case.c, attempts,
-                 symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit, runner.deadline(), symptom.kind == Failure::kMismatch);
+                 symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit, runner.deadline(),
+                 symptom.kind == Failure::kMismatch);
   runner.Charge(2 * kEffortOfLaunch +
                 (result.kind == ProgramResult::kHung ? EffortOf(kConfirmHangLimit) : 0));
   if (!result.output.empty()) finding.output = FirstLines(result.output, 30);
@@ -84,9 +85,10 @@ ProgramResult RunProgram(const Target& target, const std::string& program, const
 
   const bool sanitized = target.library().sanitizers().Any();
   const int slowness = MachineSlowness() * target.Patience(c.setup);
-  const Strings command = NeedsToShareCores(c)
-                              ? Strings{"/usr/bin/env", fmt::format("{}={}", kShareCoresVariable, MachineSlowness()), built}
-                              : Strings{built};
+  const Strings command =
+      NeedsToShareCores(c)
+          ? Strings{"/usr/bin/env", fmt::format("{}={}", kShareCoresVariable, MachineSlowness()), built}
+          : Strings{built};
   ProgramResult result{ProgramResult::kPassed, ""};
   while (attempts-- > 0 && result.kind == ProgramResult::kPassed) {
     const std::unique_ptr<Launch> job = target.Start(c.ranks, command, c.setup);
@@ -102,7 +104,9 @@ ProgramResult RunProgram(const Target& target, const std::string& program, const
     const bool was_wrong = speaks_only_if_wrong && has_spoken();
     if (was_wrong) wait(kLastWordsTime * slowness, false);
     const std::optional<int> status = job->Status();
-    result = {status == 0 ? ProgramResult::kPassed : status || was_wrong ? ProgramResult::kFailed : ProgramResult::kHung,
+    result = {status == 0           ? ProgramResult::kPassed
+              : status || was_wrong ? ProgramResult::kFailed
+                                    : ProgramResult::kHung,
               job->Output()};
     if (sanitized) result.reports = SanitizerReportsIn(job->Output(0, 16 * Job::kSome));
   }
@@ -131,7 +135,8 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
       .patterns = {pattern.Names()},
       .case_text = PrintCase(failed.c),
       .program = EmitC(failed.c, {description.title, library, env, with_context}, focus),
-      .commands = fmt::format("{}\n{}", fmt::join(compile, " "), target.ShellLine(failed.c.ranks, "./repro", failed.c.setup)),
+      .commands = fmt::format("{}\n{}", fmt::join(compile, " "),
+                              target.ShellLine(failed.c.ranks, "./repro", failed.c.setup)),
       .stacks = failed.stacks,
   };
   if (pattern.needed[Bit(Trait::kMisaligned)])

@@ -16,10 +16,11 @@ struct ProgramResult {
 };
 
 // Compiles the C program of a case, and runs it in fresh ranks until it fails, `attempts` times at most.
-// `limit` is for a small case over shared memory. With `speaks_only_if_wrong`, a program that has said what it
-// expected has failed, even if it then hangs.
+// `limit` is for a small case over shared memory. With `speaks_only_if_wrong`, a program that has said what
+// it expected has failed, even if it then hangs.
 ProgramResult RunProgram(const Target& target, const std::string& program, const Case& c, int attempts,
-                         Seconds limit, const Deadline& deadline = Deadline::Never(), bool speaks_only_if_wrong = false);
+                         Seconds limit, const Deadline& deadline = Deadline::Never(),
+                         bool speaks_only_if_wrong = false);
 
 // Unconfirmed, unless the model disagrees with its second opinion.
 Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target,

@@ -140,9 +140,11 @@ std::string Circumstances(const FailedCase& failed, const Traits& needed) {
 std::string SetupPhrase(const Setup& setup) {
   constexpr size_t kMostSettings = 2;
   std::string phrase = setup.route.empty() ? "" : " over " + setup.route;
-  if (setup.settings.size() > kMostSettings) return phrase + fmt::format(" under {} settings", setup.settings.size());
+  if (setup.settings.size() > kMostSettings)
+    return phrase + fmt::format(" under {} settings", setup.settings.size());
   for (const Setting& setting : setup.settings)
-    phrase += fmt::format(" {} {}={}", &setting == setup.settings.data() ? "under" : "and", setting.Name(), setting.Value());
+    phrase += fmt::format(" {} {}={}", &setting == setup.settings.data() ? "under" : "and", setting.Name(),
+                          setting.Value());
   return phrase;
 }
 
@@ -259,7 +261,8 @@ std::string FindingId(const Pattern& pattern) {
   static constexpr std::array kAreas = {"lifetime", "bounds",  "disputed", "decode", "count",    "status",
                                         "transfer", "process", "request",  "comm",   "finalize", "memory"};
   static constexpr std::array kKinds = {"wrong", "error", "crash", "hang"};
-  if (Failure::IsReport(symptom.kind)) return fmt::format("sanitizer-{:08x}", static_cast<uint32_t>(pattern.site));
+  if (Failure::IsReport(symptom.kind))
+    return fmt::format("sanitizer-{:08x}", static_cast<uint32_t>(pattern.site));
   return fmt::format("{}-{}-{:08x}", kAreas[static_cast<int>(symptom.area)], kKinds[symptom.kind],
                      StableHash<uint32_t>(fmt::format("{}", fmt::join(pattern.Names(), ","))));
 }

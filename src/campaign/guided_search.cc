@@ -17,11 +17,11 @@ constexpr int64_t kMutantsOfRequest = 6;
 
 void GuidanceOptions::AddToCorpus(const Case& c) { Encode(c, corpus.emplace_back()); }
 
-GuidedSearch::GuidedSearch(const GuidanceOptions& options, Runner& runner, const Coverage& coverage, const Setup& setup,
-                           const Report& report)
-    : options_(options),
-      runner_(runner),
-      tracer_(runner, coverage, setup, [this, report](auto&... failure) { new_failures_ += report(failure...); }) {
+GuidedSearch::GuidedSearch(const GuidanceOptions& options, Runner& runner, const Coverage& coverage,
+                           const Setup& setup, const Report& report)
+    : options_(options), runner_(runner), tracer_(runner, coverage, setup, [this, report](auto&... failure) {
+        new_failures_ += report(failure...);
+      }) {
   for (const Mutation& mutation : kMutations) stats_.mutators.push_back({.name = mutation.name});
 }
 

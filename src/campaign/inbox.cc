@@ -13,15 +13,21 @@ constexpr size_t kMaxWaiting = 10'000, kMaxWaitingWithSettings = 500;
 // What two different bugs have in common may be most of the search.
 constexpr double kMaxSuspectBreadth = 0.1, kMaxSuspectBreadthOfPrograms = 0.01;
 
+constexpr double kBreadthOfGuesses = 2;  // Times these.
+
 constexpr uint64_t kSiteOfPrograms = UINT64_MAX;
 
 }  // namespace
 
-void Inbox::Suspect(Queue& queue, const Traits& traits) const {
+void Inbox::Suspect(Queue& queue, Traits traits) const {
+  // Few bugs need a certain constructor or leaf. Learning that from the failures takes a restart for each.
+  const Traits likely = traits & (TraitsOfSort(Sort::kOperation) | AwkwardTraits());
+  const double scale = guesses_ ? kBreadthOfGuesses : 1;
+  if (guesses_ && breadth_.Of(likely) <= kMaxSuspectBreadth * scale) traits = likely;
   const auto mergeable = std::ranges::find_if(queue.suspects, [&](const Traits& suspect) {
     return IsOfProgram(suspect) == IsOfProgram(traits) &&
            breadth_.Of(suspect & traits) <=
-               (IsOfProgram(traits) ? kMaxSuspectBreadthOfPrograms : kMaxSuspectBreadth);
+               scale * (IsOfProgram(traits) ? kMaxSuspectBreadthOfPrograms : kMaxSuspectBreadth);
   });
   if (mergeable != queue.suspects.end()) {
     *mergeable &= traits;
@@ -74,7 +80,7 @@ std::optional<Sighting> Inbox::Take() {
 
 std::optional<Sighting> Inbox::TakeIfBehind() {
   const std::scoped_lock lock(mutex_);
-  return ReadyQueues() < 2 ? std::nullopt : std::optional(TakeNext());
+  return ReadyQueues() < (held_ && !closed_ ? 1 : 2) ? std::nullopt : std::optional(TakeNext());
 }
 
 void Inbox::Done(Sighting sighting, Effort spent, bool finished) {

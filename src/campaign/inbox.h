@@ -27,14 +27,15 @@ struct Sighting {
 // Thread-safe. Symptoms get equal shares of triage, so that a costly one cannot hold up the others.
 class Inbox {
  public:
-  explicit Inbox(const Breadth& breadth) : breadth_(breadth) {}
+  // `guesses` makes suspects broader, for where a restart takes seconds.
+  explicit Inbox(const Breadth& breadth, bool guesses = false) : breadth_(breadth), guesses_(guesses) {}
 
   void Put(Sighting sighting);
 
   // Waits for one. Nothing once the inbox is closed and empty.
   std::optional<Sighting> Take();
 
-  // Does not wait, and leaves a symptom for those who do.
+  // Does not wait, and leaves a symptom for those who do, unless they are held.
   std::optional<Sighting> TakeIfBehind();
   // Must follow each taking. An unfinished sighting is the next of its symptom.
   void Done(Sighting sighting, Effort spent, bool finished);
@@ -60,16 +61,17 @@ class Inbox {
     bool Ready() const { return !waiting.empty() && !in_work; }
   };
 
-  void Suspect(Queue& queue, const Traits& traits) const;
+  void Suspect(Queue& queue, Traits traits) const;
   Queue& QueueOf(const Sighting& sighting);
   int64_t ReadyQueues() const;
   Sighting TakeNext();
 
   const Breadth& breadth_;
+  const bool guesses_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::map<std::tuple<Symptom, int, uint64_t, bool>, Queue> queues_;  // See QueueOf.
-  int64_t unfinished_ = 0;                                      // Waiting or in work.
+  int64_t unfinished_ = 0;                                            // Waiting or in work.
   Effort least_spent_ = 0;  // Of the queues that had work at the last Take.
   bool held_ = false, closed_ = false;
 };

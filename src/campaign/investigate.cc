@@ -170,8 +170,14 @@ bool Investigator::Persists(Trail& trail) {
 // A trait is not needed if a case one edit away fails without it.
 Pattern Investigator::Generalize(const FailedCase& minimal) {
   effort_limit_ = runner_.effort() + kEffortToGeneralize;
-  Pattern pattern{minimal.diagnosis.symptom, minimal.diagnosis.traits, minimal.diagnosis.site,
-                  minimal.diagnosis.gave_up, minimal.failure.signal,   minimal.failure.family, false, minimal.c.setup};
+  Pattern pattern{minimal.diagnosis.symptom,
+                  minimal.diagnosis.traits,
+                  minimal.diagnosis.site,
+                  minimal.diagnosis.gave_up,
+                  minimal.failure.signal,
+                  minimal.failure.family,
+                  false,
+                  minimal.c.setup};
   // A warning costs the search nothing, so it need not be avoided.
   if (minimal.c.steps.empty() || minimal.failure.kind == Failure::kSanitizerWarning) return pattern;
   // Making a communicator is the same whatever the step then does with it.

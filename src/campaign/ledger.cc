@@ -203,7 +203,8 @@ Pattern Ledger::WidenedByTwin(size_t finding, Pattern pattern) const {
   const std::scoped_lock lock(mutex_);
   for (const Known& twin : known_) {
     const Traits common = twin.pattern.needed & pattern.needed;
-    const bool alike = twin.finding == finding && twin.pattern.symptom == pattern.symptom && pattern.setup.Includes(twin.pattern.setup);
+    const bool alike = twin.finding == finding && twin.pattern.symptom == pattern.symptom &&
+                       pattern.setup.Includes(twin.pattern.setup);
     if (alike && IsOfProgram(pattern.needed) && KeepsCore(pattern.needed, common) &&
         KeepsCore(twin.pattern.needed, common) && breadth_.Of(common) <= kMaxDoubtfulBreadth) {
       pattern.needed = common;
@@ -220,12 +221,12 @@ bool Ledger::AddPattern(size_t finding, const Pattern& found, bool solid) {
   const std::scoped_lock lock(mutex_);
   const auto covers = [&](const Known& known) {
     return known.pattern.symptom == pattern.symptom && known.pattern.site == pattern.site &&
-           known.pattern.Covers(pattern.needed) && pattern.setup.Includes(known.pattern.setup) && known.finding == finding;
+           known.pattern.Covers(pattern.needed) && pattern.setup.Includes(known.pattern.setup) &&
+           known.finding == finding;
   };
   if (std::ranges::any_of(known_, covers)) return false;
   auto& names = findings_[finding].patterns;
-  if (std::ranges::find(names, pattern.Names()) == names.end())
-    names.push_back(pattern.Names());
+  if (std::ranges::find(names, pattern.Names()) == names.end()) names.push_back(pattern.Names());
   known_.push_back({pattern, finding, std::clamp(breadth * kShareOfBreadth, kLeastShare, kLargestShare),
                     pattern.symptom.kind == Failure::kMismatch && !pattern.stateful
                         ? 0.0

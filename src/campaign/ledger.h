@@ -21,7 +21,8 @@ class Ledger {
   // The search has done this much work; known failures earn their share of it.
   void Earn(Effort effort);
 
-  // The patterns that can show under `setup` and have used up their share. One that seldom fails is seldom avoided.
+  // The patterns that can show under `setup` and have used up their share. One that seldom fails is seldom
+  // avoided.
   std::vector<Traits> Avoided(const Setup& setup = {}) const;
 
   // Counts a failure that a pattern explains, and charges the pattern `cost`. False if none does.

@@ -136,8 +136,9 @@ Kinship KinshipOfSteps(const Pattern& known, const Pattern& found, const Traits&
     return known.family != 0 && known.family == found.family ? Kinship::kRelated : Kinship::kUnrelated;
   }
   if (IsOfProgram(known.needed) || IsOfProgram(found.needed)) {
-    return known.Explains({found.symptom, 0, minimal, found.site, {}, known.setup}) ? Kinship::kSame
-                                                                       : KinshipOfPrograms(known, found);
+    return known.Explains({found.symptom, 0, minimal, found.site, {}, known.setup})
+               ? Kinship::kSame
+               : KinshipOfPrograms(known, found);
   }
   if (known.site != 0 && known.site == found.site) return Kinship::kSame;
   const bool same_kind = known.symptom.kind == found.symptom.kind;

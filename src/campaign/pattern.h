@@ -26,7 +26,8 @@ struct Pattern {
   // Whether a step would probably show this failure, in any way.
   bool Covers(const Traits& step) const { return Includes(step, needed); }
   bool Explains(const Diagnosis& diagnosis) const {
-    return diagnosis.symptom == symptom && (diagnosis.site == site || !SiteCounts(diagnosis.traits, symptom)) &&
+    return diagnosis.symptom == symptom &&
+           (diagnosis.site == site || !SiteCounts(diagnosis.traits, symptom)) &&
            (symptom.kind == Failure::kSanitizerWarning ||
             (Covers(diagnosis.traits) && diagnosis.setup.Includes(setup)));
   }

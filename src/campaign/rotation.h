@@ -10,7 +10,11 @@ class Rotation {
  public:
   // Takes the routes of `asked`, which are transports or routes, and in any case `main_route`.
   Rotation(const Tuning& tuning, Transports& transports, std::string main_route, Strings asked, uint64_t seed)
-      : tuning_(tuning), transports_(transports), main_route_(std::move(main_route)), asked_(std::move(asked)), seed_(seed) {}
+      : tuning_(tuning),
+        transports_(transports),
+        main_route_(std::move(main_route)),
+        asked_(std::move(asked)),
+        seed_(seed) {}
 
   // A route is proved when it first comes up, and left out if that fails.
   Setup Next(const Lane& lane, const Deadline& deadline);

@@ -51,12 +51,10 @@ std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
 
 // Beside those of the same themes. A turn takes a launch, so they begin after a few seconds.
 void AddTunedLanes(std::vector<Lane>& lanes) {
-  const std::vector<Lane> tuned = {{Theme::kDatatypes, {2}, 7, 32, 0.2},
-                                   {Theme::kDatatypes, {1}, 1, 128, 0.2},
-                                   {Theme::kPrograms, {2}, 4, 32, 0.2},
-                                   {Theme::kPrograms, {3, 4, 5, 4, 3, 6, 4, 8, 3, 5, 7}, 9, 16, 0.4},
-                                   {Theme::kOneSided, {2}, 1, 32, 0.2},
-                                   {Theme::kScale, {2, 3}, 1, 2, 0.3}};
+  const std::vector<Lane> tuned = {
+      {Theme::kDatatypes, {2}, 7, 32, 0.2}, {Theme::kDatatypes, {1}, 1, 128, 0.2},
+      {Theme::kPrograms, {2}, 4, 32, 0.2},  {Theme::kPrograms, {3, 4, 5, 4, 3, 6, 4, 8, 3, 5, 7}, 9, 16, 0.4},
+      {Theme::kOneSided, {2}, 1, 32, 0.2},  {Theme::kScale, {2, 3}, 1, 2, 0.3}};
   for (Lane lane : tuned) {
     lane.tuned = true;
     const auto is_like = [&](const Lane& l) { return l.theme == lane.theme && l.ranks[0] >= lane.ranks[0]; };
@@ -96,7 +94,9 @@ Schedule::Schedule(const GeneratorOptions& options, int ranks, double guided_sha
     const int wanted = ranks != 0 ? ranks : lane.ranks[0] < least_ranks ? least_ranks : 0;
     if (wanted != 0) {
       lane.ranks = {wanted};
-      lane.batch_cases = std::max(1, lane.batch_cases / (wanted > 2 ? wanted * wanted / 4 : ranks == 0 ? 4 : 1));
+      lane.batch_cases = std::max(1, lane.batch_cases / (wanted > 2   ? wanted * wanted / 4
+                                                         : ranks == 0 ? 4
+                                                                      : 1));
       lane.keeps_ranks = true;
     }
     for (int& one : lane.ranks) one = std::max(one, least_ranks);
@@ -118,11 +118,15 @@ Schedule::Schedule(const GeneratorOptions& options, int ranks, double guided_sha
 }
 
 void Schedule::PostponeLaunches(int running, double start_s) {
+  // Its calls, the wait that shows a hang, and the next start.
+  constexpr double kStartsOfLostTurn = 3;
   for (Lane& lane : lanes_) {
-    const bool reuses = lane.ranks[0] == running && !lane.tuned && IsEveryday(lane.theme);
-    // Programs mostly end in a restart, where datatype cases make many transfers.
-    if (reuses && lane.theme == Theme::kDatatypes) lane.share *= 2;
-    if (!reuses) lane.spent_s += start_s * lane.ranks[0] / running;
+    // A turn of programs often ends in a restart, where datatype cases make thousands of transfers.
+    if (lane.theme == Theme::kDatatypes && lane.ranks[0] == running && !lane.tuned) {
+      lane.share *= 2;
+    } else {
+      lane.spent_s += kStartsOfLostTurn * start_s * std::max(lane.ranks[0], running) / running;
+    }
   }
 }
 

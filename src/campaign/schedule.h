@@ -39,8 +39,8 @@ class Schedule {
     for (Lane& lane : lanes_) lane.spent_s *= factor;
   }
 
-  // Makes each lane that needs other ranks than `running` wait until its share pays for their start, and
-  // favours those that seldom lose theirs.
+  // Makes each lane that is likely to need a launch wait until its share pays for one, and favours the
+  // others. `running` ranks took `start_s` to start.
   void PostponeLaunches(int running, double start_s);
 
   const std::vector<Lane>& lanes() const { return lanes_; }

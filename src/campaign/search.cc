@@ -15,7 +15,9 @@ namespace {
 // Short batches at first, so that a short run learns its patterns early.
 constexpr int kEarlyTurns = 6, kShortBatchCases = 32;
 constexpr int64_t kCasesBetweenRestarts = 4'000;
-constexpr double kMostShareOfHelping = 0.45;
+constexpr double kMostShareOfHelping = 0.45, kShareOfTriageInTurns = 0.4;
+// Under an emulator one turn of triage can take this long, so it is not begun on credit.
+constexpr double kLongTurnOfTriageS = 20;
 // Of the time, for the seeds that are too slow to run at the start.
 constexpr double kShareOfSlowSeeds = 0.02, kSlowSeedWait = 60;
 
@@ -59,7 +61,12 @@ SearchProgress Search::progress() const {
 
 void Search::Publish(int64_t more_cases) {
   const std::scoped_lock lock(mutex_);
-  progress_ = {progress_.cases + more_cases, runner_.restarts(), setups_, refused_setups_, progress_.first_case_s, runner_.counters(),
+  progress_ = {progress_.cases + more_cases,
+               runner_.restarts(),
+               setups_,
+               refused_setups_,
+               progress_.first_case_s,
+               runner_.counters(),
                options_.guidance.share > 0 ? guided_.stats() : GuidanceStats()};
   if (progress_.first_case_s == 0 && more_cases > 0) progress_.first_case_s = Now();
 }
@@ -72,8 +79,10 @@ double Search::TimeSpent() const {
 void Search::Run(const std::function<bool()>& help) {
   const int64_t end = options_.cases.value_or(INT64_MAX);
   // Helping as much as ever would leave no time to get beyond the shallow bugs.
-  const double slowness = (runner_.target().library().sanitizers().Any() ? kSlownessOfSanitizers : 1) * MachineSlowness();
-  const double share_of_helping = kMostShareOfHelping / slowness;
+  const double slowness =
+      (runner_.target().library().sanitizers().Any() ? kSlownessOfSanitizers : 1) * MachineSlowness();
+  const double share_of_helping =
+      options_.cores.taken_in_turns() ? kShareOfTriageInTurns : kMostShareOfHelping / slowness;
   schedule_.PostponeSlowLanes(slowness);
   const int first_ranks = std::max(options_.ranks, options_.least_ranks);
   const Seconds start_time = runner_.World({first_ranks, false, options_.setup}).start_time();
@@ -82,7 +91,8 @@ void Search::Run(const std::function<bool()>& help) {
   try {
     for (const Case& seed : options_.seeds) RunSeed(seed);
     auto slow_seed = options_.slow_seeds.begin();
-    double slow_seed_due_s = kSlowSeedWait * slowness, helped_s = 0;
+    double slow_seed_due_s = kSlowSeedWait * slowness,
+           helped_s = options_.cores.taken_in_turns() ? kLongTurnOfTriageS : 0;
     for (int64_t first = options_.first_case; first < end;) {
       Lane& lane = schedule_.Next();
       // An engine, the driver and a lone rank only ever take turns, which is quickest on one core.
@@ -172,9 +182,11 @@ GeneratorOptions Search::GenerationFor(const Lane& lane, const Setup& setup) con
   // The usual limits are powers of two, which the generators favour in any case.
   if (setup.empty() && fragment_bytes == 0) return generation;
   const std::vector<int64_t> limits = tuning.LimitsInForce(setup);
-  std::copy_n(limits.begin(), std::min(limits.size(), generation.limits_bytes.size()), generation.limits_bytes.begin());
+  std::copy_n(limits.begin(), std::min(limits.size(), generation.limits_bytes.size()),
+              generation.limits_bytes.begin());
   if (fragment_bytes > 0)
-    generation.memory_bytes = std::min(generation.memory_bytes, std::max(kLeastMemoryBytes, fragment_bytes * kMostFragments));
+    generation.memory_bytes =
+        std::min(generation.memory_bytes, std::max(kLeastMemoryBytes, fragment_bytes * kMostFragments));
   return generation;
 }
 
@@ -182,7 +194,8 @@ int64_t Search::TakeTurn(const Lane& lane, const Setup& setup, int64_t first, in
   runner_.deadline().ThrowIfPassed();
   RestartIfDistrusted(first);
   const bool is_early = lane.turns <= kEarlyTurns && lane.keeps_ranks;
-  end = first + std::min<int64_t>(end - first, is_early ? std::min(kShortBatchCases, lane.batch_cases) : lane.batch_cases);
+  end = first + std::min<int64_t>(end - first,
+                                  is_early ? std::min(kShortBatchCases, lane.batch_cases) : lane.batch_cases);
   const int ranks = RanksOfTurn(lane);
   const auto recipe = std::make_shared<Recipe>(
       Recipe{GenerationFor(lane, setup), runner_.target().tuning().Excluded(setup), {ranks, false, setup}});
@@ -211,7 +224,7 @@ int64_t Search::TakeTurn(const Lane& lane, const Setup& setup, int64_t first, in
   effort_ += effort;
   Publish(end - first);
   if (!lane.tuned && (!lane.keeps_ranks || (lane.theme == Theme::kConnect && ranks > kUsualRanks)))
- runner_.Restart(recipe->world);
+    runner_.Restart(recipe->world);
   if (options_.cases) inbox_.ReleaseAndWait();
   return end;
 }

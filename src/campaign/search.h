@@ -14,10 +14,10 @@ namespace mpifuzz {
 
 struct SearchOptions {
   GeneratorOptions generator;
-  int ranks = 0;                 // 0 varies it.
+  int ranks = 0;  // 0 varies it.
   int least_ranks = 1;
-  Setup setup;        // Of all cases but those of tuned lanes.
-  Strings transports;  // Or routes, for those lanes.
+  Setup setup;                   // Of all cases but those of tuned lanes.
+  Strings transports;            // Or routes, for those lanes.
   std::optional<int64_t> cases;  // If set, each batch waits for triage, so that the run repeats exactly.
   std::vector<Case> seeds;       // Run first.
   std::vector<Case> slow_seeds;  // Run one by one, once the search is under way.
@@ -35,17 +35,18 @@ struct SearchProgress {
 
 class Search {
  public:
-  Search(SearchOptions options, Runner& runner, Transports& transports, const Coverage& coverage, Ledger& ledger, Inbox& inbox,
-         Clock::time_point start)
+  Search(SearchOptions options, Runner& runner, Transports& transports, const Coverage& coverage,
+         Ledger& ledger, Inbox& inbox, Clock::time_point start)
       : options_(std::move(options)),
         schedule_(options_.generator, options_.ranks, options_.guidance.share, options_.least_ranks),
-        rotation_(runner.target().tuning(), transports, options_.setup.route, options_.transports, options_.generator.seed + options_.first_case),
+        rotation_(runner.target().tuning(), transports, options_.setup.route, options_.transports,
+                  options_.generator.seed + options_.first_case),
         runner_(runner),
         ledger_(ledger),
         inbox_(inbox),
         start_(start),
         guided_(options_.guidance, runner, coverage, options_.setup,
- [this](const Case& c, auto&... failure) { return Report(c, options_.setup, failure...); }) {}
+                [this](const Case& c, auto&... failure) { return Report(c, options_.setup, failure...); }) {}
 
   // Until the cases are done or the runner's deadline passes.
   // Between turns it calls `help`, which gives whether it had anything to do.

@@ -53,7 +53,7 @@ Diagnosis Diagnose(const Case& c, const Failure& failure) {
           finder.Of(c)[op.step],
           failure.site,
           GaveUp(op, failure) ? std::optional(op.call.function) : std::nullopt,
- c.setup};
+          c.setup};
 }
 
 }  // namespace mpifuzz

@@ -56,7 +56,8 @@ bool Triage::Handle(Sighting& sighting) {
   } catch (const TimeUp&) {
     if (sighting.recheck || NeedsLongerRun(sighting.diagnosis.symptom)) return true;
     const bool has_smaller = !trail.empty() && !NeedsLongerRun(trail.back().diagnosis.symptom);
-    KeepAsSeen(has_smaller ? trail.back() : FailedCase(sighting.make_case(), sighting.failure), sighting, false, 1);
+    KeepAsSeen(has_smaller ? trail.back() : FailedCase(sighting.make_case(), sighting.failure), sighting,
+               false, 1);
     return true;
   } catch (const Refused&) {
     if (sighting.diagnosis.setup.empty()) throw;

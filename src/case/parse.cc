@@ -125,7 +125,8 @@ class Parser {
     if (!properties_.insert(word).second) line.Fail(fmt::format("'{}' is given twice", word));
     if (word == "transport") {
       case_.setup.route = Lowered(line.Token());
-      if (!IsRouteName(case_.setup.route)) line.Fail("the transport must be shm, tcp or ib, or such as tcp:ucx");
+      if (!IsRouteName(case_.setup.route))
+        line.Fail("the transport must be shm, tcp or ib, or such as tcp:ucx");
       return;
     }
     if (word == "ranks") {

@@ -7,13 +7,14 @@
 #include "src/cli/targets.h"
 #include "src/emit/emit_c.h"
 #include "src/launch/slowness.h"
+#include "src/model/append.h"
 #include "src/wire/system_counters.h"
 
 namespace mpifuzz {
 namespace {
 
 void Say(std::string_view topic, const std::string& text) {
-  fmt::print("{:<12}{}\n", fmt::format("{}:", topic), text);
+  fmt::print("{:<11} {}\n", fmt::format("{}:", topic), text);
   std::fflush(stdout);
 }
 
@@ -39,14 +40,19 @@ std::string DeviceNames() {
 
 // Verbs listen where other machines can reach, so they are tried only on request.
 void SayRoutes(const Target& target, Transports& transports, const std::string& asked) {
-  for (const std::string transport : {"shm", "tcp", "ib"}) {
-    for (const Route* route : target.tuning().Routes(transport)) {
-      const bool tried = asked.empty() ? transport != "ib" && !target.leaves_choice() : TransportOf(asked) == transport;
-      const Proof proof = tried ? transports.Prove(*route) : Proof{.problem = "not tried"};
-      Say("route", proof.problem.empty()
-                       ? fmt::format("{}: proved by: {}", route->name, fmt::join(proof.library_report, "; "))
-                       : fmt::format("{}: {}", route->name, proof.problem.substr(0, proof.problem.find('\n'))));
-    }
+  std::vector<const Route*> routes;
+  for (const char* transport : {"shm", "tcp", "ib"}) Append(routes, target.tuning().Routes(transport));
+  Strings names;
+  std::ranges::transform(routes, std::back_inserter(names), &Route::name);
+  Say("transports", fmt::format("{}", fmt::join(names, " ")));
+  for (const Route* route : routes) {
+    const std::string_view transport = TransportOf(route->name);
+    if (asked.empty() ? transport == "ib" || target.leaves_choice() : transport != TransportOf(asked))
+      continue;
+    const Proof proof = transports.Prove(*route);
+    Say(route->name, proof.problem.empty()
+                         ? fmt::format("proved: {}", fmt::join(proof.library_report, "; "))
+                         : "left out: " + proof.problem.substr(0, proof.problem.find('\n')));
   }
 }
 
@@ -78,18 +84,22 @@ ExitStatus DoctorCommand(const Arguments& arguments) {
   Say("sanitizers", sanitizers.empty() ? "none" : fmt::format("{}", fmt::join(sanitizers, " ")));
   Say("coverage", coverage.EdgeCount() > 0 ? fmt::format("{} edges", coverage.EdgeCount())
                                            : "none, so features of the cases guide the engines");
-  if (MachineSlowness() > 1) Say("machine", fmt::format("slow or emulated: limits of time are {} times the usual", MachineSlowness()));
+  if (MachineSlowness() > 1)
+    Say("machine", fmt::format("emulated: limits of time are {} times the usual", MachineSlowness()));
   Say("settings", fmt::format("{} of the profiles' can be varied", target.tuning().setting_count()));
   Say("infiniband", DeviceNames());
   Transports transports(target);
   SayRoutes(target, transports, arguments.transport);
   Case pair = KnownGoodCase(2);
   FitSetup(arguments, transports, pair);
-  const std::string_view transport = !pair.setup.route.empty() ? TransportOf(pair.setup.route) : target.leaves_choice() ? "native" : "shm";
+  const std::string_view transport = !pair.setup.route.empty() ? TransportOf(pair.setup.route)
+                                     : target.leaves_choice()  ? "native"
+                                                               : "shm";
   const bool alone = PassesKnownGoodCase(runner, KnownGoodCase(1), "self");
   if (!PassesKnownGoodCase(runner, pair, transport) || !alone) return kFound;
 
-  const ProgramResult result = RunProgram(target, EmitC(pair, {.title = "A known-good case"}), pair, 1, kConfirmHangLimit);
+  const ProgramResult result =
+      RunProgram(target, EmitC(pair, {.title = "A known-good case"}), pair, 1, kConfirmHangLimit);
   if (result.kind != ProgramResult::kPassed)
     throw SetupError("a known-good C program fails, so findings could not be confirmed:\n" + result.output);
   Say("programs", "ok: a reproducer compiles and runs");

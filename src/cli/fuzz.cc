@@ -42,7 +42,9 @@ void AddSeeds(const Arguments& a, bool guided, SearchOptions& search) {
     throw InputError(fmt::format("--corpus {}: no such folder", *a.corpus));
   // The shipped seeds use every feature, so they would undo a narrowed search. Engines take only what fits
   // it.
-  const bool narrowed = !a.only.empty() || !a.skip.empty() || !a.payload.empty() || RanksOf(a) != 0 || IsRouteName(a.transport);
+  const bool narrowed =
+      !a.only.empty() || !a.skip.empty() || !a.payload.empty() || RanksOf(a) != 0 || IsRouteName(a.transport);
+  if (narrowed && !guided && !a.corpus) return;
   for (const auto& file : CaseFilesAt(a.corpus ? std::filesystem::path(*a.corpus) : Resources() / "corpus")) {
     const std::string shipped_in = a.corpus ? "" : file.parent_path().filename();
     const bool runs = a.corpus || (!narrowed && shipped_in != "distilled"), slow = shipped_in == "scenarios";
@@ -54,9 +56,10 @@ void AddSeeds(const Arguments& a, bool guided, SearchOptions& search) {
   }
 }
 
-// Only the random engine repeats exactly, as a run of so many cases should.
+// Only the random engine repeats exactly, as a run of so many cases should. Under an emulator, the others
+// take seconds to start for each lane.
 Strategy StrategyOf(const Arguments& a) {
-  if (a.engine.empty()) return a.case_count ? Strategy::kRandom : Strategy::kMix;
+  if (a.engine.empty()) return a.case_count || MachineSlowness() > 1 ? Strategy::kRandom : Strategy::kMix;
   constexpr auto kNames = NamesOf(Strategy{});
   return static_cast<Strategy>(std::ranges::find(kNames, a.engine) - kNames.begin());
 }
@@ -66,7 +69,8 @@ int64_t MemoryBudget(const Arguments& a) {
   constexpr int64_t kMostByDefault = int64_t{5} << 30;
   // Each rank pins buffers for its peers, several times what it otherwise takes.
   const int64_t part = TransportOf(a.transport) == "ib" ? 16 : 4;
-  return (a.memory.empty() ? std::min(kMostByDefault, MemoryLimitBytes() / part) : ParseMemory(a.memory)) / a.jobs;
+  return (a.memory.empty() ? std::min(kMostByDefault, MemoryLimitBytes() / part) : ParseMemory(a.memory)) /
+         a.jobs;
 }
 
 CampaignOptions OptionsOf(const Arguments& a) {
@@ -76,11 +80,12 @@ CampaignOptions OptionsOf(const Arguments& a) {
                                   .features = SelectFeatures(a.only, a.skip),
                                   .mean_payload_bytes = a.payload.empty() ? 0 : ParsePayload(a.payload),
                                   .memory_bytes = MemoryBudget(a),
- .slowness = a.case_count ? 1 : MachineSlowness()},
+                                  .slowness = a.case_count ? 1 : MachineSlowness()},
                     .ranks = RanksOf(a),
                     .cases = a.case_count};
   const Features& allowed = options.search.generator.features.allowed;
-  const bool sends = allowed.Has(Feature::kSend) || allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation);
+  const bool sends =
+      allowed.Has(Feature::kSend) || allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation);
   if (!sends && (TransportOf(a.transport) == "tcp" || TransportOf(a.transport) == "ib"))
     throw SetupError(fmt::format("{} would carry nothing: --only and --skip leave no messages", a.transport));
   AddSeeds(a, options.strategy != Strategy::kRandom, options.search);

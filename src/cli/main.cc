@@ -25,7 +25,9 @@ std::string CheckSetting(const std::string& setting) {
 
 std::string CheckTransport(std::string& name) {
   name = Lowered(name);
-  return name == "self" || name == "native" || IsRouteName(name) ? "" : "'" + name + "' is not self, shm, tcp, ib or native";
+  return name == "self" || name == "native" || IsRouteName(name)
+             ? ""
+             : "'" + name + "' is not self, shm, tcp, ib or native";
 }
 
 // CLI11 alone would read -1 as a huge number and 010 as eight.
@@ -48,8 +50,10 @@ void AddLibraryOptions(CLI::App& command, Arguments& a, bool several = false) {
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false)
       ->check(CheckSetting);
-  command.add_option("--transport", a.transport,
-                  "self, shm, tcp or ib, or one way to it as in ib:ucx; native leaves the site's settings alone")
+  command
+      .add_option(
+          "--transport", a.transport,
+          "self, shm, tcp or ib, or one way to it as in ib:ucx; native leaves the site's settings alone")
       ->type_name("NAME")
       ->transform(CLI::Validator(CheckTransport, ""));
   command.add_option("--hosts", a.hosts, "Deal the ranks to these hosts in turn")

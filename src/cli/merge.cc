@@ -51,7 +51,8 @@ ExitStatus MergeCommand(const Arguments& arguments) {
   if (entries.empty()) throw InputError("there is no case to merge in these folders");
 
   const Target target(TargetOptionsOf(arguments, arguments.Library()));
-  const Setup setup{.route = IsRouteName(arguments.transport) ? Transports(target).Choose(arguments.transport) : ""};
+  const Setup setup{.route = IsRouteName(arguments.transport) ? Transports(target).Choose(arguments.transport)
+                                                              : ""};
   const Coverage coverage;
   Runner runner(target, Deadline::Never(), &coverage);
   const LibraryFacts facts = runner.World(1).Facts();

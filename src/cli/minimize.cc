@@ -16,7 +16,8 @@ ExitStatus MinimizeCommand(const Arguments& arguments) {
   Case c = ReadCase(file);
   const Target target(TargetOptionsOf(arguments, arguments.Library()));
   Transports transports(target);
-  if (const std::string note = FitSetup(arguments, transports, c); !note.empty()) fmt::print(stderr, "{} runs {}\n", file, note);
+  if (const std::string note = FitSetup(arguments, transports, c); !note.empty())
+    fmt::print(stderr, "{} runs {}\n", file, note);
   if (TraitFinder().Meets(c, target.tuning().Excluded(c.setup)))
     throw SetupError(fmt::format("{} has a step that its transport or settings are not meant for", file));
   Runner runner(target);

@@ -24,7 +24,8 @@ std::string FitSetup(const Arguments& arguments, Transports& transports, Case& c
   if (IsRouteName(arguments.transport) && arguments.transport != TransportOf(c.setup.route))
     c.setup.route = arguments.transport;
   const Strings left_out = transports.Adopt(c.setup);
-  return left_out.empty() ? "" : fmt::format("without what is no setting here: {}", fmt::join(left_out, "; "));
+  return left_out.empty() ? ""
+                          : fmt::format("without what is no setting here: {}", fmt::join(left_out, "; "));
 }
 
 }  // namespace mpifuzz

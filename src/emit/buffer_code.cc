@@ -114,10 +114,10 @@ void BufferCode::Prepare(const Op& op, Lines& statements) {
   if (buffer.reuses == Buffer::kNone)
     Allocate(index, buffer.room > buffer.bytes ? std::to_string(buffer.room) : bytes, statements);
   const std::string& name = names_.OfBuffer(index);
-  const bool is_read =
-      !buffer.SizedByLibrary()
-          ? buffer.bytes > 0 && !buffer.HasData()
-          : buffer.role == Buffer::kPacked && plan_.movements[buffer.movement].carrier == Carrier::kExternal32;
+  const bool is_read = !buffer.SizedByLibrary()
+                           ? buffer.bytes > 0 && !buffer.HasData()
+                           : buffer.role == Buffer::kPacked &&
+                                 plan_.movements[buffer.movement].carrier == Carrier::kExternal32;
   if (Guarded(index)) {
     statements.push_back(fmt::format("memset({} - {}, {:#x}, {} + {});", name, kGuardBytes, kBufferPoison,
                                      bytes, 2 * kGuardBytes));

@@ -76,7 +76,8 @@ void YieldFromPoll() {
   polls = 0;
   const int64_t before = NowNs();
   syscall(SYS_sched_yield);
-  patience = NowNs() - before > 2'000 * time_scale ? kPollsWhenCrowded : std::min(2 * patience, kPollsWhenAlone);
+  patience =
+      NowNs() - before > 2'000 * time_scale ? kPollsWhenCrowded : std::min(2 * patience, kPollsWhenAlone);
 }
 
 // Each tick costs time too, so they come fast only while yielding lets someone else run.

@@ -20,7 +20,8 @@ struct CurrentCall {
 // For the time of MPI_Init, in which ranks spin while the others start.
 void YieldWhileStarting(bool on);
 
-// A fault is noted in `state`. The rank then dies of it, unless ResumeAt is in force. For `slowness`, see Control.
+// A fault is noted in `state`. The rank then dies of it, unless ResumeAt is in force. For `slowness`, see
+// Control.
 void InstallSignalHandlers(RankState& state, int slowness);
 
 // A sanitizer is about to report, and then to end the process or to go on.

@@ -213,6 +213,16 @@ void Strand::SortBySource(std::span<const Operand> operands) {
   return holds ? Next::kGoOn : Mismatch(op, {.got = actual});
 }
 
+// A receive that fails but names its source has left no message behind, so the ranks need no restart.
+bool Strand::TookItsMessage(const Op& op) {
+  const Operand& status = plan_->OperandsOf(op).back();
+  if ((op.call.function != Function::kRecv && op.call.function != Function::kSendrecv) ||
+      status.kind != Operand::kAddress)
+    return false;
+  const int64_t source = Load(AddressOf(status) + binding_.source_offset, sizeof(int));
+  return source >= 0 && source < plan_->ranks;
+}
+
 Strand::Next Strand::Call(const Op& op) {
   std::array<int64_t, 13> arguments;  // NOLINT(*-member-init): filled as far as the call reads.
   const std::span<const Operand> operands = plan_->OperandsOf(op);
@@ -231,12 +241,15 @@ Strand::Next Strand::Call(const Op& op) {
   if (!in_vain_ && !running_.threaded) state_.in_call.store(false, kRelaxed);
   if (code == 0) return Next::kGoOn;
 
-  Failure failure{.kind = Failure::kError,
-                  .fatal = plan_->ranks > 1 || plan_->is_program || Communicates(op.call.function),
-                  .got = code};
+  const bool goes_on = plan_->ranks > 1 && !plan_->is_program && TookItsMessage(op);
+  Failure failure{
+      .kind = Failure::kError,
+      .fatal = !goes_on && (plan_->ranks > 1 || plan_->is_program || Communicates(op.call.function)),
+      .got = code};
   binding_.describe_error(code, failure.error_text.data(), static_cast<int>(failure.error_text.size()));
   Report(failure);
   if (failure.fatal) return Next::kDie;
+  if (goes_on) return Next::kGoOn;
   // A failed constructor may have left anything in its result, and a failed free may have freed.
   const Operand& result = operands.back();
   if (result.kind == Operand::kAddress && plan_->variables[result.ref].owned) {

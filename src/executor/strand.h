@@ -40,6 +40,7 @@ class Strand {
  private:
   Next RunBody(const Op& op, int32_t place);
   Next RunOp(const Op& op);
+  bool TookItsMessage(const Op& op);
   Next Call(const Op& op);
   Next Check(const Op& op);
   Next Verify(const Op& op);

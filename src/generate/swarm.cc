@@ -158,9 +158,10 @@ Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices) {
   swarm.at_thresholds =
       options.mean_payload_bytes == 0 && choices.OneIn(swarm.mean_payload_bytes > 2048 ? 2 : 4);
   const std::span limits(options.limits_bytes.begin(), std::ranges::find(options.limits_bytes, 0));
-  if (options.mean_payload_bytes == 0 && !limits.empty() && choices.OneIn(2)) AimAtLimit(limits, choices, swarm);
-  if (options.slowness > 1 && options.mean_payload_bytes == 0 && swarm.mean_payload_bytes > kSmallPayloadBytes &&
-      !choices.OneIn(options.slowness))
+  if (options.mean_payload_bytes == 0 && !limits.empty() && choices.OneIn(2))
+    AimAtLimit(limits, choices, swarm);
+  if (options.slowness > 1 && options.mean_payload_bytes == 0 &&
+      swarm.mean_payload_bytes > kSmallPayloadBytes && !choices.OneIn(options.slowness))
     swarm.mean_payload_bytes = choices.Of({24, 96, 256});
   if (options.theme != Theme::kDatatypes) DrawProgramFeatures(options, choices, swarm);
   return swarm;

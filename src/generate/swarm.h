@@ -11,7 +11,17 @@
 
 namespace mpifuzz {
 
-enum class Theme : uint8_t { kDatatypes, kOneSided, kPrograms, kThreads, kLifecycle, kLeaks, kScale, kGiant, kConnect };
+enum class Theme : uint8_t {
+  kDatatypes,
+  kOneSided,
+  kPrograms,
+  kThreads,
+  kLifecycle,
+  kLeaks,
+  kScale,
+  kGiant,
+  kConnect
+};
 
 // Whether its cases are short, so that several share a swarm, and engines can mutate them.
 constexpr bool IsEveryday(Theme theme) { return theme <= Theme::kPrograms; }
@@ -24,7 +34,7 @@ struct GeneratorOptions {
   int64_t mean_payload_bytes = 0;  // 0 varies it.
   Theme theme{};
   int64_t memory_bytes = int64_t{1} << 30;  // For the buffers of all ranks.
-  int slowness = 1;  // Large payloads are this many times rarer.
+  int slowness = 1;                         // Large payloads are this many times rarer.
   // Sizes at which the library now changes protocol or cuts a message. Zeros fill the rest.
   std::array<int32_t, 12> limits_bytes{};
 };

@@ -29,8 +29,8 @@ class TransferMaker {
         record_(DrawRecord(swarm, choices, c.types, swarm.mean_payload_bytes)),
         maker_(swarm, choices, c.types, record_) {
     for (const auto& [feature, carrier] : {std::pair(Feature::kPack, Carrier::kPack),
-                                         {Feature::kSend, Carrier::kSend},
-                                         {Feature::kExternal32, Carrier::kExternal32}}) {
+                                           {Feature::kSend, Carrier::kSend},
+                                           {Feature::kExternal32, Carrier::kExternal32}}) {
       if (swarm.Has(feature)) carriers_.push_back(carrier);
     }
   }
@@ -150,7 +150,8 @@ class TransferMaker {
     } else {
       transfer.sender = transfer.receiver = choices_.Below(case_.ranks);
     }
-    if (transfer.verb == Carrier::kExternal32 && choices_.OneIn(4)) transfer.position = choices_.Between(1, 24);
+    if (transfer.verb == Carrier::kExternal32 && choices_.OneIn(4))
+      transfer.position = choices_.Between(1, 24);
 
     const bool exact = transfer.Packs(transfer.into);
     const bool cut_short = !exact && !cut_short_.empty() && choices_.OneIn(5);

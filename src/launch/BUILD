@@ -20,6 +20,7 @@ library(
 
 library(
     name = "cores",
+    deps = [":slowness"],
 )
 
 library(

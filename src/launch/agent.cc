@@ -1,7 +1,7 @@
 // agent TICKET SCRATCH COMMAND...
 // What a launcher starts for each rank on other hosts. It becomes the command, and leaves a second process
-// beside it, which stays in touch with the driver. That one is out of the launcher's sight, so it can tell how
-// the rank died. When the driver is gone, so are both, and their files.
+// beside it, which stays in touch with the driver. That one is out of the launcher's sight, so it can tell
+// how the rank died. When the driver is gone, so are both, and their files.
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/resource.h>
@@ -36,7 +36,8 @@ Channel CallDriver(const char* ticket_path) {
     if (address.sin_family != AF_INET) continue;
     const int call = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0), whole = sizeof(Secret);
     setsockopt(call, SOL_SOCKET, SO_RCVLOWAT, &whole, sizeof whole);
-    [[maybe_unused]] const int pending = connect(call, reinterpret_cast<const sockaddr*>(&address), sizeof address);
+    [[maybe_unused]] const int pending =
+        connect(call, reinterpret_cast<const sockaddr*>(&address), sizeof address);
     calls.push_back({call, POLLIN, 0});
   }
   for (const auto until = Clock::now() + kCallTime; !calls.empty() && Clock::now() < until;) {
@@ -69,7 +70,8 @@ bool MakeScratch(const char* path) {
 // A launcher waits for its pipes to close.
 void CloseInheritedFiles(int kept) {
   std::vector<int> files;
-  for (const auto& entry : fs::directory_iterator("/proc/self/fd")) files.push_back(std::stoi(entry.path().filename()));
+  for (const auto& entry : fs::directory_iterator("/proc/self/fd"))
+    files.push_back(std::stoi(entry.path().filename()));
   const int nothing = open("/dev/null", O_RDWR);
   for (const int file : files) {
     if (file <= STDOUT_FILENO) dup2(nothing, file);
@@ -94,7 +96,8 @@ int Accompany(pid_t rank, int lifeline, const char* ticket_path, const char* scr
     std::fprintf(stderr, "mpifuzz's agent: %s\n", error.what());
   }
   close(lifeline);
-  for (int waits = 0; waits < 500 && !IsDead(rank); ++waits) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  for (int waits = 0; waits < 500 && !IsDead(rank); ++waits)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
   if (owns_scratch) RemoveLeftovers(scratch);
   return 0;
 }

@@ -11,6 +11,10 @@ class Cores {
   // Takes those that this thread may use. With one, or with plenty, it divides nothing.
   explicit Cores(int searches);
 
+  // Under an emulator, two ranks on one core spend their time on switching. With few cores, search and triage
+  // then each have all of them, in turns.
+  bool taken_in_turns() const { return taken_in_turns_; }
+
   int count() const { return CPU_COUNT(&all_); }
   const cpu_set_t& all() const { return all_; }
   const cpu_set_t& for_search() const { return for_search_; }
@@ -18,6 +22,7 @@ class Cores {
 
  private:
   cpu_set_t all_{}, for_search_{}, for_triage_{};
+  bool taken_in_turns_ = false;
 };
 
 // For a thread, 0 being the caller. What it starts afterwards inherits them.

@@ -45,7 +45,8 @@ void ListAddresses(sockaddr_in bound, Ticket& ticket) {
 // False if the caller has hung up.
 bool Hear(Caller& caller) {
   Secret more{};
-  const ssize_t count = recv(caller.channel.socket(), more.data(), more.size() - caller.said.size(), MSG_DONTWAIT);
+  const ssize_t count =
+      recv(caller.channel.socket(), more.data(), more.size() - caller.said.size(), MSG_DONTWAIT);
   if (count > 0) caller.said.append(more.data(), count);
   return count > 0 || (count < 0 && errno == EAGAIN);
 }
@@ -54,8 +55,10 @@ bool Hear(Caller& caller) {
 
 // In the cache, which the hosts share.
 Gate::Gate(int agents, bool beyond_loopback, std::string welcome)
-    : folder_(Job::NewScratch(Resources())), listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)) {
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(beyond_loopback ? INADDR_ANY : INADDR_LOOPBACK)}};
+    : folder_(Job::NewScratch(Resources())),
+      listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)) {
+  sockaddr_in address{.sin_family = AF_INET,
+                      .sin_addr = {htonl(beyond_loopback ? INADDR_ANY : INADDR_LOOPBACK)}};
   socklen_t length = sizeof address;
   auto* const generic = reinterpret_cast<sockaddr*>(&address);
   bool ready = bind(listener_, generic, length) == 0 && listen(listener_, SOMAXCONN) == 0 &&
@@ -64,7 +67,10 @@ Gate::Gate(int agents, bool beyond_loopback, std::string welcome)
     ready = ready && getrandom(secret->data(), secret->size(), 0) == std::ssize(*secret);
   if (ready) {
     ListAddresses(address, ticket_);
-    ready = std::ofstream(ticket_path()).write(reinterpret_cast<const char*>(&ticket_), sizeof ticket_).flush().good();
+    ready = std::ofstream(ticket_path())
+                .write(reinterpret_cast<const char*>(&ticket_), sizeof ticket_)
+                .flush()
+                .good();
   }
   if (!ready) {
     const std::string reason = std::strerror(errno);

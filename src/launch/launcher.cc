@@ -74,7 +74,8 @@ std::string FilledWord(const std::string& word, int ranks, const Strings& hosts)
                        fmt::arg("hosts", fmt::format("{}", fmt::join(hosts, ","))));
   } catch (const fmt::format_error&) {
     throw InputError(fmt::format(
-        "--launcher: {:?} may hold {{ranks}} and {{hosts}}, or be {{program}}; other braces are doubled", word));
+        "--launcher: {:?} may hold {{ranks}} and {{hosts}}, or be {{program}}; other braces are doubled",
+        word));
   }
 }
 
@@ -117,7 +118,8 @@ Launcher::Launcher(const fs::path& wrapper, Placement placement) : placement_(st
                                                 : Kind::kOther;
   version_ = OneLine(version);
   if (kind_ == Kind::kOther && placement_.MayLeaveMachine())
-    throw InputError(fmt::format("mpifuzz does not know how to name hosts to {}; say how with --launcher", path_.string()));
+    throw InputError(fmt::format("mpifuzz does not know how to name hosts to {}; say how with --launcher",
+                                 path_.string()));
 }
 
 Strings Launcher::FilledTemplate(int ranks, const Strings& program) const {

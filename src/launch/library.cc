@@ -102,9 +102,11 @@ void Library::BuildRankProgram(const std::string& shown) {
 
   const fs::path scratch = Job::NewScratch(resources), built = scratch / "rank";
   const Job keeps_scratch(scratch, {});
-  const Finished compiled = Compile({"-std=gnu99", "-O1", "-g", "-w", "-I" + resources.string(),
-                                     resources / "src/mpi/rank.c", resources / "src/mpi/bind_library.c", resources / "src/mpi/describe_library.c", resources / "src/mpi/probe_transport.c", "-o",
-                                     built, resources / "libexecutor.so", "-rdynamic", "-ldl"});
+  const Finished compiled =
+      Compile({"-std=gnu99", "-O1", "-g", "-w", "-I" + resources.string(), resources / "src/mpi/rank.c",
+               resources / "src/mpi/bind_library.c", resources / "src/mpi/describe_library.c",
+               resources / "src/mpi/probe_transport.c", "-o", built, resources / "libexecutor.so",
+               "-rdynamic", "-ldl"});
   if (compiled.status != 0 || !IsProgram(built)) {
     throw SetupError(
         fmt::format("{} cannot compile an MPI program; is it the wrapper of an MPI library, with its headers "

@@ -53,7 +53,8 @@ bool RankRelay::AwaitStart() {
   while (!WaitBriefly(control_->done)) {
     if (driver_.Readable(0)) return false;
   }
-  const std::span states = std::span(control_->ranks).first(std::clamp(control_->world_size.load(), 1, kMaxRanks));
+  const std::span states =
+      std::span(control_->ranks).first(std::clamp(control_->world_size.load(), 1, kMaxRanks));
   state_ = &*std::ranges::max_element(states, {}, [](const RankState& state) { return state.pid.load(); });
   const auto rank = static_cast<int32_t>(state_ - states.data());
   const uint32_t edges = EdgeCountOf(*table_);

@@ -146,7 +146,8 @@ class RemoteLink : public Link {
 
 }  // namespace
 
-std::unique_ptr<Link> StartRemoteRanks(const Target& target, const WorldKind& kind, const Coverage* coverage) {
+std::unique_ptr<Link> StartRemoteRanks(const Target& target, const WorldKind& kind,
+                                       const Coverage* coverage) {
   return std::make_unique<RemoteLink>(target, kind, coverage);
 }
 

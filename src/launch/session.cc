@@ -51,16 +51,15 @@ bool Session::AwaitLaunch() {
   warned_.clear();
   // Some libraries sleep through most of their start. Ranks that keep dying then get successors ahead of
   // time.
-  const size_t spares = !starts_slowly_ || launches_ < 3 || ranks_ > kUsualRanks ? 0
-                        : ranks_ == 1                                                     ? 2
-                                                                                          : 1;
+  const size_t spares = !starts_slowly_ || launches_ < 3 || ranks_ > kUsualRanks ? 0 : ranks_ == 1 ? 2 : 1;
   const auto start_ranks = target_.launcher().placement().IsRelayed() ? StartRemoteRanks : StartLocalRanks;
   while (spares_.size() <= spares) spares_.push_back(start_ranks(target_, kind_, coverage_));
   link_ = std::move(spares_.front());
   spares_.pop_front();
   const Clock::time_point start = Clock::now();
-  const Seconds limit = ((kind_.setup.settings.empty() ? kStartLimit : kStartLimitWithSettings) +
-                         ranks_ * kStartLimitOfRank) * MachineSlowness();
+  const Seconds limit =
+      ((kind_.setup.settings.empty() ? kStartLimit : kStartLimitWithSettings) + ranks_ * kStartLimitOfRank) *
+      MachineSlowness();
   for (int ready = 0; ready < ranks_;) {
     if (link_->AwaitOne()) {
       if (link_->control().world_size != ranks_) {
@@ -106,11 +105,11 @@ void Session::Start() {
     const std::string output = link_->job().Output() + link_->control().harness_error.data();
     Stop();
     if (--tries_left > 0) continue;
-    throw Refused(
-        fmt::format("{} could not start {} rank{}: {}. Is it the launcher that belongs to {}?{}{}",
-                    target_.launcher().path().string(), ranks_, ranks_ == 1 ? "" : "s",
-                    ended ? "the launch ended early" : "no answer came",
-                    target_.library().wrapper().string(), output.empty() ? "" : " It printed:\n", output));
+    throw Refused(fmt::format("{} could not start {} rank{}: {}. Is it the launcher that belongs to {}?{}{}",
+                              target_.launcher().path().string(), ranks_, ranks_ == 1 ? "" : "s",
+                              ended ? "the launch ended early" : "no answer came",
+                              target_.library().wrapper().string(), output.empty() ? "" : " It printed:\n",
+                              output));
   }
   if (!facts_) facts_ = FactsFrom(link_->control().version.data(), link_->control().capabilities);
 }
@@ -143,7 +142,8 @@ Session::Ending Session::Await(Seconds hang_limit) {
   link_->ResetStall();
   uint64_t last_progress = 0;
   const Seconds chance = std::min(hang_limit, std::max(hang_limit * 2 / ranks_, kLeastChance)) *
- MachineSlowness() * (hang_limit >= kLeastLimitForStacks ? target_.Patience(kind_.setup) : 1);
+                         MachineSlowness() *
+                         (hang_limit >= kLeastLimitForStacks ? target_.Patience(kind_.setup) : 1);
   // The first calls make connections and fill pools, which can take as long as the start.
   const Seconds grace = used_ || kind_.setup.route.empty() ? Seconds::zero() : start_time_;
   const auto died = [&](const RankState& state) { return state.busy && IsDead(state); };
@@ -197,8 +197,8 @@ Failure Session::FailureOfEnding(Ending ending) const {
 
 bool Session::ReadReport(size_t from, Failure& failure) {
   const bool stopped = failure.kind == Failure::kCrash;
-  const std::vector<SanitizerReport> reports =
-      SanitizerReportsIn(link_->job().Output(from, stopped ? 16 * Job::kSome : Job::kSome), stopped ? SIZE_MAX : 1);
+  const std::vector<SanitizerReport> reports = SanitizerReportsIn(
+      link_->job().Output(from, stopped ? 16 * Job::kSome : Job::kSome), stopped ? SIZE_MAX : 1);
   auto report = std::ranges::find(reports, false, &SanitizerReport::undefined);
   // UBSan ends the process only in a library that was built to, and then raises no signal.
   if (report == reports.end() && !reports.empty() && failure.signal == 0) --report;

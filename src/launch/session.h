@@ -31,7 +31,11 @@ class Session {
  public:
   Session(const Target& target, WorldKind kind, const Deadline& deadline = Deadline::Never(),
           const Coverage* coverage = nullptr)
-      : target_(target), kind_(std::move(kind)), ranks_(kind_.ranks), deadline_(deadline), coverage_(coverage) {}
+      : target_(target),
+        kind_(std::move(kind)),
+        ranks_(kind_.ranks),
+        deadline_(deadline),
+        coverage_(coverage) {}
   ~Session() { Stop(); }
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -88,7 +92,9 @@ class Session {
   bool ReadReport(size_t from, Failure& failure);
   Ending Await(Seconds hang_limit);
   Failure FailureOfEnding(Ending ending) const;
-  bool IsDead(const RankState& state) const { return link_->IsDead(static_cast<int>(&state - States().data())); }
+  bool IsDead(const RankState& state) const {
+    return link_->IsDead(static_cast<int>(&state - States().data()));
+  }
   std::span<RankState> States() const { return link_->states(); }
 
   const Target& target_;

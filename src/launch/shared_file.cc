@@ -27,7 +27,9 @@ SharedFile::~SharedFile() {
   close(file_);
 }
 
-std::string PathOfOpenFile(int file) { return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(file); }
+std::string PathOfOpenFile(int file) {
+  return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(file);
+}
 
 bool WaitBriefly(sem_t& semaphore) {
   constexpr long kWaitNs = 4'000'000, kSecondNs = 1'000'000'000;

@@ -1,36 +1,29 @@
 #include "src/launch/slowness.h"
 
-#include <unistd.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
-#include <algorithm>
-#include <ctime>
-#include <map>
-#include <string>
+#include <array>
+#include <cstring>
 
 namespace mpifuzz {
 namespace {
 
-int64_t ThreadCpuNs() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
-}
-
-// What a library does: it allocates, follows pointers and now and then calls the kernel.
-int64_t TimeOfSampleNs() {
-  const int64_t start = ThreadCpuNs();
-  std::map<std::string, int> counts;
-  for (int i = 0; i < 2000; ++i) counts[std::to_string(i * 7919 % 701)] += i % 8 == 0 ? getppid() : 1;
-  return ThreadCpuNs() - start;
+// Timing a sample of work would take a busy machine for a slow one.
+bool IsEmulatedByQemu() {
+  std::array<unsigned, 4> words{};
+#ifdef __x86_64__
+  constexpr unsigned kLeafOfHypervisor = 0x40000000;
+  __cpuid(kLeafOfHypervisor, words[0], words[1], words[2], words[3]);
+#endif
+  return std::memcmp(&words[1], "TCGTCGTCGTCG", 3 * sizeof words[0]) == 0;
 }
 
 }  // namespace
 
 int MachineSlowness() {
-  // Three times what a server of 2020 takes.
-  constexpr int64_t kSlowestUsualNs = 900'000, kMost = 30;
-  static const auto kSlowness = static_cast<int>(std::clamp<int64_t>(
-      std::min({TimeOfSampleNs(), TimeOfSampleNs(), TimeOfSampleNs()}) / kSlowestUsualNs, 1, kMost));
+  static const int kSlowness = IsEmulatedByQemu() ? 5 : 1;
   return kSlowness;
 }
 

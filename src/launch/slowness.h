@@ -2,8 +2,7 @@
 
 namespace mpifuzz {
 
-// By how much limits of time must grow on this machine: 1 on real hardware, more under an emulator. Load does
-// not change it.
+// By how much limits of time must grow on this machine: 1, or more under QEMU's emulation.
 int MachineSlowness();
 
 }  // namespace mpifuzz

@@ -25,7 +25,8 @@ std::string ShellWord(const std::string& word) {
 }
 
 std::vector<Profile> ReadProfiles(Strings files) {
-  for (const char* shipped : {"open-mpi.toml", "mpich.toml", "fabrics.toml"}) files.push_back(Resources() / "profiles" / shipped);
+  for (const char* shipped : {"open-mpi.toml", "mpich.toml", "fabrics.toml"})
+    files.push_back(Resources() / "profiles" / shipped);
   std::vector<Profile> profiles;
   std::ranges::transform(files, std::back_inserter(profiles), ReadProfile);
   return profiles;
@@ -92,7 +93,8 @@ Strings Target::HarnessEnv(const Route* route) const {
   Strings env = {"IPATH_NO_BACKTRACE=1"};
   // These patch the allocator, which a sanitizer has replaced.
   if (library_.sanitizers().Any())
-    Append(env, {"UCX_MEM_EVENTS=no", "FI_MR_CACHE_MONITOR=disabled", "FI_MR_CACHE_MAX_COUNT=0", "OMPI_MCA_memory=^patcher"});
+    Append(env, {"UCX_MEM_EVENTS=no", "FI_MR_CACHE_MONITOR=disabled", "FI_MR_CACHE_MAX_COUNT=0",
+                 "OMPI_MCA_memory=^patcher"});
   if (route == nullptr) return env;
   // hwloc's scan of devices, UCX's memory hooks and libfabric's shared receive buffers take most of a start.
   // Only the last two matter to a network, and the hooks only to verbs.

@@ -25,7 +25,8 @@ Strings LinesOf(const std::string& text) {
 
 // Each rank says so on both of its streams.
 bool HasEnded(const Strings& lines) {
-  return std::ranges::count_if(lines, [](const auto& line) { return line.ends_with(MPIFUZZ_PROBE_END); }) >= 4;
+  return std::ranges::count_if(lines, [](const auto& line) { return line.ends_with(MPIFUZZ_PROBE_END); }) >=
+         4;
 }
 
 // False if the kernel does not count TCP's bytes.
@@ -54,7 +55,8 @@ std::string Unstamped(std::string line) {
 std::string ProblemOf(const Route& route, const Strings& lines, Proof& proof) {
   for (const Expression& expected : route.report) {
     const auto said = std::ranges::find_if(lines, [&](const auto& line) { return expected.FoundIn(line); });
-    if (said == lines.end()) return fmt::format("the library chose another way, since it did not report /{}/", expected.text());
+    if (said == lines.end())
+      return fmt::format("the library chose another way, since it did not report /{}/", expected.text());
     proof.library_report.push_back(Unstamped(*said));
   }
   const bool counts_tcp = ReadCounters(lines, proof), took_tcp = proof.tcp_bytes >= proof.bytes / 2;
@@ -95,14 +97,16 @@ Proof Probe(const Target& target, const Route& route, const Deadline& deadline) 
 void RequireDevice(std::string_view asked, const Placement& placement) {
   if (TransportOf(asked) == "ib" && !placement.MayLeaveMachine() && VerbsDevices().empty()) {
     throw Refused(
-        "this machine has no InfiniBand or RoCE device in /sys/class/infiniband; tools/softroce runs a command "
+        "this machine has no InfiniBand or RoCE device in /sys/class/infiniband; tools/softroce runs a "
+        "command "
         "in a guest that has one");
   }
 }
 
 Proof Transports::Prove(const Route& route, const Deadline& deadline) {
   const std::scoped_lock one_at_a_time(proving_);
-  if (const auto known = std::ranges::find(proofs_, route.name, &Proof::route); known != proofs_.end()) return *known;
+  if (const auto known = std::ranges::find(proofs_, route.name, &Proof::route); known != proofs_.end())
+    return *known;
   Proof proof = Probe(target_, route, deadline);
   const std::scoped_lock lock(mutex_);
   return proofs_.emplace_back(std::move(proof));
@@ -126,10 +130,11 @@ std::string Transports::Choose(const std::string& asked) {
   for (const char* transport : {"shm", "tcp", "ib"}) {
     for (const Route* route : tuning.Routes(transport)) others.push_back(route->name);
   }
-  throw Refused(fmt::format(
-      "no way to {} is known for this library, which has: {}. --profile adds one, and --transport native uses "
-      "the site's settings",
-      asked, fmt::join(others, ", ")));
+  throw Refused(
+      fmt::format("no way to {} is known for this library, which has: {}. --profile adds one, and "
+                  "--transport native uses "
+                  "the site's settings",
+                  asked, fmt::join(others, ", ")));
 }
 
 Strings Transports::Adopt(Setup& setup) {

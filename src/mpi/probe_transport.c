@@ -29,7 +29,8 @@ int mpifuzz_probe_transport(void) {
     printf("ranks that share memory: %d\n", sharing);
     mpifuzz_print_traffic("after");
   }
-  /* A launcher passes each stream on by itself. Some libraries hang in MPI_Finalize, so the driver ends us. */
+  /* A launcher passes each stream on by itself. Some libraries hang in MPI_Finalize, so the driver ends us.
+   */
   fputs("\n" MPIFUZZ_PROBE_END "\n", stdout);
   fflush(stdout);
   fputs("\n" MPIFUZZ_PROBE_END "\n", stderr);

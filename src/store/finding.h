@@ -28,7 +28,7 @@ struct Finding {
   std::string remark;    // Why the verdict is not a violation, or what else a reader should know.
   std::string library;
   int ranks = 1;
-  std::string transport;  // Empty unless it needs one.
+  std::string transport;                           // Empty unless it needs one.
   std::vector<std::string> env;                    // NAME=VALUE.
   std::vector<std::vector<std::string>> patterns;  // Traits and settings; the first gives the ID.
   double first_seen_s = 0;

@@ -134,7 +134,9 @@ class Fields {
     knob.percent = ReadBetween("percent", knob.percent, 100);
     RefuseOthers();
     Require(kind == "choice" || kind == "algorithm", "kind", "must be \"choice\" or \"algorithm\"");
-    knob.kind = kind == "algorithm" ? SettingKind::kAlgorithm : is_size ? SettingKind::kSize : SettingKind::kChoice;
+    knob.kind = kind == "algorithm" ? SettingKind::kAlgorithm
+                : is_size           ? SettingKind::kSize
+                                    : SettingKind::kChoice;
     if (is_size) {
       Require(bytes.size() == 2 && knob.multiple_of <= bytes[0] && bytes[0] <= bytes[1] &&
                   bytes[1] <= kMaxLimitBytes && bytes[0] % knob.multiple_of == 0,
@@ -149,8 +151,8 @@ class Fields {
       return IsPlainVariable(Filled(text, is_family ? "name" : "{name}", "0"));
     };
     Require(std::ranges::all_of(knob.env, is_plain), "env", "may hold only letters, digits and _-,.:^");
-    Require(std::ranges::all_of(knob.values, [](const auto& v) { return IsPlainVariable("A=" + v); }), "values",
-            "may hold only letters, digits and _-,.:^");
+    Require(std::ranges::all_of(knob.values, [](const auto& v) { return IsPlainVariable("A=" + v); }),
+            "values", "may hold only letters, digits and _-,.:^");
   }
 
   const toml::table& table_;
@@ -171,12 +173,14 @@ Profile ReadProfile(const std::filesystem::path& file) {
   std::error_code error;
   const size_t bytes = std::filesystem::file_size(file, error);
   if (error || bytes > kMaxProfileBytes)
-    throw InputError(fmt::format("{}: {}", file.string(), error ? error.message() : "a profile is limited to 1 MiB"));
+    throw InputError(
+        fmt::format("{}: {}", file.string(), error ? error.message() : "a profile is limited to 1 MiB"));
   toml::table table;
   try {
     table = toml::parse_file(file.string());
   } catch (const toml::parse_error& broken) {
-    throw InputError(fmt::format("{}:{}: {}", file.string(), broken.source().begin.line, broken.description()));
+    throw InputError(
+        fmt::format("{}:{}: {}", file.string(), broken.source().begin.line, broken.description()));
   }
   Profile profile;
   Fields fields(table, file.string());

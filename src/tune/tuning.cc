@@ -93,7 +93,8 @@ void Tuning::AddKnob(Knob knob, const std::string& name) const {
 }
 
 bool Tuning::Reports(const Strings& names) const {
-  return std::ranges::all_of(names, [&](const std::string& name) { return checked().variables.contains(name); });
+  return std::ranges::all_of(names,
+                             [&](const std::string& name) { return checked().variables.contains(name); });
 }
 
 std::optional<std::string_view> Tuning::PinnedValue(std::string_view name) const {
@@ -137,7 +138,8 @@ Setup Tuning::Draw(const std::string& route, bool for_collectives, uint64_t seed
     const auto is_pinned = [&](const std::string& v) { return PinnedValue(NameOfVariable(v)).has_value(); };
     const uint64_t stream = StableHash(knob.env.back());
     Choices choices(seed, stream, turn);
-    if (!knob.routes.FoundIn(taken != nullptr ? taken->name : "") || std::ranges::any_of(knob.env, is_pinned) ||
+    if (!knob.routes.FoundIn(taken != nullptr ? taken->name : "") ||
+        std::ranges::any_of(knob.env, is_pinned) ||
         (knob.kind == SettingKind::kAlgorithm && !for_collectives) || !choices.Percent(knob.percent))
       continue;
     const auto count = std::ssize(knob.values);
@@ -187,7 +189,8 @@ int64_t Tuning::SmallestFragment(const Setup& setup) const {
     const int64_t bytes = NumberIn(value);
     if (bytes > 0 && (smallest == 0 || bytes < smallest)) smallest = bytes;
   };
-  for (const Setting& setting : setup.settings) note(setting.kind == SettingKind::kSize ? setting.Value() : "");
+  for (const Setting& setting : setup.settings)
+    note(setting.kind == SettingKind::kSize ? setting.Value() : "");
   for (const Route& route : routes_) {
     for (const std::string& limit : route.limits) note(PinnedValue(limit).value_or(""));
   }

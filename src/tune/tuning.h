@@ -49,8 +49,8 @@ class Tuning {
  private:
   struct Checked {
     ControlVariables variables;
-    std::vector<Knob> knobs;                                // One for each setting, with all its values.
-    std::map<std::string, size_t, std::less<>> knob_of;     // By variable.
+    std::vector<Knob> knobs;                                 // One for each setting, with all its values.
+    std::map<std::string, size_t, std::less<>> knob_of;      // By variable.
     std::map<std::string, std::string> spelling_of_lowered;  // Of each variable.
   };
 

@@ -73,7 +73,8 @@ std::optional<Letter> Channel::Receive() const {
   if (!ReceiveAll(socket_, reinterpret_cast<char*>(&header), sizeof header) || header.bytes > kMaxBodyBytes)
     return std::nullopt;
   Letter letter{header.kind, std::string(header.bytes, '\0')};
-  return ReceiveAll(socket_, letter.body.data(), header.bytes) ? std::optional(std::move(letter)) : std::nullopt;
+  return ReceiveAll(socket_, letter.body.data(), header.bytes) ? std::optional(std::move(letter))
+                                                               : std::nullopt;
 }
 
 bool Channel::Readable(int wait_ms) const {

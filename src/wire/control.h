@@ -78,9 +78,9 @@ struct alignas(64) RankState {
 
 // Mapped from a sparse file, so only what is used takes memory. Never constructed: it starts as zeros.
 struct Control {
-  sem_t done;  // Posted by each rank at start-up and after each command.
+  sem_t done;        // Posted by each rank at start-up and after each command.
   int32_t slowness;  // Of the machine: 1, or more under an emulator.
-  bool relayed;  // An agent plays the driver, for this rank alone. `done` is then posted on arrival too.
+  bool relayed;      // An agent plays the driver, for this rank alone. `done` is then posted on arrival too.
   std::atomic<int> world_size;
   std::atomic<int64_t> arrivals;  // At the end of a program, by all ranks since they started.
   Capabilities capabilities;

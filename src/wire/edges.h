@@ -28,8 +28,8 @@ struct EdgeTable {
 
 // A library may write anywhere in its process, so nothing in the table is trusted to be in range.
 inline std::vector<ModuleEdges> ModulesOf(const EdgeTable& table) {
-  std::vector<ModuleEdges> modules(table.modules.begin(),
-                                   table.modules.begin() + std::clamp(table.module_count.load(), 0, kMaxModules));
+  std::vector<ModuleEdges> modules(
+      table.modules.begin(), table.modules.begin() + std::clamp(table.module_count.load(), 0, kMaxModules));
   std::erase_if(modules, [](const ModuleEdges& m) {
     return m.path.back() != 0 || m.first > kMaxEdges || m.count > kMaxEdges - m.first;
   });

@@ -75,6 +75,48 @@ sh_test(
     ],
 )
 
+sh_test(
+    name = "softroce_test",
+    size = "large",
+    srcs = ["softroce_test.sh"],
+    args = [
+        "$(rootpath //:mpifuzz)",
+        "$(rootpath //tools:softroce)",
+    ],
+    data = [
+        "//:mpifuzz",
+        "//corpus",
+        "//tools:softroce",
+        "//tools:softroce_parts",
+    ],
+    env = {"MPI_HOME": MPI_HOME},
+    tags = [
+        "exclusive",
+        "external",
+        "local",
+        "manual",
+        "qemu",
+    ],
+)
+
+sh_test(
+    name = "hosts_test",
+    size = "large",
+    srcs = ["hosts_test.sh"],
+    args = ["$(rootpath //:mpifuzz)"],
+    data = [
+        "//:mpifuzz",
+        "//corpus",
+    ],
+    env = {"MPI_HOME": MPI_HOME},
+    tags = [
+        "exclusive",
+        "local",
+        "manual",
+        "namespaces",
+    ],
+)
+
 [gtest(
     name = name,
     size = "medium",
@@ -91,4 +133,5 @@ sh_test(
     "programs_test",
     "results_test",
     "sanitizers_test",
+    "transports_test",
 ]]

@@ -162,6 +162,18 @@ TEST_F(Hygiene, AKillLeavesOnlyTheResults) {
   EXPECT_THAT(ReadFile(FindingsIn("out").at(0) / "finding.json"), HasSubstr("violation"));
 }
 
+TEST_F(Hygiene, AKillOfARunThroughAgentsOverTcpLeavesNothingAndNothingListened) {
+  Process run = Start(LongRun() + Strings{"--hosts", "localhost", "--transport", "tcp", "--ranks", "2"});
+  ASSERT_TRUE(Eventually([&] {
+    NoteFiles();
+    EXPECT_THAT(Listeners(), testing::Each(testing::Truly(IsLoopback)));
+    return fs::exists("out/stats.json") || !run.Running();
+  }));
+  run.Signal(SIGKILL);
+  EXPECT_TRUE(Exits(128 + SIGKILL, run.Wait()));
+  ExpectNothingLeft();
+}
+
 TEST_F(Hygiene, AKillOfAnAflRunLeavesNoSystemVMemory) {
   Process run = Start(LongRun() + Strings{"--engine", "afl", "--ranks", "1"});
   ASSERT_TRUE(WatchUntilFinding(run)) << run.Wait().err;

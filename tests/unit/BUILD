@@ -23,6 +23,7 @@ gtest(
     size = "medium",
     deps = [
         "//src/case:errors",
+        "//src/case:validate",
         "//src/generate:generator",
         "//src/steer:step_traits",
     ],
@@ -80,5 +81,15 @@ gtest(
         "//src/guide:novelty",
         "//src/launch:sanitizer_report",
         "//src/report:coverage",
+    ],
+)
+
+gtest(
+    name = "setups_test",
+    deps = [
+        "//src/case:errors",
+        "//src/launch:gate",
+        "//src/reduce:drop_settings",
+        "//src/tune:tuning",
     ],
 )

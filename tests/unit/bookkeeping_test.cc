@@ -1,8 +1,6 @@
 // How findings are folded, how the search is steered, and in what order failures are examined.
 #include <gmock/gmock.h>
 
-#include <sstream>
-
 #include "src/campaign/describe.h"
 #include "src/campaign/inbox.h"
 #include "src/campaign/ledger.h"
@@ -12,12 +10,7 @@ namespace {
 
 constexpr Symptom kWrongData{Area::kTransfer, Failure::kMismatch}, kCrash{Area::kTransfer, Failure::kCrash};
 
-Traits Named(const std::string& names) {
-  Traits traits;
-  std::istringstream words(names);
-  for (std::string word; words >> word;) traits.set(TraitBit(word).value_or(kTraitCount));
-  return traits;
-}
+Traits Named(const std::string& names) { return TraitsNamed(names, "test"); }
 
 Pattern Of(const std::string& names, Symptom symptom = kWrongData, uint64_t site = 0) {
   return {.symptom = symptom, .needed = Named(names), .site = site};
@@ -54,6 +47,32 @@ TEST(Folding, AThirdRelativeJoinsTheFirst) {
   EXPECT_EQ(ledger.FindDuplicate(third, third.needed, false), 0);
   ledger.AddPattern(ledger.Add({}), Of("Moves Complex Quad"), true);
   EXPECT_EQ(ledger.FindDuplicate(third, third.needed, true), 0);
+}
+
+Pattern Under(const std::string& text, SettingKind kind) {
+  Pattern pattern = Of("Moves Collective NegativeExtent");
+  pattern.setup.settings = {{text, kind}};
+  return pattern;
+}
+
+TEST(Folding, EachAlgorithmHasItsOwnBugsButEachSizeDoesNot) {
+  const Pattern plain = Of("Moves Collective NegativeExtent"),
+                ring = Under("A=ring", SettingKind::kAlgorithm);
+  EXPECT_EQ(Compare(ring, Under("A=tree", SettingKind::kAlgorithm)), Kinship::kUnrelated);
+  EXPECT_EQ(Compare(plain, ring), Kinship::kUnrelated);
+  EXPECT_NE(FindingId(plain), FindingId(ring));
+  const Pattern small = Under("S=101", SettingKind::kSize), larger = Under("S=205", SettingKind::kSize);
+  EXPECT_EQ(Compare(small, larger), Kinship::kSame);
+  EXPECT_EQ(FindingId(small), FindingId(larger));
+}
+
+TEST(Steering, APatternIsAvoidedOnlyUnderItsSettings) {
+  Ledger ledger(DefaultBreadth());
+  const Pattern ring = Under("A=ring", SettingKind::kAlgorithm);
+  ledger.AddPattern(ledger.Add({}), ring, true);
+  EXPECT_FALSE(ledger.Attribute({.symptom = kWrongData, .traits = ring.needed}, 1));
+  EXPECT_EQ(ledger.Avoided().size(), 0U);
+  EXPECT_EQ(ledger.Avoided(ring.setup).size(), 1U);
 }
 
 // Users' scripts and baselines hold IDs.

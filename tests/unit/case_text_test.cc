@@ -56,6 +56,12 @@ TEST(CaseText, HowAFileWasSavedOrTypedMakesNoDifference) {
                              "f"));
 }
 
+TEST(CaseText, ASetupOpensHoweverItWasTyped) {
+  EXPECT_EQ(PrintCase(ParseCase(
+                "mpifuzz-case 1\r\nSETTING\tA_b=Ring  C=^x,y # why\r\n Transport TCP:Ucx \r\nend", "f")),
+            "mpifuzz-case 1\ntransport tcp:ucx\nsetting A_b=ring C=^x,y\nend\n");
+}
+
 TEST(CaseText, EveryCutIsRefused) {
   const std::string whole = kEveryField;
   for (size_t length = 0; length + 1 < whole.size(); ++length)
@@ -64,6 +70,10 @@ TEST(CaseText, EveryCutIsRefused) {
 
 TEST(CaseText, ErrorsNameTheLineAndTheRule) {
   const std::vector<std::array<std::string, 3>> bad = {
+      {"transport pigeon", "2", "must be shm, tcp or ib"},
+      {"setting LD_PRELOAD=/evil.so", "2", "expected NAME=VALUE"},
+      {"setting", "2", "expected NAME=VALUE"},
+      {"setting A=1\nsetting a=2", "3", "given two values"},
       {"t = vektor count=1", "2", "'vektor' is not a constructor"},
       {"t = vector count=1 stride=1 type=MPI_INT", "2", "blocklength= is missing"},
       {"t = contiguous count=1 count=2 type=MPI_INT", "2", "given twice"},

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "src/case/errors.h"
+#include "src/case/validate.h"
 #include "src/generate/generator.h"
 #include "src/steer/step_traits.h"
 
@@ -40,6 +41,33 @@ TEST(Generate, ReachesEveryTraitConstructorLeafAndOption) {
   std::erase_if(missed, [](const std::string& name) { return name.empty() || name.starts_with("after:"); });
   // These stand for the default, and are never set.
   EXPECT_THAT(missed, testing::ElementsAre("MPI_CHAR", "Plain", "barrier", "put"));
+}
+
+TEST(Generate, MessagesEndOnBothSidesOfALimitInForce) {
+  constexpr int kLimit = 1301;
+  const auto count_near = [](int32_t limit_in_force) {
+    std::array<int, 2> near{};
+    ForCases({.features = SelectFeatures({"send"}, {}), .limits_bytes = {limit_in_force}}, 600,
+             [&](const Case& c) {
+               const auto* first = c.steps.empty() ? nullptr : std::get_if<Transfer>(c.steps.data());
+               const int64_t beyond = first == nullptr ? -kLimit : BytesOf(c.types, first->from) - kLimit;
+               if (std::abs(beyond) < 100) ++near[beyond > 0 ? 1 : 0];
+             });
+    return near;
+  };
+  EXPECT_GT(count_near(kLimit)[0], 15 + count_near(0)[0]);
+  EXPECT_GT(count_near(kLimit)[1], count_near(0)[1]);
+}
+
+TEST(Generate, ConnectionsOpenWithAllPairs) {
+  Case c;
+  for (int i = 0; i < 50; ++i) {
+    Generator({.features = SelectFeatures({"connect", "messages"}, {}), .theme = Theme::kConnect})
+        .Generate(i, 4, c);
+    ASSERT_TRUE(IsMark(c.steps.at(0), Mark::kInit));
+    EXPECT_EQ(std::get<Messages>(c.steps.at(1)).traffic, Traffic::kAllPairs);
+    EXPECT_FALSE(Validate(c));
+  }
 }
 
 TEST(Generate, ACaseDependsOnlyOnItsSeedAndNumber) {
