@@ -13,6 +13,9 @@ constexpr const char* kNoGpuVariable = "MPIFUZZ_NO_GPU";
 // Set where ranks may be on other hosts, which must reach the listeners.
 constexpr const char* kOtherHostsVariable = "MPIFUZZ_OTHER_HOSTS";
 
+// Set for a keeper whose launch has agents. They need a moment to tell how their ranks died.
+constexpr const char* kLingerVariable = "MPIFUZZ_LINGER";
+
 // Set for a program whose ranks must take turns on a core, though its library would spin. Its value is the
 // slowness of the machine.
 constexpr const char* kShareCoresVariable = "MPIFUZZ_SHARE_CORES";

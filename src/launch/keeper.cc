@@ -80,6 +80,9 @@ int main(int argc, char** argv) {
   const int signals = signalfd(-1, &handled, SFD_CLOEXEC);
 
   const int status = WaitForEnd(argc > 2 ? Start(argv + 2) : -1, signals);
+  constexpr int kLingerMs = 300;
+  pollfd lifeline{STDIN_FILENO, POLLIN, 0};
+  if (std::getenv(mpifuzz::kLingerVariable) != nullptr) poll(&lifeline, 1, kLingerMs);
   KillDescendants();
   mpifuzz::RemoveLeftovers(argv[1]);
   return status;

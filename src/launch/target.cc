@@ -142,6 +142,7 @@ std::unique_ptr<Launch> Target::Start(int ranks, const Strings& program, const S
   Strings command = {"/usr/bin/env", preload};
   Append(command, launcher_.Command(ranks, rank));
   Append(env, launcher_.Env());
+  if (gate != nullptr) env.push_back(fmt::format("{}=1", kLingerVariable));
   return std::make_unique<Launch>(scratch, command, env, std::move(gate));
 }
 

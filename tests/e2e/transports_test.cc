@@ -34,7 +34,7 @@ TEST_F(Transports, TcpIsProvedAndOpensWithAllPairs) {
   EXPECT_THAT(proof["library_report"].dump(), ContainsRegex("tcp|nemesis|sock"));
   EXPECT_GE(proof["tcp_bytes"], proof["bytes"]);
   EXPECT_GE(stats["transfers"], 2 * 3 * 2);
-  EXPECT_EQ(stats["restarts"], 2);
+  EXPECT_EQ(stats["restarts"], 1);
 }
 
 TEST_F(Transports, ASilentFallbackIsNoProof) {
