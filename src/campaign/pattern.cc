@@ -206,9 +206,13 @@ std::vector<std::string> Pattern::Names() const {
 Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& minimal) {
   const Kinship kinship = KinshipOfSteps(known, found, minimal);
   const bool same_site = known.site != 0 && known.site == found.site;
-  if (same_site || (known.setup.Includes(found.setup) && found.setup.Includes(known.setup))) return kinship;
-  // Each algorithm is code of its own. Other settings and routes may only cut the data in another place.
+  if (same_site) return kinship;
+  // Each algorithm is a little code of its own.
   if (AlgorithmsOf(known) != AlgorithmsOf(found)) return Kinship::kUnrelated;
+  if (!AlgorithmsOf(known).empty())
+    return Conditions(known) == Conditions(found) ? Kinship::kSame : std::max(kinship, Kinship::kRelated);
+  if (known.setup.Includes(found.setup) && found.setup.Includes(known.setup)) return kinship;
+  // Other settings and routes may only cut the data in another place.
   return kinship == Kinship::kSame ? Kinship::kRelated : std::min(kinship, Kinship::kDistant);
 }
 

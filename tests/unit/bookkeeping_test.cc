@@ -60,6 +60,9 @@ TEST(Folding, EachAlgorithmHasItsOwnBugsButEachSizeDoesNot) {
                 ring = Under("A=ring", SettingKind::kAlgorithm);
   EXPECT_EQ(Compare(ring, Under("A=tree", SettingKind::kAlgorithm)), Kinship::kUnrelated);
   EXPECT_EQ(Compare(plain, ring), Kinship::kUnrelated);
+  Pattern crash = ring;
+  crash.symptom = kCrash;
+  EXPECT_EQ(Compare(ring, crash), Kinship::kSame);
   EXPECT_NE(FindingId(plain), FindingId(ring));
   const Pattern small = Under("S=101", SettingKind::kSize), larger = Under("S=205", SettingKind::kSize);
   EXPECT_EQ(Compare(small, larger), Kinship::kSame);
