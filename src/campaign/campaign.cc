@@ -78,8 +78,7 @@ class Campaign {
         options_(Routed(std::move(options), target, transports_)),
         observer_(observer),
         facts_(search_runners_.emplace_back(target, search_end_, &coverage_)
-                   .World({std::max(options_.search.ranks, options_.search.least_ranks), false,
-                           options_.search.setup})
+                   .World(options_.search.FirstWorld())
                    .Facts()),
         out_(options_.out.empty() ? OutDir::DefaultFor(facts_.name) : options_.out, facts_.name),
         breadth_(Generation(), options_.search.ranks, options_.search.least_ranks) {

@@ -169,12 +169,21 @@ Kinship KinshipOfSteps(const Pattern& known, const Pattern& found, const Traits&
                                             : Kinship::kUnrelated;
 }
 
-std::set<std::string_view> AlgorithmsOf(const Pattern& pattern) {
-  std::set<std::string_view> algorithms;
+std::set<std::string_view> SettingsOf(const Pattern& pattern, SettingKind kind) {
+  std::set<std::string_view> settings;
   for (const Setting& setting : pattern.setup.settings) {
-    if (setting.kind == SettingKind::kAlgorithm) algorithms.insert(setting.Essence());
+    if (setting.kind == kind) settings.insert(setting.Essence());
   }
-  return algorithms;
+  return settings;
+}
+
+// Any limit on any route can put the end of a fragment inside an element of any wide type.
+bool NeedSameCut(const Pattern& a, const Pattern& b) {
+  const Traits telling =
+      Traits(TraitsOfSort(Sort::kCondition)).set(Bit(Trait::kMixed)).set(Bit(Trait::kPackedMessage)) |
+      TraitsOfSort(Sort::kOption);
+  return !SettingsOf(a, SettingKind::kSize).empty() && !SettingsOf(b, SettingKind::kSize).empty() &&
+         a.symptom == b.symptom && (a.needed & telling) == (b.needed & telling);
 }
 
 }  // namespace
@@ -208,9 +217,11 @@ Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& mini
   const bool same_site = known.site != 0 && known.site == found.site;
   if (same_site) return kinship;
   // Each algorithm is a little code of its own.
-  if (AlgorithmsOf(known) != AlgorithmsOf(found)) return Kinship::kUnrelated;
-  if (!AlgorithmsOf(known).empty())
+  const std::set algorithms = SettingsOf(known, SettingKind::kAlgorithm);
+  if (algorithms != SettingsOf(found, SettingKind::kAlgorithm)) return Kinship::kUnrelated;
+  if (!algorithms.empty())
     return Conditions(known) == Conditions(found) ? Kinship::kSame : std::max(kinship, Kinship::kRelated);
+  if (NeedSameCut(known, found)) return Kinship::kSame;
   if (known.setup.Includes(found.setup) && found.setup.Includes(known.setup)) return kinship;
   // Other settings and routes may only cut the data in another place.
   return kinship == Kinship::kSame ? Kinship::kRelated : std::min(kinship, Kinship::kDistant);

@@ -5,6 +5,8 @@ namespace mpifuzz {
 std::string Rotation::NextRoute(Choices& choices, const Deadline& deadline) {
   // The first way to a transport is the one that most users take.
   constexpr size_t kWeightOfFirst = 3;
+  // Nobody depends on any one of them, so one that is stuck must not take a short run's time.
+  constexpr Seconds kProofLimit{6};
   for (const std::string& asked : std::exchange(asked_, {})) {
     size_t weight = kWeightOfFirst;
     for (const Route* route : tuning_.Routes(asked)) {
@@ -14,7 +16,7 @@ std::string Rotation::NextRoute(Choices& choices, const Deadline& deadline) {
   while (!routes_.empty()) {
     const Route* const route = choices.From(routes_);
     std::string name = transports_.NameInSetup(*route);
-    if (transports_.Prove(*route, deadline).problem.empty() || name == main_route_) return name;
+    if (transports_.Prove(*route, kProofLimit, deadline).problem.empty() || name == main_route_) return name;
     std::erase(routes_, route);
   }
   return main_route_;

@@ -91,14 +91,11 @@ Schedule::Schedule(const GeneratorOptions& options, int ranks, double guided_sha
   if (allowed.Has(Feature::kSettings)) AddTunedLanes(lanes);
   for (Lane& lane : lanes) {
     lane.tuned |= options.features.forced.Has(Feature::kSettings);
-    const int wanted = ranks != 0 ? ranks : lane.ranks[0] < least_ranks ? least_ranks : 0;
-    if (wanted != 0) {
-      lane.ranks = {wanted};
-      lane.batch_cases = std::max(1, lane.batch_cases / (wanted > 2   ? wanted * wanted / 4
-                                                         : ranks == 0 ? 4
-                                                                      : 1));
-      lane.keeps_ranks = true;
-    }
+    // A case on more ranks takes longer, and a turn should not.
+    const int slower = ranks > 2 ? ranks * ranks / 4 : ranks == 0 && lane.ranks[0] < least_ranks ? 4 : 1;
+    lane.batch_cases = std::max(1, lane.batch_cases / slower);
+    lane.keeps_ranks |= ranks != 0;
+    if (ranks != 0) lane.ranks = {ranks};
     for (int& one : lane.ranks) one = std::max(one, least_ranks);
     const auto same = std::ranges::find_if(lanes_, [&](const Lane& other) {
       return other.theme == lane.theme && other.ranks == lane.ranks && other.tuned == lane.tuned;

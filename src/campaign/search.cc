@@ -4,7 +4,6 @@
 
 #include "src/case/errors.h"
 #include "src/generate/generator.h"
-#include "src/launch/slowness.h"
 #include "src/model/append.h"
 #include "src/steer/step_traits.h"
 #include "src/wire/case_codec.h"
@@ -23,7 +22,6 @@ constexpr double kShareOfSlowSeeds = 0.02, kSlowSeedWait = 60;
 
 // A tuned turn lasts this long, and at least so many times as long as its launch.
 constexpr double kLeastStayS = 0.3, kStaysOfLaunch = 2;
-constexpr Seconds kCostlyStart{1};
 
 int RanksOfTurn(const Lane& lane) { return lane.ranks[(lane.turns - 1) % lane.ranks.size()]; }
 
@@ -84,10 +82,9 @@ void Search::Run(const std::function<bool()>& help) {
   const double share_of_helping =
       options_.cores.taken_in_turns() ? kShareOfTriageInTurns : kMostShareOfHelping / slowness;
   schedule_.PostponeSlowLanes(slowness);
-  const int first_ranks = std::max(options_.ranks, options_.least_ranks);
-  const Seconds start_time = runner_.World({first_ranks, false, options_.setup}).start_time();
-  const bool restarts_are_costly = !options_.cases && start_time > kCostlyStart;
-  if (restarts_are_costly) schedule_.PostponeLaunches(first_ranks, start_time.count());
+  if (restarts_are_costly_)
+    schedule_.PostponeLaunches(options_.FirstWorld().ranks,
+                               runner_.World(options_.FirstWorld()).start_time().count());
   try {
     for (const Case& seed : options_.seeds) RunSeed(seed);
     auto slow_seed = options_.slow_seeds.begin();
@@ -111,10 +108,7 @@ void Search::Run(const std::function<bool()>& help) {
       }
       ++lane.turns;
       const int64_t kept_before = guided_.stats().corpus;
-      first = lane.tuned ? TakeTunedTurn(lane, first, end) : TakeTurn(lane, options_.setup, first, end);
-      // Lanes share their ranks, and the one that loses them is to pay for the next.
-      if (restarts_are_costly && IsEveryday(lane.theme) && lane.keeps_ranks && !lane.tuned)
-        runner_.World({RanksOfTurn(lane), false, options_.setup}).Start();
+      first = TakeTurn(lane, first, end);
       schedule_.Charge(lane, TimeSpent() - started_s, guided_.stats().corpus - kept_before);
     }
   } catch (const TimeUp&) {
@@ -151,26 +145,41 @@ void Search::RestartIfDistrusted(int64_t next_case) {
   runner_.StopAll();
 }
 
-int64_t Search::TakeTunedTurn(const Lane& lane, int64_t first, int64_t end) {
-  const Setup setup = rotation_.Next(lane, runner_.deadline());
-  const bool stays = lane.theme != Theme::kConnect;
-  const double started_s = TimeSpent();
-  ++setups_;
+int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end) {
+  const WorldKind world{RanksOfTurn(lane), false,
+                        lane.tuned ? rotation_.Next(lane, runner_.deadline()) : options_.setup};
+  setups_ += lane.tuned ? 1 : 0;
   try {
-    if (stays && runner_.Run(PlainMessages(RanksOfTurn(lane), setup), kConfirmHangLimit))
-      throw Refused("plain messages fail");
-    const double until_s = TimeSpent() + std::max(kLeastStayS, kStaysOfLaunch * (TimeSpent() - started_s));
+    const double until_s = lane.tuned && lane.theme != Theme::kConnect ? MoveInto(world) : 0;
     do {
-      first = TakeTurn(lane, setup, first, end);
-    } while (stays && first < end && TimeSpent() < until_s);
+      first = RunCases(lane, world, first, end);
+    } while (first < end && TimeSpent() < until_s);
+    // Lanes share their ranks, and the one that loses them is to pay for the next.
+    if (restarts_are_costly_ && IsEveryday(lane.theme) && lane.keeps_ranks && !lane.tuned)
+      runner_.World(world).Start();
   } catch (const Refused&) {
+    // A network may have no room for so many ranks.
+    if (world.setup.empty() || world == options_.FirstWorld()) throw;
     ++refused_setups_;
     // So that a run of so many cases ends, even if every setup is refused.
     first = std::min(first + 1, end);
     if (options_.cases) inbox_.ReleaseAndWait();
   }
-  if (setup != options_.setup) runner_.Retire(setup);
+  if (world.setup != options_.setup) {
+    runner_.Retire(world.setup);
+  } else if (!lane.keeps_ranks || world.ranks > std::max(kUsualRanks, options_.ranks)) {
+    runner_.Restart(world);
+  }
   return first;
+}
+
+// Starts its ranks, and gives the time until which to stay.
+double Search::MoveInto(const WorldKind& world) {
+  const double started_s = TimeSpent();
+  if (!world.setup.empty() && world.setup != options_.setup &&
+      runner_.Run(PlainMessages(world.ranks, world.setup), kConfirmHangLimit))
+    throw Refused("plain messages fail");
+  return TimeSpent() + std::max(kLeastStayS, kStaysOfLaunch * (TimeSpent() - started_s));
 }
 
 GeneratorOptions Search::GenerationFor(const Lane& lane, const Setup& setup) const {
@@ -190,15 +199,15 @@ GeneratorOptions Search::GenerationFor(const Lane& lane, const Setup& setup) con
   return generation;
 }
 
-int64_t Search::TakeTurn(const Lane& lane, const Setup& setup, int64_t first, int64_t end) {
+int64_t Search::RunCases(const Lane& lane, const WorldKind& world, int64_t first, int64_t end) {
   runner_.deadline().ThrowIfPassed();
   RestartIfDistrusted(first);
   const bool is_early = lane.turns <= kEarlyTurns && lane.keeps_ranks;
   end = first + std::min<int64_t>(end - first,
                                   is_early ? std::min(kShortBatchCases, lane.batch_cases) : lane.batch_cases);
-  const int ranks = RanksOfTurn(lane);
+  const auto& [ranks, threads, setup] = world;
   const auto recipe = std::make_shared<Recipe>(
-      Recipe{GenerationFor(lane, setup), runner_.target().tuning().Excluded(setup), {ranks, false, setup}});
+      Recipe{GenerationFor(lane, setup), runner_.target().tuning().Excluded(setup), world});
   Append(recipe->avoided, inbox_.Suspects());
   Append(recipe->avoided, ledger_.Avoided(setup));
   recipe->avoided.resize(std::min<size_t>(recipe->avoided.size(), kMaxAvoided));
@@ -223,8 +232,6 @@ int64_t Search::TakeTurn(const Lane& lane, const Setup& setup, int64_t first, in
   ledger_.Earn(options_.cases ? effort : EffortOf(Seconds(Now() - started_s)));
   effort_ += effort;
   Publish(end - first);
-  if (!lane.tuned && (!lane.keeps_ranks || (lane.theme == Theme::kConnect && ranks > kUsualRanks)))
-    runner_.Restart(recipe->world);
   if (options_.cases) inbox_.ReleaseAndWait();
   return end;
 }

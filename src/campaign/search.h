@@ -9,6 +9,7 @@
 #include "src/campaign/rotation.h"
 #include "src/campaign/runner.h"
 #include "src/campaign/schedule.h"
+#include "src/launch/slowness.h"
 
 namespace mpifuzz {
 
@@ -24,6 +25,8 @@ struct SearchOptions {
   GuidanceOptions guidance;
   int64_t first_case = 0;
   Cores cores{1};
+
+  WorldKind FirstWorld() const { return {std::max(ranks, least_ranks), false, setup}; }
 };
 
 struct SearchProgress {
@@ -61,9 +64,11 @@ class Search {
   void RunSeed(const Case& seed);
   void RunAlone(const Case& c);
   // These give the first case that did not run.
-  int64_t TakeTunedTurn(const Lane& lane, int64_t first, int64_t end);
-  int64_t TakeTurn(const Lane& lane, const Setup& setup, int64_t first, int64_t end);
+  int64_t TakeTurn(const Lane& lane, int64_t first, int64_t end);
+  int64_t RunCases(const Lane& lane, const WorldKind& world, int64_t first, int64_t end);
   int64_t RunBatch(const std::shared_ptr<const Recipe>& recipe, int64_t first, int64_t end);
+
+  double MoveInto(const WorldKind& world);
   GeneratorOptions GenerationFor(const Lane& lane, const Setup& setup) const;
   double TimeSpent() const;
   void RestartIfDistrusted(int64_t next_case);
@@ -74,6 +79,7 @@ class Search {
   double Now() const { return Seconds(Clock::now() - start_).count(); }
 
   const SearchOptions options_;
+  const bool restarts_are_costly_ = !options_.cases && MachineSlowness() > 1;
   Schedule schedule_;
   Rotation rotation_;
   Runner& runner_;

@@ -245,6 +245,7 @@ library(
 library(
     name = "transports",
     deps = [
+        ":confine_protocol",
         ":slowness",
         ":target",
         "//src/case:errors",

@@ -122,8 +122,8 @@ std::unique_ptr<Launch> Target::Start(int ranks, const Strings& program, const S
   if (setup.route.empty()) Append(env, EnvOf(RouteOf(setup)));
   if (placement.MayLeaveMachine()) env.push_back(fmt::format("{}=1", kOtherHostsVariable));
   // Whatever the launcher, since Open MPI's ranks make these files even when another's starts them.
-  for (const char* btl : {"vader", "sm"})
-    env.push_back(fmt::format("OMPI_MCA_btl_{}_backing_directory={}", btl, scratch.string()));
+  for (const char* component : {"btl_vader", "btl_sm", "osc_rdma", "osc_sm", "osc_ucx"})
+    env.push_back(fmt::format("OMPI_MCA_{}_backing_directory={}", component, scratch.string()));
 
   Strings rank = {"/usr/bin/env"};
   if (gate != nullptr) {

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "src/case/errors.h"
+#include "src/launch/confine_protocol.h"
 #include "src/launch/slowness.h"
 #include "src/model/append.h"
 #include "src/mpi/binding.h"
@@ -13,7 +14,6 @@
 namespace mpifuzz {
 namespace {
 
-constexpr Seconds kProbeLimit{20};
 constexpr size_t kMostOutputBytes = 4 << 20, kLongestLine = 400, kShownBytes = 1500;
 
 Strings LinesOf(const std::string& text) {
@@ -68,8 +68,8 @@ std::string ProblemOf(const Route& route, const Strings& lines, Proof& proof) {
   return "";
 }
 
-Proof Probe(const Target& target, const Route& route, const Deadline& deadline) {
-  Strings program = {"/usr/bin/env"};
+Proof Probe(const Target& target, const Route& route, Seconds limit, const Deadline& deadline) {
+  Strings program = {"/usr/bin/env", fmt::format("{}={}", kShareCoresVariable, MachineSlowness())};
   Append(program, route.report_env);
   Append(program, {target.library().rank_program(), "--probe"});
   const std::unique_ptr<Launch> job = target.Start(2, program, {.route = route.name});
@@ -84,7 +84,7 @@ Proof Probe(const Target& target, const Route& route, const Deadline& deadline) 
       proof.problem = ProblemOf(route, lines, proof);
       return proof;
     }
-    if (!died && Clock::now() - start < kProbeLimit * MachineSlowness()) continue;
+    if (!died && Clock::now() - start < limit * MachineSlowness()) continue;
     proof.problem = fmt::format("two ranks {} before they had exchanged their messages. They printed:\n{}",
                                 died ? "ended" : "got stuck",
                                 output.substr(output.size() - std::min(output.size(), kShownBytes)));
@@ -103,11 +103,11 @@ void RequireDevice(std::string_view asked, const Placement& placement) {
   }
 }
 
-Proof Transports::Prove(const Route& route, const Deadline& deadline) {
+Proof Transports::Prove(const Route& route, Seconds limit, const Deadline& deadline) {
   const std::scoped_lock one_at_a_time(proving_);
   if (const auto known = std::ranges::find(proofs_, route.name, &Proof::route); known != proofs_.end())
     return *known;
-  Proof proof = Probe(target_, route, deadline);
+  Proof proof = Probe(target_, route, limit, deadline);
   const std::scoped_lock lock(mutex_);
   return proofs_.emplace_back(std::move(proof));
 }

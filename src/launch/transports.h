@@ -19,7 +19,7 @@ class Transports {
   explicit Transports(const Target& target) : target_(target) {}
 
   // Takes a launch, the first time.
-  Proof Prove(const Route& route, const Deadline& deadline = Deadline::Never());
+  Proof Prove(const Route& route, Seconds limit = Seconds(30), const Deadline& deadline = Deadline::Never());
 
   // The first route that holds, of a transport or of that name, as a Setup names it. Throws Refused with
   // the reasons if none does.

@@ -1,8 +1,8 @@
 /* Sends messages between two ranks, and prints what the system counted meanwhile. Compiled against the user's
  * mpi.h. The PMPI names keep a preloaded layer out of it. */
 #include <mpi.h>
+#include <poll.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "src/mpi/binding.h"
 
@@ -34,5 +34,5 @@ int mpifuzz_probe_transport(void) {
   fputs("\n" MPIFUZZ_PROBE_END "\n", stdout);
   fflush(stdout);
   fputs("\n" MPIFUZZ_PROBE_END "\n", stderr);
-  for (int flag = 0;; usleep(1000)) PMPI_Iprobe(MPI_ANY_SOURCE, 1, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
+  for (int flag = 0;; poll(NULL, 0, 1)) PMPI_Iprobe(MPI_ANY_SOURCE, 1, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
 }

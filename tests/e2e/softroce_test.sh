@@ -7,6 +7,7 @@ cd "$TEST_TMPDIR"
 export XDG_CACHE_HOME=$PWD/cache
 
 status=0
+# shellcheck disable=SC2016  # For the shell in the guest.
 "$softroce" sh -c 'echo "$1" >written; exit 7' - 'two words' || status=$?
 ((status == 7))
 [[ $(<written) == 'two words' ]]

@@ -66,6 +66,7 @@ TEST(Folding, EachAlgorithmHasItsOwnBugsButEachSizeDoesNot) {
   EXPECT_NE(FindingId(plain), FindingId(ring));
   const Pattern small = Under("S=101", SettingKind::kSize), larger = Under("S=205", SettingKind::kSize);
   EXPECT_EQ(Compare(small, larger), Kinship::kSame);
+  EXPECT_EQ(Compare(small, Under("OTHER=300", SettingKind::kSize)), Kinship::kSame);
   EXPECT_EQ(FindingId(small), FindingId(larger));
 }
 
