@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::chrono::milliseconds kPulseInterval{20};
 constexpr int kWaitMs = 4;
-constexpr off_t kMostOutputBytes = 1 << 20;
+constexpr off_t kMostRelayedBytes = 1 << 20;
 
 }  // namespace
 
@@ -113,7 +113,7 @@ void RankRelay::Measure() {
 void RankRelay::Report() {
   Measure();
   News news;
-  news.output.resize(std::min(lseek(output_, 0, SEEK_END), kMostOutputBytes));
+  news.output.resize(std::min(lseek(output_, 0, SEEK_END), kMostRelayedBytes));
   news.output.resize(std::max<ssize_t>(pread(output_, news.output.data(), news.output.size(), 0), 0));
   [[maybe_unused]] const int ignored = news.output.empty() ? 0 : ftruncate(output_, 0);
   if (std::memcmp(reported_edges_.data(), table_->reached.data(), reported_edges_.size()) != 0) {

@@ -34,5 +34,6 @@ int mpifuzz_probe_transport(void) {
   fputs("\n" MPIFUZZ_PROBE_END "\n", stdout);
   fflush(stdout);
   fputs("\n" MPIFUZZ_PROBE_END "\n", stderr);
-  for (int flag = 0;; poll(NULL, 0, 1)) PMPI_Iprobe(MPI_ANY_SOURCE, 1, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
+  for (int flag = 0;; poll(NULL, 0, 1))
+    PMPI_Iprobe(MPI_ANY_SOURCE, 1, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
 }

@@ -9,9 +9,9 @@ namespace {
 using enum Function;
 
 // Each round has a window of its own, so the rank touches that memory only while there is none.
-class Part : public OperationPart {
+class OneSidedPart : public OperationPart {
  public:
-  Part(ProgramState& state, const OneSided& step, Requests& requests)
+  OneSidedPart(ProgramState& state, const OneSided& step, Requests& requests)
       : OperationPart(state, step, requests), step_(step) {}
 
   void Open() override {
@@ -191,7 +191,7 @@ class Part : public OperationPart {
 }  // namespace
 
 std::unique_ptr<OperationPart> OneSidedPart(ProgramState& state, const OneSided& step, Requests& requests) {
-  return std::make_unique<Part>(state, step, requests);
+  return std::make_unique<OneSidedPart>(state, step, requests);
 }
 
 }  // namespace mpifuzz

@@ -21,7 +21,7 @@ Strings Fuzz(const std::string& out, const std::string& seed = "7") {
          Only("pack,send,query,vector,indexed_block");
 }
 
-Json StatsOf(const fs::path& out) { return Json::parse(ReadFile(out / "stats.json")); }
+Json StatsIn(const fs::path& out) { return Json::parse(ReadFile(out / "stats.json")); }
 
 std::map<std::string, std::string> CasesById(const fs::path& out) {
   std::map<std::string, std::string> cases;
@@ -65,18 +65,18 @@ TEST_F(Results, RepeatWithTheSameSeedAndCases) {
     ASSERT_TRUE(Exits(1, Execute(Fuzz(out) + Planting("gap_write,extent,abort"))));
   EXPECT_GE(CasesById("first").size(), 3U);
   EXPECT_EQ(CasesById("first"), CasesById("second"));
-  EXPECT_EQ(StatsOf("first").at("calls"), StatsOf("second").at("calls"));
+  EXPECT_EQ(StatsIn("first").at("calls"), StatsIn("second").at("calls"));
 }
 
 TEST_F(Results, DifferWithAnotherSeed) {
   for (const char* seed : {"1", "2"})
     ASSERT_TRUE(Exits(0, Execute(Fuzz(seed, seed) + Strings{"--ranks", "1"})));
-  EXPECT_NE(StatsOf("1").at("calls"), StatsOf("2").at("calls"));
+  EXPECT_NE(StatsIn("1").at("calls"), StatsIn("2").at("calls"));
 }
 
 TEST_F(Results, IncludeStatistics) {
   ASSERT_TRUE(Exits(0, Execute(Fuzz("out"))));
-  const Json stats = StatsOf("out");
+  const Json stats = StatsIn("out");
   EXPECT_EQ(stats.at("cases"), 300);
   EXPECT_EQ(stats.at("restarts"), 0);
   for (const char* key : {"datatypes", "transfers", "payload_bytes", "cpu_s", "wall_s"})
@@ -89,7 +89,7 @@ TEST_F(Results, IncludeStatistics) {
 
 TEST_F(Results, OfAnotherLibraryAreLeftAlone) {
   ASSERT_TRUE(Exits(1, Execute(Fuzz("out") + Strings{"--ranks", "1"} + Planting("extent"))));
-  Json stats = StatsOf("out");
+  Json stats = StatsIn("out");
   stats["library"] = "Another MPI 1.0";
   WriteFile("out/stats.json", stats.dump());
   const auto before = FilesIn("out");

@@ -14,7 +14,7 @@ using testing::Not;
 using Transports = EndToEnd;
 using Hosts = EndToEnd;
 
-Result Fuzz(const std::string& features, int cases, const Strings& options) {
+Result FuzzCases(const std::string& features, int cases, const Strings& options) {
   return Execute(OnLibrary("fuzz", {"--out", "out", "--seed", "1", "--cases", std::to_string(cases)}) +
                  Only(features) + options);
 }
@@ -28,7 +28,7 @@ void WritePair(const std::string& lines) {
 }
 
 TEST_F(Transports, TcpIsProvedAndOpensWithAllPairs) {
-  EXPECT_TRUE(Exits(0, Fuzz("connect,messages,contiguous", 2, {"--transport", "TCP", "--ranks", "3"})));
+  EXPECT_TRUE(Exits(0, FuzzCases("connect,messages,contiguous", 2, {"--transport", "TCP", "--ranks", "3"})));
   const Json stats = JsonIn("out/stats.json"), proof = stats["transport_proof"].at(0);
   EXPECT_EQ(stats["transport"], "tcp");
   EXPECT_THAT(proof["library_report"].dump(), ContainsRegex("tcp|nemesis|sock"));
@@ -45,7 +45,7 @@ TEST_F(Transports, ASilentFallbackIsNoProof) {
   for (const auto& [name, reason] : {std::pair("tcp:unsaid", "did not report /by carrier pigeon/"),
                                      {"tcp:uncounted", "TCP carried"},
                                      {"tcp:unknown", "no way to tcp:unknown"}}) {
-    const Result result = Fuzz("send", 1, {"--profile", "site.toml", "--transport", name});
+    const Result result = FuzzCases("send", 1, {"--profile", "site.toml", "--transport", name});
     EXPECT_TRUE(Exits(125, result));
     EXPECT_THAT(result.err, HasSubstr(reason));
   }
@@ -54,7 +54,7 @@ TEST_F(Transports, ASilentFallbackIsNoProof) {
 
 TEST_F(Transports, InfinibandNeedsADevice) {
   const bool has_device = fs::exists("/sys/class/infiniband") && !fs::is_empty("/sys/class/infiniband");
-  const Result result = Fuzz("send,contiguous", 1, {"--transport", "ib"});
+  const Result result = FuzzCases("send,contiguous", 1, {"--transport", "ib"});
   EXPECT_TRUE(Exits(has_device ? 0 : 125, result));
   EXPECT_THAT(has_device ? ReadFile("out/stats.json") : result.err,
               HasSubstr(has_device ? "device_packets" : "no InfiniBand"));
@@ -66,8 +66,8 @@ TEST_F(Transports, AFindingKeepsOnlyTheSettingThatItNeeds) {
             "[[setting]]\nenv = ['FAULT={}']\nvalues = ['none', 'gap_write']\npercent = 100\n"
             "[[setting]]\nenv = ['IDLE={}']\nbytes = [100, 200]\npercent = 100\n");
   const Strings layer = {"--env", Planting("")[1]}, site = layer + Strings{"--profile", "site.toml"};
-  EXPECT_TRUE(Exits(
-      1, Fuzz("settings,pack,vector", 12'000, site + Strings{"--transport", "self", "--payload", "40"})));
+  EXPECT_TRUE(Exits(1, FuzzCases("settings,pack,vector", 12'000,
+                                 site + Strings{"--transport", "self", "--payload", "40"})));
   ASSERT_EQ(FindingsIn("out").size(), 1U);
   const fs::path finding = FindingsIn("out")[0];
   const Json json = JsonIn(finding / "finding.json");
@@ -94,8 +94,8 @@ const Strings kThroughAgents = {"--hosts", "localhost"};
 
 TEST_F(Hosts, AgentsChangeNoCaseAndNoCount) {
   const auto counts = [](const Strings& options) {
-    EXPECT_TRUE(Exits(0, Fuzz("send,messages,collective,contiguous", 200,
-                              options + Strings{"--ranks", "3", "--payload", "40"})));
+    EXPECT_TRUE(Exits(0, FuzzCases("send,messages,collective,contiguous", 200,
+                                   options + Strings{"--ranks", "3", "--payload", "40"})));
     const Json stats = JsonIn("out/stats.json");
     return Json{stats["cases"], stats["transfers"], stats["payload_bytes"], stats["datatypes"]};
   };
@@ -103,8 +103,8 @@ TEST_F(Hosts, AgentsChangeNoCaseAndNoCount) {
 }
 
 TEST_F(Hosts, AnAbortIsTracedToItsCase) {
-  EXPECT_TRUE(Exits(
-      1, Fuzz("pack,vector,indexed", 100, kThroughAgents + Planting("abort") + Strings{"--ranks", "1"})));
+  EXPECT_TRUE(Exits(1, FuzzCases("pack,vector,indexed", 100,
+                                 kThroughAgents + Planting("abort") + Strings{"--ranks", "1"})));
   EXPECT_THAT(ReadFile(FindingsIn("out").at(0) / "finding.json"),
               AllOf(HasSubstr("violation"), HasSubstr("MPI_Pack aborts")));
 }
