@@ -153,6 +153,7 @@ library(
         "//src/case:errors",
         "//src/case:workload",
         "//src/generate:swarm",
+        "//src/model:append",
     ],
 )
 

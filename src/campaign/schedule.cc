@@ -5,6 +5,7 @@
 
 #include "src/case/errors.h"
 #include "src/case/workload.h"
+#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
@@ -117,14 +118,19 @@ Schedule::Schedule(const GeneratorOptions& options, int ranks, double guided_sha
 void Schedule::PostponeLaunches(int running, double start_s) {
   // Its calls, the wait that shows a hang, and the next start.
   constexpr double kStartsOfLostTurn = 3;
+  constexpr double kShareOfTame = 2;  // Times that of its model.
+  std::vector<Lane> tame;
   for (Lane& lane : lanes_) {
     // A turn of programs often ends in a restart, where datatype cases make thousands of transfers.
-    if (lane.theme == Theme::kDatatypes && lane.ranks[0] == running && !lane.tuned) {
-      lane.share *= 2;
-    } else {
+    if (lane.theme != Theme::kDatatypes || lane.ranks[0] != running || lane.tuned) {
       lane.spent_s += kStartsOfLostTurn * start_s * std::max(lane.ranks[0], running) / running;
+    } else if (!lane.guided) {
+      tame.push_back(lane);
+      tame.back().tame = true;
+      tame.back().share *= kShareOfTame;
     }
   }
+  Append(lanes_, tame);
 }
 
 Lane& Schedule::Next() {

@@ -16,6 +16,7 @@ struct Lane {
   double spent_s = 0;
   bool keeps_ranks = true;  // From one turn to the next.
   bool tuned = false;       // Each turn has a route and settings of its own.
+  bool tame = false;        // Leaves out what breaks libraries on any transport.
   bool guided = false;
   int64_t turns = 0;
   double recent_kept = 0, recent_s = 0;  // Of a guided lane: cases with something new, and time. Both fade.
@@ -39,8 +40,8 @@ class Schedule {
     for (Lane& lane : lanes_) lane.spent_s *= factor;
   }
 
-  // Makes each lane that is likely to need a launch wait until its share pays for one, and favours the
-  // others. `running` ranks took `start_s` to start.
+  // For where a restart takes seconds. Makes each lane that is likely to need one wait until its share pays
+  // for it, and adds a tame lane that seldom does. `running` ranks took `start_s` to start.
   void PostponeLaunches(int running, double start_s);
 
   const std::vector<Lane>& lanes() const { return lanes_; }

@@ -186,6 +186,10 @@ GeneratorOptions Search::GenerationFor(const Lane& lane, const Setup& setup) con
   constexpr int64_t kMostFragments = 40'000, kLeastMemoryBytes = 4 << 20;
   GeneratorOptions generation = options_.generator;
   generation.theme = lane.theme;
+  for (const Feature wild : {Feature::kStatus, Feature::kBottom, Feature::kLifetime, Feature::kEmpty,
+                             Feature::kNegative, Feature::kUnpinned, Feature::kExotic, Feature::kDeep}) {
+    if (lane.tame && !generation.features.forced.Has(wild)) generation.features.allowed.Set(wild, false);
+  }
   const Tuning& tuning = runner_.target().tuning();
   const int64_t fragment_bytes = tuning.SmallestFragment(setup);
   // The usual limits are powers of two, which the generators favour in any case.

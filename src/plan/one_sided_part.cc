@@ -9,9 +9,9 @@ namespace {
 using enum Function;
 
 // Each round has a window of its own, so the rank touches that memory only while there is none.
-class OneSidedPart : public OperationPart {
+class AccessPart : public OperationPart {
  public:
-  OneSidedPart(ProgramState& state, const OneSided& step, Requests& requests)
+  AccessPart(ProgramState& state, const OneSided& step, Requests& requests)
       : OperationPart(state, step, requests), step_(step) {}
 
   void Open() override {
@@ -191,7 +191,7 @@ class OneSidedPart : public OperationPart {
 }  // namespace
 
 std::unique_ptr<OperationPart> OneSidedPart(ProgramState& state, const OneSided& step, Requests& requests) {
-  return std::make_unique<OneSidedPart>(state, step, requests);
+  return std::make_unique<AccessPart>(state, step, requests);
 }
 
 }  // namespace mpifuzz
