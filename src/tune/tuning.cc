@@ -160,6 +160,10 @@ std::optional<Setting> Tuning::Adopt(const Setting& setting) const {
     if (spelling == checked_.spelling_of_lowered.end()) return std::nullopt;
     const Knob& knob = checked_.knobs[checked_.knob_of.at(spelling->second)];
     std::string value = variable.substr(name.size() + 1);
+    // What a library does with a size that cannot hold its headers says nothing against it.
+    if (knob.kind == SettingKind::kSize &&
+        (NumberIn(value) < knob.least_bytes || NumberIn(value) % knob.multiple_of != 0))
+      return std::nullopt;
     if (knob.most_bytes == 0 && NameOfVariable(knob.env.back()) == spelling->second) {
       const auto listed = std::ranges::find(knob.values, value, Lowered);
       // A library may take a choice by its number too.

@@ -140,8 +140,8 @@ TEST(Tuning, ACaseSetsOnlyWhatAProfileKnows) {
   const Setting adopted = tuning.Adopt({"some_BCAST_algorithm=tree"}).value();
   EXPECT_EQ(adopted, (Setting{"SOME_bcast_algorithm=Tree", SettingKind::kAlgorithm}));
   EXPECT_THAT(tuning.Excluded({"", {adopted}}), ElementsAre(TraitsNamed("op=user_ordered", "")));
-  for (const char* text :
-       {"LD_PRELOAD=evil.so", "LD_PRELOAD=evil.so SOME_eager=100", "SOME_bcast_algorithm=none"})
+  for (const char* text : {"LD_PRELOAD=evil.so", "LD_PRELOAD=evil.so SOME_eager=100",
+                           "SOME_bcast_algorithm=none", "SOME_eager=8"})
     EXPECT_FALSE(tuning.Adopt({text})) << text;
 }
 
