@@ -13,7 +13,7 @@ constexpr const char* kNoGpuVariable = "MPIFUZZ_NO_GPU";
 // Set where ranks may be on other hosts, which must reach the listeners.
 constexpr const char* kOtherHostsVariable = "MPIFUZZ_OTHER_HOSTS";
 
-// Set for a keeper whose launch has agents. They need a moment to tell how their ranks died.
+// Set for a keeper whose launch has agents, and must not be ended at once.
 constexpr const char* kLingerVariable = "MPIFUZZ_LINGER";
 
 // Set for a program whose ranks must take turns on a core, though its library would spin. Its value is the

@@ -50,6 +50,16 @@ int WaitForEnd(pid_t child, int signals) {
   }
 }
 
+// Whichever of the launcher and mpifuzz has ended, the other gets a moment to follow. The launcher tidies
+// other hosts in it, and mpifuzz hears from the agents how their ranks died.
+void Linger(pid_t child) {
+  for (int waits = 0; waits < 200; ++waits) {
+    pollfd lifeline{STDIN_FILENO, POLLIN, 0};
+    if (waitpid(child, nullptr, WNOHANG) != 0 && poll(&lifeline, 1, 0) > 0) return;
+    usleep(2000);
+  }
+}
+
 // Orphans come to this process, so killing its children until there are none reaches them all.
 void KillDescendants() {
   while (waitpid(-1, nullptr, WNOHANG) >= 0) {
@@ -79,10 +89,9 @@ int main(int argc, char** argv) {
   sigprocmask(SIG_SETMASK, &handled, nullptr);
   const int signals = signalfd(-1, &handled, SFD_CLOEXEC);
 
-  const int status = WaitForEnd(argc > 2 ? Start(argv + 2) : -1, signals);
-  constexpr int kLingerMs = 300;
-  pollfd lifeline{STDIN_FILENO, POLLIN, 0};
-  if (std::getenv(mpifuzz::kLingerVariable) != nullptr) poll(&lifeline, 1, kLingerMs);
+  const pid_t child = argc > 2 ? Start(argv + 2) : -1;
+  const int status = WaitForEnd(child, signals);
+  if (std::getenv(mpifuzz::kLingerVariable) != nullptr) Linger(child);
   KillDescendants();
   mpifuzz::RemoveLeftovers(argv[1]);
   return status;

@@ -31,7 +31,7 @@ class Link {
   Job& job() const { return *job_; }
 
   // Ends the ranks. Their states stay.
-  void End() { job_.reset(); }
+  virtual void End() { job_.reset(); }
 
   // Hands the command in control() to every rank.
   virtual void Post() = 0;

@@ -22,6 +22,12 @@ class RemoteLink : public Link {
     Start(target, kind, kControlArgument, welcome.bytes);
   }
 
+  // With its ranks gone first, the launcher ends in order, and tidies the other hosts.
+  void End() override {
+    agents_.clear();
+    Link::End();
+  }
+
   void Post() override {
     Packer carry;
     CarryCommand(carry, *control_);

@@ -31,7 +31,7 @@ for number in 2 3; do
   # shellcheck disable=SC2016  # For the inner shell.
   ip netns exec $host unshare --uts env -i "PATH=$PATH" "HOME=$PWD" bash -c '
     hostname "$1" && mount -t tmpfs shm /dev/shm
-    while read -r request; do setsid bash "$request" & done <>"$1.requests"' - $host &
+    while read -r request; do setsid bash "$request" </dev/null & done <>"$1.requests"' - $host &
   daemons+=($!)
 done
 cat >bin/ssh <<END
@@ -50,6 +50,7 @@ hosts=(--hosts "node2,node3")
 # Prints the ranks and agents that still run on the hosts, and the files that they left.
 leftovers() {
   pgrep -af "$XDG_CACHE_HOME/mpifuzz/build-" || true
+  find /tmp -maxdepth 1 -name 'hydra_hwloc*' -newer bin/ssh -exec grep -l '"node[23]"' {} + || true
   for daemon in "${daemons[@]}"; do find "/proc/$daemon/root/dev/shm" -mindepth 1; done
 }
 expect_nothing_left() {
