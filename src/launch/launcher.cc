@@ -152,8 +152,6 @@ Strings Launcher::Command(int ranks, const Strings& program) const {
   Strings command = PlainCommand(ranks, program), options;
   const bool here = !placement_.MayLeaveMachine();
   if (kind_ == Kind::kHydra && here) options = {"-launcher", "fork", "-hosts", "127.0.0.1", "-iface", "lo"};
-  // Each proxy would write its topology to /tmp, where nothing removes it after a kill.
-  if (version_.starts_with("HYDRA") && !here) options = {"-topolib", "none"};
   if (kind_ == Kind::kOpenMpi) options = {"--allow-run-as-root", "--bind-to", "none"};
   if (kind_ == Kind::kOpenMpi && here)
     Append(options, {"--oversubscribe", "--host", fmt::format("localhost:{}", ranks)});

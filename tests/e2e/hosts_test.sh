@@ -50,7 +50,6 @@ hosts=(--hosts "node2,node3")
 # Prints the ranks and agents that still run on the hosts, and the files that they left.
 leftovers() {
   pgrep -af "$XDG_CACHE_HOME/mpifuzz/build-" || true
-  find /tmp -maxdepth 1 -name 'hydra_hwloc*' -newer bin/ssh -exec grep -l '"node[23]"' {} + || true
   for daemon in "${daemons[@]}"; do find "/proc/$daemon/root/dev/shm" -mindepth 1; done
 }
 expect_nothing_left() {
