@@ -103,6 +103,7 @@ void Gate::Admit(int agents, const std::string& welcome) {
       }
       waiting.erase(waiting.begin() + static_cast<ptrdiff_t>(i));
     }
+    if (agents <= 0) break;
     if (const int socket = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC); socket >= 0) {
       send(socket, ticket_.greeting.data(), ticket_.greeting.size(), MSG_NOSIGNAL);
       waiting.push_back({Channel(socket), ""});
