@@ -88,7 +88,7 @@ const std::vector<Fault> kProgramFaults = {
      65},
 };
 
-Strings Fuzz(const std::string& features, int ranks, int cases) {
+Strings FuzzCommand(const std::string& features, int ranks, int cases) {
   return OnLibrary("fuzz", {"--out", "out", "--seed", "1", "--ranks", std::to_string(ranks), "--cases",
                             std::to_string(cases)}) +
          Only(features);
@@ -135,7 +135,7 @@ class PlantedFault : public EndToEnd, public testing::WithParamInterface<Fault> 
 TEST_P(PlantedFault, BecomesAConfirmedMinimalFinding) {
   const Fault& fault = GetParam();
   const Result run =
-      Execute(Fuzz(fault.features, fault.ranks, fault.cases) + fault.options + Planting(fault.name));
+      Execute(FuzzCommand(fault.features, fault.ranks, fault.cases) + fault.options + Planting(fault.name));
   ASSERT_TRUE(Exits(1, run));
   const std::vector<fs::path> findings = PlantedFindings(fault);
   EXPECT_THAT(findings, testing::Not(IsEmpty())) << run.out;
@@ -161,8 +161,8 @@ using PlantedFaults = EndToEnd;
 constexpr const char* kBroadFeatures = "pack,send,query,vector,indexed,indexed_block,dup,subarray";
 
 TEST_F(PlantedFaults, AreAllFoundTogetherThoughOneCrashes) {
-  const Result run =
-      Execute(Fuzz(kBroadFeatures, 1, 1500) + Planting("segfault,error_return,gap_write,send_buffer,extent"));
+  const Result run = Execute(FuzzCommand(kBroadFeatures, 1, 1500) +
+                             Planting("segfault,error_return,gap_write,send_buffer,extent"));
   ASSERT_TRUE(Exits(1, run));
   Strings titles;
   for (const fs::path& finding : FindingsIn("out")) {
@@ -181,14 +181,14 @@ TEST_F(PlantedFaults, AreAllFoundTogetherThoughOneCrashes) {
 }
 
 TEST_F(PlantedFaults, OfLifetimeAreFoundByQueriesAlone) {
-  const Result run = Execute(Fuzz("query,lifetime,vector", 1, 10000) + Planting("crowd"));
+  const Result run = Execute(FuzzCommand("query,lifetime,vector", 1, 10000) + Planting("crowd"));
   EXPECT_TRUE(Exits(1, run));
   EXPECT_THAT(run.out, ContainsRegex("violation\tMPI_Type_size .*many types"));
 }
 
 TEST_F(PlantedFaults, LeaveNoFindingWhenNoneIsChosen) {
   for (const auto& [ranks, cases] : {std::pair(1, 1500), std::pair(2, 40)}) {
-    EXPECT_TRUE(Exits(0, Execute(Fuzz(kBroadFeatures, ranks, cases) + Planting("none"))));
+    EXPECT_TRUE(Exits(0, Execute(FuzzCommand(kBroadFeatures, ranks, cases) + Planting("none"))));
     EXPECT_THAT(FindingsIn("out"), IsEmpty());
   }
 }
