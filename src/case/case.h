@@ -21,6 +21,7 @@ struct Case {
   TypeTable types;
   std::vector<Step> steps;
   Setup setup;
+  int64_t runs = 1;  // Of the whole case, in one process, until it fails.
 
   bool operator==(const Case&) const = default;
 };

@@ -74,7 +74,7 @@ class Parser {
       ReadDefinition(line, word);
     } else if (word == "end") {
       ended_ = true;
-    } else if (word == "ranks" || word == "reading" || word == "transport") {
+    } else if (word == "ranks" || word == "runs" || word == "reading" || word == "transport") {
       ReadProperty(line, word);
     } else if (word == "setting") {
       ReadSetting(line);
@@ -127,6 +127,12 @@ class Parser {
       case_.setup.route = Lowered(line.Token());
       if (!IsRouteName(case_.setup.route))
         line.Fail("the transport must be shm, tcp or ib, or such as tcp:ucx");
+      return;
+    }
+    if (word == "runs") {
+      case_.runs = line.Number();
+      if (case_.runs < 1 || case_.runs > kMaxRuns)
+        line.Fail(fmt::format("runs must be between 1 and {}", kMaxRuns));
       return;
     }
     if (word == "ranks") {

@@ -108,6 +108,7 @@ class StepPrinter {
 std::string PrintCase(const Case& c) {
   std::string text = fmt::format("{} {}\n", kCaseHeader, kCaseFormatVersion);
   if (c.ranks != 1) text += fmt::format("ranks {}\n", c.ranks);
+  if (c.runs != 1) text += fmt::format("runs {}\n", c.runs);
   if (!c.setup.route.empty()) text += fmt::format("transport {}\n", c.setup.route);
   for (const Setting& setting : c.setup.settings) text += fmt::format("setting {}\n", setting.text);
   if (c.types.reading() != Reading::kStandard) text += fmt::format("reading {}\n", NameOf(c.types.reading()));

@@ -243,6 +243,8 @@ class Checker {
     const bool last = at_ + 1 == case_.steps.size();
     if (step.verb == Mark::kRepeat)
       return step.times < 1 || step.times > kMaxProgramSteps ? "times must be between 1 and 16000" : "";
+    if (case_.runs > 1 && (step.verb == Mark::kSoak || step.verb == Mark::kFinalize))
+      return "a case with runs takes no soak or finalize";
     if (step.verb == Mark::kSoak) {
       if (step.times < kMinSoakRuns || step.times > 1'000'000)
         return "soak needs times= between 50 and 1000000";

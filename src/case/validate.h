@@ -16,6 +16,7 @@ constexpr int64_t kMaxFixedStorageBytes = 32 << 10;    // One stack or static ob
 constexpr int kMaxPieces = 16;
 constexpr int64_t kMaxEntriesOfType = 64;  // In a join of entries.
 constexpr int64_t kMaxCrowd = 100'000;
+constexpr int64_t kMaxRuns = 10'000'000;
 
 std::optional<BrokenRule> Validate(const Case& c);
 

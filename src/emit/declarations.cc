@@ -2,7 +2,29 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
+#include <set>
+
 namespace mpifuzz {
+namespace {
+
+void AddNamesIn(std::string_view line, std::set<std::string, std::less<>>& names) {
+  const auto in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  for (const auto* at = line.begin(); at != line.end();) {
+    const auto* const end = std::find_if_not(at, line.end(), in_name);
+    names.emplace(at, end);
+    at = std::find_if(end, line.end(), in_name);
+  }
+}
+
+bool IsSimpleValue(std::string_view value) {
+  constexpr std::string_view kAllocation = "malloc(";
+  if (value.starts_with(kAllocation)) value = value.substr(0, value.size() - 1).substr(kAllocation.size());
+  return !value.empty() && value.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+}  // namespace
 
 std::string_view CName(CType type) {
   static constexpr std::array<std::string_view, kCTypeCount> kNames = {
@@ -36,6 +58,23 @@ const std::string& Declarations::Define(const std::string& stem, const std::stri
   return entry->second;
 }
 
+void Declarations::TakeFirstValues(Lines& body) {
+  std::map<std::string, Variable*> by_name;
+  for (auto& [key, variable] : variables_) {
+    if (!variable.poisoned) by_name[variable.name] = &variable;
+  }
+  std::set<std::string, std::less<>> named;
+  std::erase_if(body, [&](const std::string& line) {
+    const size_t equals = line.find(" = ");
+    const auto variable = by_name.find(line.substr(0, equals));
+    const bool is_first = variable != by_name.end() && !named.contains(variable->first);
+    AddNamesIn(line, named);
+    const std::string value = is_first ? line.substr(equals + 3, line.size() - equals - 4) : "";
+    if (IsSimpleValue(value)) variable->second->first_value = value;
+    return IsSimpleValue(value);
+  });
+}
+
 Lines Declarations::OfVariables(bool all_static) const {
   constexpr int64_t kLongestOnStack = 1000;
   std::vector<std::pair<std::string, Lines>> by_type;
@@ -48,9 +87,9 @@ Lines Declarations::OfVariables(bool all_static) const {
         (is_static ? "static " : "") + key.type.substr(0, key.type.size() - (is_pointer ? 2 : 0));
     auto line = std::ranges::find(by_type, type, &decltype(by_type)::value_type::first);
     if (line == by_type.end()) line = by_type.insert(line, {type, {}});
+    const std::string value = !variable.first_value.empty() ? variable.first_value : is_pointer ? "NULL" : "-1";
     line->second.push_back(key.is_array ? fmt::format("{}[{}]", variable.name, variable.length)
-                           : is_pointer ? fmt::format("*{} = NULL", variable.name)
-                           : is_number  ? variable.name + " = -1"
+                           : is_pointer || is_number ? fmt::format("{}{} = {}", is_pointer ? "*" : "", variable.name, value)
                                         : variable.name);
   }
   Lines lines;

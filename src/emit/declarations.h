@@ -24,6 +24,7 @@ class Declarations {
     std::string name;
     int64_t length = 0;
     bool poisoned = false, is_static = false;
+    std::string first_value;
   };
 
   Variable& Declare(const Key& key);
@@ -31,6 +32,10 @@ class Declarations {
 
   // Adds text before main, once. Gives the name that stands for the `@` in it.
   const std::string& Define(const std::string& stem, const std::string& text);
+
+  // Moves to a variable's declaration the line that first names it, if that only gives it a constant or
+  // memory of a constant size.
+  void TakeFirstValues(Lines& body);
 
   const Lines& definitions() const { return definitions_; }
   Lines OfVariables(bool all_static) const;

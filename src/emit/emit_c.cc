@@ -57,6 +57,11 @@ Lines InSoak(const Lines& body, int64_t runs) {
   return lines;
 }
 
+Lines InLoop(Lines body, const Case& c) {
+  if (c.ranks > 1) body.emplace_back("if (wrong) MPI_Abort(MPI_COMM_WORLD, 1);");
+  return Block(fmt::format("for (long run = 0; run < {}{}; run++)", c.runs, c.ranks > 1 ? "" : " && !wrong"), body);
+}
+
 // The folded statements of each thread.
 std::vector<Lines> BodiesOf(const Case& c, const ProgramNotes& notes, const std::optional<Failure>& failure,
                             Declarations& declarations) {
@@ -73,6 +78,8 @@ std::vector<Lines> BodiesOf(const Case& c, const ProgramNotes& notes, const std:
   bodies.reserve(folders.size());
   for (const Folder& folder : folders) bodies.push_back(folder.Finish(declarations));
   if (HasMark(c, Mark::kSoak)) bodies[0] = InSoak(bodies[0], std::get<Marker>(c.steps.back()).times);
+  if (c.runs > 1) bodies[0] = InLoop(std::move(bodies[0]), c);
+  if (bodies.size() == 1) declarations.TakeFirstValues(bodies[0]);
   return bodies;
 }
 
@@ -121,8 +128,7 @@ std::string EmitC(const Case& c, const ProgramNotes& notes, const std::optional<
 
   std::string text = fmt::format("/* {}.\n * ranks: {}\n * env:", CommentText(notes.title), c.ranks);
   for (const std::string& setting : notes.env) text += " " + CommentText(setting);
-  if (!notes.library.empty()) text += fmt::format("\n * seen on: {}", CommentText(notes.library));
-  text += "\n */\n";
+  text += notes.library.empty() ? "\n */\n" : fmt::format("\n * seen on: {} */\n", CommentText(notes.library));
   for (const auto& [header, used] : {std::pair("malloc.h", uses("heap_bytes(")),
                                      {"mpi.h", true},
                                      {"pthread.h", uses("pthread_")},

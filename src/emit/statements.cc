@@ -114,8 +114,10 @@ class Writer {
     const auto operands = plan_.OperandsOf(op);
     if (op.kind == Op::kThread) buffers_.Free(false, statements);
     Lines inside;
+    in_thread_ |= op.kind == Op::kThread;
     AddOps(place + 1, plan_.After(place), inside);
     if (op.kind == Op::kThread) {
+      in_thread_ = false;
       buffers_.Free(false, inside);
       threads_.push_back(std::move(inside));
       return statements.push_back(fmt::format("pthread_create(&threads[{}], NULL, thread_{}, NULL);",
@@ -209,7 +211,8 @@ class Writer {
     }
     const bool first_call = std::exchange(before_first_call_, false);
     if (focus_ && (focus_->failure.in_call ? Failed(place) : first_call)) {
-      statements.push_back(fmt::format(R"(fputs("expected {} to return\n", stderr);)",
+      statements.push_back(fmt::format(R"({}fputs("expected {} to return\n", stderr);)",
+                                       plan_.runs > 1 && !in_thread_ ? "if (run == 0) " : "",
                                        focus_->failure.in_call ? name : "every call"));
     }
     // Every program ends with that one.
@@ -253,7 +256,7 @@ class Writer {
   BufferCode buffers_;
   std::vector<bool> read_ = std::vector<bool>(plan_.variables.size());
   std::vector<Lines> threads_ = {{}};
-  bool before_first_call_ = true;
+  bool before_first_call_ = true, in_thread_ = false;
 };
 
 }  // namespace

@@ -23,6 +23,7 @@ library(
     deps = [
         ":arena",
         "//src/case:validate",
+        "//src/plan:failure",
         "//src/plan:images",
     ],
 )

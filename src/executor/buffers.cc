@@ -18,6 +18,24 @@ std::optional<int64_t> FirstDifference(const uint8_t* actual, Bytes expected, in
   return std::mismatch(expected.begin() + from, expected.end(), actual + from).first - expected.begin();
 }
 
+// `actual` and `expected` start `offset` bytes into a buffer, and first differ `at` bytes from there.
+Failure WrongBytes(int64_t offset, const uint8_t* actual, Bytes expected, int64_t at) {
+  Failure failure{.got = actual[at], .wanted = expected[at], .offset = offset + at};
+  Excerpt& excerpt = failure.excerpt;
+  const int64_t first = std::max<int64_t>(at / 16 * 16 - 16, 0);
+  excerpt.start = offset + first;
+  excerpt.bytes = std::min(std::ssize(expected) - first, std::ssize(excerpt.actual));
+  std::copy_n(actual + first, excerpt.bytes, excerpt.actual.begin());
+  std::copy_n(expected.begin() + first, excerpt.bytes, excerpt.expected.begin());
+  return failure;
+}
+
+void Excuse(const Bounds& free, Excerpt& excerpt) {
+  const int64_t end = std::min(free.upper - excerpt.start, excerpt.bytes);
+  for (int64_t at = std::max<int64_t>(free.lower - excerpt.start, 0); at < end; ++at)
+    excerpt.expected[at] = excerpt.actual[at];
+}
+
 }  // namespace
 
 Buffers::Buffers(FixedStorage& on_stack)
@@ -73,9 +91,9 @@ bool Buffers::Prepare(int32_t index, int64_t packed_bytes) {
 
 void Buffers::Remember(int32_t index) { std::ranges::copy(objects_[index], remembered_[index]); }
 
-std::optional<WrongByte> Buffers::CompareWithModel(int32_t index) {
+std::optional<Failure> Buffers::CompareWithModel(int32_t index) {
   const Buffer& buffer = plan_->buffers[index];
-  std::optional<WrongByte> wrong;
+  std::optional<Failure> wrong;
   images_.ForEachStretch(buffer, When::kAfter, [&](int64_t offset, Bytes expected) {
     const uint8_t* const actual = objects_[index].data() + offset;
     expected = expected.first(std::min(expected.size(), objects_[index].size()));
@@ -89,13 +107,15 @@ std::optional<WrongByte> Buffers::CompareWithModel(int32_t index) {
       if (*difference < range.upper)
         difference = FirstDifference(actual, expected, std::min(range.upper, std::ssize(expected)));
     }
-    if (difference) wrong = {offset + *difference, actual[*difference], expected[*difference], false};
-    return !wrong;
+    if (!difference) return true;
+    wrong = WrongBytes(offset, actual, expected, *difference);
+    for (const Bounds& range : free) Excuse(range, wrong->excerpt);
+    return false;
   });
   return wrong;
 }
 
-std::optional<WrongByte> Buffers::Verify(int32_t index, Against against) {
+std::optional<Failure> Buffers::Verify(int32_t index, Against against) {
   static constexpr auto kGuard = [] {
     std::array<uint8_t, kGuardBytes> guard{};
     guard.fill(kBufferPoison);
@@ -104,15 +124,18 @@ std::optional<WrongByte> Buffers::Verify(int32_t index, Against against) {
   const uint8_t* const start = objects_[index].data();
   if (against == Against::kMemory) {
     const Bytes before(remembered_[index], objects_[index].size());
-    if (const auto at = FirstDifference(start, before)) return WrongByte{*at, start[*at], before[*at], false};
+    if (const auto at = FirstDifference(start, before)) return WrongBytes(0, start, before, *at);
   } else if (against == Against::kModel) {
-    if (const std::optional<WrongByte> wrong = CompareWithModel(index)) return wrong;
+    if (const std::optional<Failure> wrong = CompareWithModel(index)) return wrong;
   }
   for (const int64_t guard : {std::ssize(objects_[index]), -kGuardBytes}) {
     // Code that is not instrumented, such as the kernel's, can still write there.
     Allow(start + guard, kGuardBytes);
-    if (const auto at = FirstDifference(start + guard, kGuard))
-      return WrongByte{guard + *at, start[guard + *at], kBufferPoison, true};
+    if (const auto at = FirstDifference(start + guard, kGuard)) {
+      Failure failure = WrongBytes(guard, start + guard, kGuard, *at);
+      failure.in_guard = true;
+      return failure;
+    }
     Forbid(start + guard, kGuardBytes);
   }
   return std::nullopt;

@@ -5,6 +5,7 @@
 
 #include "src/case/validate.h"
 #include "src/executor/arena.h"
+#include "src/plan/failure.h"
 #include "src/plan/images.h"
 
 namespace mpifuzz {
@@ -12,12 +13,6 @@ namespace mpifuzz {
 // Room for the stack or static objects of both sides of a step.
 struct alignas(64) FixedStorage {
   std::array<uint8_t, (kMaxFixedStorageBytes + 3 * kGuardBytes) * 2 * kMaxPieces> bytes;
-};
-
-struct WrongByte {
-  int64_t offset;
-  uint8_t value, wanted;
-  bool in_guard;
 };
 
 class Buffers {
@@ -34,13 +29,14 @@ class Buffers {
   void Remember(int32_t index);
 
   enum class Against : uint8_t { kModel, kMemory, kGuardsOnly };
-  std::optional<WrongByte> Verify(int32_t index, Against against);
+  // Says which bytes are wrong, and nothing else of the failure.
+  std::optional<Failure> Verify(int32_t index, Against against);
 
   uint8_t* Origin(int32_t index) const { return objects_[index].data() + plan_->buffers[index].origin; }
 
  private:
   uint8_t* Place(const Buffer& buffer, int64_t bytes);
-  std::optional<WrongByte> CompareWithModel(int32_t index);
+  std::optional<Failure> CompareWithModel(int32_t index);
 
   const Plan* plan_ = nullptr;
   std::array<Arena, 3> arenas_;  // By Storage.

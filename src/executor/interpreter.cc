@@ -101,9 +101,12 @@ bool Interpreter::Run(const Plan& plan, bool soil_stack) {
   running_.plan = &plan;
   running_.soil_stack = soil_stack && !plan.Soaks();
   running_.failed = false;
-  running_.frame.LayOut(plan);
-  ForgetUserFunctions();
-  const Next next = plan.Soaks() ? Soak() : RunOnce(static_cast<int32_t>(plan.ops.size()));
+  Next next = Next::kGoOn;
+  for (int64_t run = 0; run < plan.runs && next == Next::kGoOn && !running_.failed; ++run) {
+    running_.frame.LayOut(plan);
+    ForgetUserFunctions();
+    next = plan.Soaks() ? Soak() : RunOnce(static_cast<int32_t>(plan.ops.size()));
+  }
   if (next == Next::kAbandon) running_.frame.FreeOwnedTypes(plan);
   current_call = {};
   // An idle rank must not sit on large buffers. One that is to die may still have requests that use them.

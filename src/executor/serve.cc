@@ -50,6 +50,7 @@ class Server {
     sweeper_.Sweep();
     for (;; AwaitCommand()) {
       const YieldWhenStuck yielding(binding_.ranks > 1);
+      ListStackOfFault(control_.command.kind == Command::kSingle && !control_.command.feedback);
       if (!(control_.command.kind == Command::kBatch ? RunBatch() : RunSingle())) _exit(EXIT_FAILURE);
     }
   }
@@ -65,6 +66,7 @@ class Server {
   bool RunBatch() {
     const Batch& batch = control_.command.batch;
     Generator generator(batch.options);
+    case_.runs = 1;
     for (int64_t index = batch.first_case; index < batch.end_case; ++index) {
       Begin(index);
       generator.Generate(index, binding_.ranks, case_);
@@ -82,6 +84,7 @@ class Server {
     Begin(0);
     Decode(std::span(control_.encoded_case).first(control_.command.case_bytes), case_);
     const Plan& plan = Lower();
+    state_.stacks_bytes = 0;
     sigjmp_buf after_fault;
     if (sigsetjmp(after_fault, 0) != 0) {
       Resume(plan);

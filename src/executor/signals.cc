@@ -21,6 +21,7 @@ constexpr long kCalmPeriodNs = 1'000'000, kCrowdedPeriodNs = 40'000;
 
 RankState* rank_state;
 sigjmp_buf* volatile resume_point;
+volatile bool lists_stack;
 pid_t main_thread;
 long time_scale = 1;  // Under an emulator, ticks of the usual period would leave no time for anything else.
 thread_local timer_t yield_timer;
@@ -42,7 +43,10 @@ bool NoteFault(int signal) {
 
 void OnFault(int signal) {
   // Walking a smashed stack can fault too. The first signal is then reported, without a site.
-  if (NoteFault(signal)) rank_state->fault_site = FaultSite();
+  if (NoteFault(signal)) {
+    rank_state->fault_site = FaultSite();
+    if (lists_stack) rank_state->stacks_bytes = DescribeStack(rank_state->stacks);
+  }
   if (resume_point != nullptr && gettid() == main_thread) {
     siglongjmp(*resume_point, 1);
   }
@@ -163,6 +167,8 @@ void NoteWarning() {
                                   .case_index = rank_state->case_index,
                                   .offset = lseek(STDERR_FILENO, 0, SEEK_END)};
 }
+
+void ListStackOfFault(bool on) { lists_stack = on; }
 
 void ResumeAt(sigjmp_buf* point) { resume_point = point; }
 

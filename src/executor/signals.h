@@ -28,6 +28,9 @@ void InstallSignalHandlers(RankState& state, int slowness);
 void NoteStop();
 void NoteWarning();
 
+// Whether a fault also writes its stack to the state, which takes a while.
+void ListStackOfFault(bool on);
+
 // Null turns resuming off.
 void ResumeAt(sigjmp_buf* point);
 

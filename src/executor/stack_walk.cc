@@ -68,7 +68,7 @@ _Unwind_Reason_Code ListFrame(_Unwind_Context* frame, void* data) {
       (listing.frames == 0 && std::strncmp(file, "libc.so", 7) == 0))
     return _URC_NO_REASON;
   const int bytes = std::snprintf(listing.room.data(), listing.room.size(), "  %s (%s+%#lx)\n",
-                                  place.dli_sname != nullptr ? place.dli_sname : "?", file,
+                                  place.dli_sname != nullptr ? place.dli_sname : "?", place.dli_fname,
                                   address - reinterpret_cast<uintptr_t>(place.dli_fbase));
   if (bytes >= std::ssize(listing.room)) return _URC_END_OF_STACK;
   listing.room = listing.room.subspan(bytes);

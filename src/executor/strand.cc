@@ -241,7 +241,7 @@ Strand::Next Strand::Call(const Op& op) {
   if (!in_vain_ && !running_.threaded) state_.in_call.store(false, kRelaxed);
   if (code == 0) return Next::kGoOn;
 
-  const bool goes_on = plan_->ranks > 1 && !plan_->is_program && TookItsMessage(op);
+  const bool goes_on = plan_->ranks > 1 && !plan_->is_program && plan_->runs == 1 && TookItsMessage(op);
   Failure failure{
       .kind = Failure::kError,
       .fatal = !goes_on && (plan_->ranks > 1 || plan_->is_program || Communicates(op.call.function)),
@@ -267,11 +267,7 @@ Strand::Next Strand::Verify(const Op& op) {
                        : op.subject == Subject::kSourceKept ? kMemory
                        : operands[1].value != 0             ? kModel
                                                             : kGuardsOnly;
-  if (const std::optional<WrongByte> wrong = buffers_.Verify(index, against)) {
-    return Mismatch(
-        op,
-        {.in_guard = wrong->in_guard, .got = wrong->value, .wanted = wrong->wanted, .offset = wrong->offset});
-  }
+  if (const std::optional<Failure> wrong = buffers_.Verify(index, against)) return Mismatch(op, *wrong);
   // With a second operand it is a look at a buffer that will be checked again.
   if (operands.size() == 1) {
     state_.counters.transfers += buffer.transfers;
@@ -286,6 +282,8 @@ Strand::Next Strand::Mismatch(const Op& op, Failure failure) {
   // A request that completes too early is gone, and later calls count on it.
   failure.fatal = !can_leave && (SpoilsLaterCalls(op.subject) || (op.subject == Subject::kTooEarly &&
                                                                   op.call.function != Function::kParrived));
+  // The peers would wait for this rank's next run.
+  failure.fatal |= plan_->runs > 1 && plan_->ranks > 1;
   Report(failure);
   const Operand& actual = plan_->OperandsOf(op)[0];
   if (op.subject == Subject::kHandle) Store(AddressOf(actual), slots_[actual.ref].width, kPoisonWord);

@@ -5,6 +5,7 @@ package(default_visibility = [
     "//src/campaign:__pkg__",
     "//src/cli:__pkg__",
     "//src/executor:__pkg__",
+    "//src/launch:__pkg__",
     "//src/mutate:__pkg__",
     "//src/tune:__pkg__",
     "//src/wire:__pkg__",

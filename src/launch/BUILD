@@ -60,6 +60,16 @@ library(
 )
 
 library(
+    name = "history",
+    deps = [
+        "//src/generate:generator",
+        "//src/steer:step_traits",
+        "//src/wire:case_codec",
+        "//src/wire:control",
+    ],
+)
+
+library(
     name = "job",
     deps = [
         ":confine_protocol",
@@ -176,6 +186,7 @@ library(
 library(
     name = "session",
     deps = [
+        ":history",
         ":library_facts",
         ":link",
         ":local_link",
@@ -201,6 +212,7 @@ library(
     name = "stacks",
     deps = [
         ":process_state",
+        ":symbolizer",
         "//src/wire:control",
     ],
 )
@@ -231,7 +243,6 @@ library(
         ":library",
         ":library_facts",
         ":resources",
-        ":slowness",
         "//src/model:append",
         "//src/tune:tuning",
         "//src/wire:system_counters",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <numeric>
 #include <utility>
 
 #include "src/case/errors.h"
@@ -49,6 +50,8 @@ bool Session::AwaitLaunch() {
   ++launches_;
   used_ = false;
   warned_.clear();
+  history_ = std::make_shared<History>(ranks_);
+  counters_at_launch_ = earlier_counters_;
   // Some libraries sleep through most of their start. Ranks that keep dying then get successors ahead of
   // time.
   const size_t spares = !starts_slowly_ || launches_ < 3 || ranks_ > kUsualRanks ? 0 : ranks_ == 1 ? 2 : 1;
@@ -244,9 +247,15 @@ void Session::ExplainCrash(Failure& failure) {
 }
 
 std::string Session::StacksOf(const Failure& failure) const {
-  return Failure::IsReport(failure.kind)  ? reports_.at(failure.site)
-         : failure.kind == Failure::kHang ? stacks_
-                                          : "";
+  return Failure::IsReport(failure.kind) ? reports_.at(failure.site) : failure.kind >= Failure::kCrash ? stacks_ : "";
+}
+
+Past Session::PastOf(const Failure& failure, Function failed_call) const {
+  const auto calls = [=](const Counters& counters) {
+    const auto& by_form = counters.calls[static_cast<int>(failed_call)];
+    return std::reduce(by_form.begin(), by_form.end());
+  };
+  return {history_, number_of_index_zero_ + failure.case_index, calls(counters()) - calls(counters_at_launch_)};
 }
 
 std::vector<Failure> Session::Execute(Seconds hang_limit) {
@@ -256,7 +265,7 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
   used_ = true;
   const bool with_stacks = ending == Ending::kHung && hang_limit >= kLeastLimitForStacks;
   if (ending != Ending::kDone) link_->Settle(with_stacks);
-  if (ending == Ending::kHung) stacks_ = with_stacks ? DescribeStacks(States()) : "";
+  stacks_ = with_stacks ? DescribeStacks(States()) : ending == Ending::kHung ? "" : StackOfFault(States());
   CollectWarnings();
   std::vector<Failure> failures;
   for (const RankState& state : States())
@@ -285,6 +294,8 @@ BatchResult Session::Run(const Batch& batch, Seconds hang_limit, bool repeatable
   Start();
   link_->control().command.kind = Command::kBatch;
   link_->control().command.batch = batch;
+  number_of_index_zero_ = history_->end() - batch.first_case;
+  history_->Add(batch);
   const Counters before = counters();
   BatchResult result{.end_case = batch.end_case};
   for (const Failure& failure : Execute(hang_limit)) {
@@ -320,6 +331,8 @@ std::optional<Failure> Session::RunSingle(const Case& c, Seconds hang_limit, boo
   if (encoded_case_.size() > kMaxCaseBytes) throw InputError("a case is limited to 64 MiB");
   Start();
   Command& command = link_->control().command;
+  number_of_index_zero_ = history_->end();
+  history_->Add(encoded_case_);
   command.kind = Command::kSingle;
   command.survive_faults = survive_faults;
   command.feedback = feedback;

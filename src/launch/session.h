@@ -8,6 +8,7 @@
 #include <set>
 #include <vector>
 
+#include "src/launch/history.h"
 #include "src/launch/library_facts.h"
 #include "src/launch/link.h"
 
@@ -78,8 +79,10 @@ class Session {
 
   // What the library printed when it last crashed or hung.
   const std::string& last_words() const { return last_words_; }
-  // Where each rank was at a hang of the last run, or the sanitizer's report.
+  // These are for a failure of the last run. Where the ranks were at a hang, or at the crash of a single case;
+  // or the sanitizer's report.
   std::string StacksOf(const Failure& failure) const;
+  Past PastOf(const Failure& failure, Function failed_call) const;
 
  private:
   enum class Ending : uint8_t { kDone, kDied, kHung };
@@ -107,7 +110,9 @@ class Session {
   std::deque<std::unique_ptr<Link>> spares_;
   bool starts_slowly_ = false;
   std::optional<LibraryFacts> facts_;
-  Counters earlier_counters_;
+  std::shared_ptr<History> history_;
+  int64_t number_of_index_zero_ = 0;  // In the history, for the last run.
+  Counters earlier_counters_, counters_at_launch_;
   int64_t launches_ = 0;
   Seconds start_time_{};
   long starting_bytes_ = 0;

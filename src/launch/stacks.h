@@ -1,4 +1,4 @@
-// Asks hung ranks where they are.
+// Where hung and crashed ranks are.
 #pragma once
 
 #include <span>
@@ -13,5 +13,11 @@ void AskForStacks(std::span<RankState> states);
 
 // Their answers. Ranks that gave the same one are listed together.
 std::string DescribeStacks(std::span<const RankState> states);
+
+// What a rank wrote when it got a signal, or "".
+std::string StackOfFault(std::span<const RankState> states);
+
+// Gives the frames of those texts the names that their files hold, and leaves out the files' folders.
+std::string WithFramesNamed(const std::string& stacks);
 
 }  // namespace mpifuzz

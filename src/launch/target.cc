@@ -7,7 +7,6 @@
 
 #include "src/launch/confine_protocol.h"
 #include "src/launch/resources.h"
-#include "src/launch/slowness.h"
 #include "src/model/append.h"
 #include "src/wire/system_counters.h"
 

@@ -136,7 +136,7 @@ bool Mutator::IsSelected(const Case& c) const {
 }
 
 bool Mutator::Adopts(const Case& c) const {
-  return IsOfKind(c) && IsSelected(c) && FirstMissing(c, options_.capabilities).empty() &&
+  return c.runs == 1 && IsOfKind(c) && IsSelected(c) && FirstMissing(c, options_.capabilities).empty() &&
          LargestSide(c) <= MostBytes(options_);
 }
 

@@ -45,6 +45,7 @@ class Builder {
     plan_.types = &c.types;
     plan_.rank = rank = own_rank;
     plan_.ranks = c.ranks;
+    plan_.runs = c.runs;
     plan_.is_program = IsProgram(c);
     plan_.ops.clear();
     plan_.operands.clear();

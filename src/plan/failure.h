@@ -6,6 +6,12 @@
 
 namespace mpifuzz {
 
+// The bytes around the first wrong one. One that may be anything is expected to be as it is.
+struct Excerpt {
+  int64_t start = 0, bytes = 0;
+  std::array<uint8_t, 96> actual{}, expected{};
+};
+
 struct Failure {
   enum Kind : uint8_t {
     kMismatch,  // A check failed.
@@ -36,6 +42,7 @@ struct Failure {
       0;  // Of the first wrong byte, from the start of its buffer; or of a warning in the output.
   int64_t iteration = 0;
   std::array<char, 160> error_text{};
+  Excerpt excerpt{};
 };
 
 }  // namespace mpifuzz

@@ -158,6 +158,7 @@ struct Op {
 struct Plan {
   const TypeTable* types = nullptr;
   int rank = 0, ranks = 1;
+  int64_t runs = 1;
   bool is_program = false;
   Pool<Op> ops;
   Pool<Operand> operands, lists;

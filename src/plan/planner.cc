@@ -105,10 +105,13 @@ const Plan& Planner::Lower(const Case& c, int rank) {
   }
   if (plan_.is_program) {
     LowerProgram(c);
-    return plan_;
+  } else {
+    for (int step = 0; step < std::ssize(c.steps); ++step) LowerStep(c, step, nullptr);
+    handles_.FreeAll();
   }
-  for (int step = 0; step < std::ssize(c.steps); ++step) LowerStep(c, step, nullptr);
-  handles_.FreeAll();
+  // A wildcard of one run must not catch a message of the next.
+  if (c.runs > 1 && c.ranks > 1 && !c.steps.empty())
+    builder_.Call(Function::kBarrier, Named(Constant::kCOMM_WORLD));
   return plan_;
 }
 

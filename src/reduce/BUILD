@@ -26,8 +26,24 @@ library(
 )
 
 library(
+    name = "drop_chunks",
+)
+
+library(
     name = "drop_settings",
-    deps = ["//src/case"],
+    deps = [
+        ":drop_chunks",
+        "//src/case",
+    ],
+)
+
+library(
+    name = "join_cases",
+    deps = [
+        ":draft",
+        "//src/case",
+        "//src/model:append",
+    ],
 )
 
 library(

@@ -20,7 +20,7 @@ class Assembler {
   explicit Assembler(const Draft& draft) : draft_(draft), ids_(draft.nodes.size()) {}
 
   std::optional<Case> Run() && {
-    Case c{draft_.ranks, TypeTable(draft_.reading), draft_.steps, draft_.setup};
+    Case c{draft_.ranks, TypeTable(draft_.reading), draft_.steps, draft_.setup, draft_.runs};
     CompletePending(c.steps);
     for (Step& step : c.steps) ForEachType(step, [&](TypeId& id) { id = Place(id, c.types); });
     return refused_ ? std::nullopt : std::optional(std::move(c));

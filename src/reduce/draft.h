@@ -19,6 +19,7 @@ struct Draft {
         nodes(c.types.nodes().begin(), c.types.nodes().end()),
         steps(c.steps),
         setup(c.setup),
+        runs(c.runs),
         max_bytes(2 * LargestSide(c) + (16 << 10)) {}
 
   Node& NodeOf(TypeId id) { return nodes[Index(id) - kLeafCount]; }
@@ -34,6 +35,7 @@ struct Draft {
   std::vector<Node> nodes;  // In any order, but without cycles.
   std::vector<Step> steps;
   Setup setup;
+  int64_t runs;
   int64_t max_bytes;  // Of one side. An edit of one count could otherwise make a case of gigabytes of runs.
 };
 

@@ -1,7 +1,8 @@
 #include "src/reduce/drop_settings.h"
 
-#include <algorithm>
 #include <set>
+
+#include "src/reduce/drop_chunks.h"
 
 namespace mpifuzz {
 
@@ -14,18 +15,12 @@ Case DropSettings(Case c, const std::function<bool(const Case&)>& still_fails) {
     c = std::move(candidate);
     return true;
   };
-  const auto drop_range = [&](size_t first, size_t end) {
-    return attempt([=](Setup& s) { s.settings.erase(s.settings.begin() + first, s.settings.begin() + end); });
+  const auto suffice = [&](const std::vector<Setting>& settings) {
+    return attempt([&](Setup& s) { s.settings = settings; });
   };
-  if (drop_range(0, c.setup.settings.size())) attempt([](Setup& s) { s.route.clear(); });
-  // Halves, then quarters and so on.
-  for (size_t length = (c.setup.settings.size() + 1) / 2; length > 0;) {
-    for (size_t first = 0; first < c.setup.settings.size();) {
-      const size_t end = std::min(first + length, c.setup.settings.size());
-      if (!drop_range(first, end)) first = end;
-    }
-    length = length == 1 ? 0 : (std::min(length, c.setup.settings.size()) + 1) / 2;
-  }
+  if (suffice({})) attempt([](Setup& s) { s.route.clear(); });
+  std::vector<Setting> settings = c.setup.settings;
+  DropChunks(settings, suffice);
   attempt([](Setup& s) { s.route.clear(); });
   return c;
 }

@@ -29,7 +29,9 @@ std::vector<std::optional<Piece>> PlainLayouts(const TypeTable& types, const Ope
   if (step.from.empty()) return {std::nullopt};
   const TypeId leaf = FirstLeafOf(types, step.from[0].type);
   const int64_t same_size = BytesOf(types, step.from[0]) / types.ShapeOf(leaf).bytes;
-  return {Piece{1, leaf}, Piece{same_size, leaf}, std::nullopt};
+  // The default operation takes this one, so an operation and its special type can go together.
+  const Piece integer{std::min<int64_t>(same_size, 1), TypeId::kINT};
+  return {integer, Piece{1, leaf}, Piece{same_size, leaf}, std::nullopt};
 }
 
 bool EditLayouts(const Case& c, size_t step, const Offer& offer) {
@@ -122,7 +124,8 @@ bool ChangeVerb(const Case& c, size_t step, const Offer& offer) {
   if (!barrier.comm.empty() && offer([&](Draft& d) { d.steps[step] = barrier; })) return true;
   if (offer([&](Draft& d) { d.steps[step] = Complete{.completion = original.completion}; })) return true;
   const auto* access = std::get_if<OneSided>(&c.steps[step]);
-  for (int verb = 0; access != nullptr && verb < static_cast<int>(access->verb); ++verb) {
+  for (int verb = 0; access != nullptr && verb < std::ssize(NamesOf(access->verb)); ++verb) {
+    if (verb == static_cast<int>(access->verb)) continue;
     if (offer([&](Draft& d) {
           auto& simpler = std::get<OneSided>(d.steps[step]);
           simpler.verb = static_cast<Access>(verb);
@@ -137,7 +140,8 @@ bool ChangeVerb(const Case& c, size_t step, const Offer& offer) {
   barrier.test_inactive = original.test_inactive;
   barrier.free_comm = original.free_comm;
   if (offer([&](Draft& d) { d.steps[step] = barrier; })) return true;
-  for (int verb = 1; verb < static_cast<int>(collective->verb); ++verb) {
+  for (int verb = 1; verb < std::ssize(NamesOf(collective->verb)); ++verb) {
+    if (verb == static_cast<int>(collective->verb)) continue;
     if (offer([&](Draft& d) { std::get<Collective>(d.steps[step]).verb = static_cast<Gathering>(verb); }))
       return true;
   }

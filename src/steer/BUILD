@@ -6,6 +6,7 @@ package(default_visibility = [
     "//src/cli:__pkg__",
     "//src/executor:__pkg__",
     "//src/guide:__pkg__",
+    "//src/launch:__pkg__",
     "//src/mutate:__pkg__",
     "//src/reduce:__pkg__",
     "//src/tune:__pkg__",

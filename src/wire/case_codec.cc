@@ -85,14 +85,14 @@ void Encode(const Case& c, std::string& bytes) {
   Walker<Writer> walk{{bytes}};
   const Reading reading = c.types.reading();
   const std::span<const Node> nodes = c.types.nodes();
-  walk(c.ranks), walk(reading), walk(nodes), walk(c.steps);
+  walk(c.ranks), walk(c.runs), walk(reading), walk(nodes), walk(c.steps);
 }
 
 void Decode(std::span<const char> bytes, Case& c) {
   Walker<Reader> walk{{bytes}};
   Reading reading{};
   std::vector<Node> nodes;
-  walk(c.ranks), walk(reading), walk(nodes), walk(c.steps);
+  walk(c.ranks), walk(c.runs), walk(reading), walk(nodes), walk(c.steps);
   c.types.Reset(reading);
   for (Node& node : nodes) c.types.Add(std::move(node));
 }
