@@ -44,10 +44,9 @@ const mpifuzz_binding& StartAlone() {
 }
 
 // `bazel run` and `bazel test` start in the folder of the data files.
-std::vector<Traits> ExpectedFailures(const std::string& library) {
-  const fs::path list = ExpectedFailuresPath(library);
-  return ReadExpectedFailures(
-      fs::exists(list) ? list : (fs::read_symlink("/proc/self/exe") += ".runfiles/mpifuzz") / list);
+fs::path KnownBugsFolder() {
+  const fs::path folder = "corpus/findings";
+  return fs::exists(folder) ? folder : (fs::read_symlink("/proc/self/exe") += ".runfiles/mpifuzz") / folder;
 }
 
 class Harness {
@@ -102,7 +101,7 @@ class Harness {
   GeneratorOptions options_;
   const mpifuzz_binding& binding_ = StartAlone();
   const LibraryFacts facts_ = FactsFrom(binding_.version, Probe(binding_));
-  const std::vector<Traits> expected_failures_ = ExpectedFailures(facts_.name);
+  const std::vector<Traits> expected_failures_ = ExpectedFailures(KnownBugsFolder(), facts_.name);
   const std::unique_ptr<RankState> state_ = std::make_unique<RankState>();
   const std::unique_ptr<FixedStorage> objects_ = std::make_unique<FixedStorage>();
   Interpreter interpreter_{binding_, *state_, *objects_};

@@ -1,5 +1,4 @@
 load("@mpi_home//:defs.bzl", "MPI_HOME")
-load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//tools:cc.bzl", "gtest", "library")
 
 package(default_testonly = True)
@@ -32,12 +31,14 @@ library(
 
 library(
     name = "expected_failures",
-    data = glob(["expected_failures/*.txt"]),
+    data = ["//corpus"],
     visibility = ["//fuzz:__pkg__"],
     deps = [
-        "//src/case:errors",
+        "//src/model:append",
         "//src/steer:traits",
-        "//src/store:out_dir",
+        "//src/store:baseline",
+        "//src/store:pattern_words",
+        "//src/store:versions",
     ],
 )
 
@@ -69,7 +70,7 @@ gtest(
     deps = [
         ":cases",
         ":mpi_under_test",
-        "//src/campaign:confirm",
+        "//src/campaign:reproducer",
         "//src/emit:emit_c",
     ],
 )
@@ -84,18 +85,24 @@ gtest(
         ":expected_failures",
         ":mpi_under_test",
         "//src/campaign:describe",
-        "//src/campaign:runner",
+        "//src/campaign:investigate",
+        "//src/campaign:known_bugs",
         "//src/steer:step_traits",
+        "//src/store:versions",
     ],
 )
 
-cc_binary(
-    name = "list_expected_failures",
-    srcs = ["list_expected_failures.cc"],
+gtest(
+    name = "known_bugs_test",
+    size = "medium",
+    timeout = "long",
+    data = ["//corpus:reproducers"],
     env = MPI_ENV,
+    tags = MPI_TAGS,
     deps = [
-        ":expected_failures",
         ":mpi_under_test",
-        "//src/campaign",
+        "//src/campaign:known_bugs",
+        "//src/store:baseline",
+        "//src/store:versions",
     ],
 )

@@ -3,7 +3,7 @@
 
 #include "props/cases.h"
 #include "props/mpi_under_test.h"
-#include "src/campaign/confirm.h"
+#include "src/campaign/reproducer.h"
 #include "src/emit/emit_c.h"
 
 namespace mpifuzz {
@@ -26,7 +26,7 @@ void CheckAgreement(int cases, const std::vector<std::string>& only, int64_t pay
     RC_PRE(!failed || failed->failure.kind == Failure::kMismatch);
     const std::string program =
         EmitC(c, {.title = "A test"}, failed ? std::optional(failed->failure) : std::nullopt);
-    const ProgramResult result = RunProgram(MpiUnderTest(), program, c, 1, std::chrono::seconds(30));
+    const ProgramResult result = Reproducer(MpiUnderTest(), program, c).Run(std::chrono::seconds(30));
     RC_LOG() << program << result.output;
     RC_ASSERT(result.kind == (failed ? ProgramResult::kFailed : ProgramResult::kPassed));
   });

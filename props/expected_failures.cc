@@ -1,24 +1,23 @@
 #include "props/expected_failures.h"
 
-#include <fmt/format.h>
-
-#include <fstream>
-
-#include "src/store/out_dir.h"
+#include "src/model/append.h"
+#include "src/store/baseline.h"
+#include "src/store/pattern_words.h"
+#include "src/store/versions.h"
 
 namespace mpifuzz {
 
-std::string ExpectedFailuresPath(const std::string& library) {
-  return fmt::format("props/expected_failures/{}.txt", OutDir::DefaultFor(library).filename().string());
-}
-
-std::vector<Traits> ReadExpectedFailures(const std::string& path) {
+std::vector<Traits> ExpectedFailures(const std::filesystem::path& corpus, const std::string& library) {
+  std::vector<Finding> known = ReadBaseline(corpus);
+  std::erase_if(known, [&](const Finding& bug) { return !MayAffect(bug, library); });
+  if (const char* const own = std::getenv("MPIFUZZ_BASELINE")) Append(known, ReadBaseline(own));
   std::vector<Traits> patterns;
-  std::ifstream in(path);
-  int number = 1;
-  for (std::string line; std::getline(in, line); ++number) {
-    const Traits pattern = TraitsNamed(line.substr(0, line.find('#')), fmt::format("{}:{}", path, number));
-    if (pattern.any()) patterns.push_back(pattern);
+  for (const Finding& bug : known) {
+    for (const StoredPattern& pattern : bug.patterns) {
+      const Needs needs = NeedsIn(pattern);
+      if (needs.traits.any() && needs.route.empty() && needs.settings.empty() && !needs.seldom)
+        patterns.push_back(needs.traits);
+    }
   }
   return patterns;
 }

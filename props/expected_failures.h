@@ -1,7 +1,7 @@
-// The known bugs of each library version, which the library suite steps around. A list is a text file of
-// patterns, one to a line, as trait names.
+// The known bugs that the library suite and the in-process targets step around.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -9,11 +9,9 @@
 
 namespace mpifuzz {
 
-// Relative to the checkout.
-std::string ExpectedFailuresPath(const std::string& library);
-
-// Empty if the version has no list. Throws InputError.
-std::vector<Traits> ReadExpectedFailures(const std::string& path);
+// The patterns of the bugs in `corpus` that this version is expected to have, and those of the baseline that
+// MPIFUZZ_BASELINE names. Throws InputError.
+std::vector<Traits> ExpectedFailures(const std::filesystem::path& corpus, const std::string& library);
 
 // Features that the properties of programs leave out. Their bugs leave stray messages or freed objects
 // behind, and then fail cases that are not to blame.

@@ -6,18 +6,32 @@
 #include "props/expected_failures.h"
 #include "props/mpi_under_test.h"
 #include "src/campaign/describe.h"
-#include "src/campaign/runner.h"
+#include "src/campaign/investigate.h"
+#include "src/campaign/known_bugs.h"
 #include "src/steer/step_traits.h"
+#include "src/store/versions.h"
 
 namespace mpifuzz {
 namespace {
+
+// In a form that its patterns do not cover.
+bool IsKnownBug(const FailedCase& failed, Runner& runner) {
+  static Transports transports(MpiUnderTest());
+  static KnownBugs known_bugs(MpiUnderTest(), transports);
+  Investigator investigator(runner, {}, Deadline::Never());
+  Trail trail{.cases = {failed}};
+  investigator.Shrink(trail, EffortOf(std::chrono::seconds(20)));
+  const Investigation found = investigator.Conclude(std::move(trail));
+  const KnownBugs::Bug* const bug = known_bugs.Matching(found.pattern, found.Minimal().diagnosis.traits, runner);
+  runner.StopAll();
+  return bug != nullptr && MayAffect(bug->record, MpiUnderTest().name());
+}
 
 void CheckLibrary(int cases, int ranks, const std::vector<std::string>& only, int64_t payload_bytes = 0,
                   Theme theme = {}) {
   Runner runner(MpiUnderTest());
   const LibraryFacts facts = runner.World(ranks).Facts();
-  const std::string list = ExpectedFailuresPath(facts.name);
-  const std::vector<Traits> expected_failures = ReadExpectedFailures(list);
+  const std::vector<Traits> expected_failures = ExpectedFailures(ShippedBugsFolder(), facts.name);
   const GeneratorOptions options{
       .features =
           SelectFeatures(only, theme == Theme::kPrograms ? kRiskyInPrograms : std::vector<std::string>()),
@@ -34,10 +48,10 @@ void CheckLibrary(int cases, int ranks, const std::vector<std::string>& only, in
     runner.StopAll();
     const std::optional<FailedCase> failed = runner.RunIsolated(c);
     if (!failed || failed->diagnosis.symptom.area == Area::kDisputedBounds) return;
+    if (IsKnownBug(*failed, runner)) return;
     const Description description = Describe(*failed, failed->diagnosis.traits);
-    RC_FAIL(fmt::format("{}: {}. {}\nIf this bug is known, add this line to {}:\n{}", facts.name,
-                        description.title, description.observed, list,
-                        fmt::join(TraitNames(failed->diagnosis.traits), " ")));
+    RC_FAIL(fmt::format("{}: {}. {}\nIf this bug is known, see \"Known bugs\" in docs/testing.md.", facts.name,
+                        description.title, description.observed));
   });
   EXPECT_GT(steps_run, 0) << "the expected failures leave nothing to test";
 }

@@ -6,6 +6,15 @@ package(default_visibility = [
 ])
 
 library(
+    name = "baseline",
+    deps = [
+        ":known_bugs",
+        "//src/store:stats",
+        "//src/store:versions",
+    ],
+)
+
+library(
     name = "breadth",
     deps = [
         ":schedule",
@@ -19,11 +28,15 @@ library(
 library(
     name = "campaign",
     deps = [
+        ":baseline",
         ":coverage_record",
         ":search",
+        ":timeline",
         ":triage",
         "//src/case:errors",
+        "//src/model:append",
         "//src/report:markdown",
+        "//src/report:summary",
         "//src/steer:step_traits",
         "//src/store:out_dir",
         "//src/wire:system_counters",
@@ -31,20 +44,18 @@ library(
 )
 
 library(
+    name = "comparison",
+    deps = [":replay"],
+)
+
+library(
     name = "confirm",
     deps = [
-        ":describe",
         ":investigate",
-        "//src/case:print",
-        "//src/case:workload",
-        "//src/emit:emit_c",
-        "//src/launch:confine_protocol",
-        "//src/launch:resources",
-        "//src/launch:sanitizer_report",
-        "//src/launch:slowness",
-        "//src/model:append",
-        "//src/model:literal_map",
-        "//src/store:finding",
+        ":recall",
+        ":reproducer",
+        ":write_up",
+        "//src/store:pattern_words",
     ],
 )
 
@@ -61,17 +72,24 @@ library(
 library(
     name = "describe",
     deps = [
-        ":pattern",
+        ":symptom",
+        "//src/case:print",
         "//src/emit:names",
-        "//src/model:stable_hash",
         "//src/plan:images",
         "//src/plan:planner",
+        "//src/report:layout",
+        "//src/store:picture",
     ],
 )
 
 library(
     name = "effort",
     deps = ["//src/launch:deadline"],
+)
+
+library(
+    name = "gist",
+    deps = ["//src/steer:traits"],
 )
 
 library(
@@ -100,6 +118,7 @@ library(
     name = "investigate",
     deps = [
         ":pattern",
+        ":recall",
         ":runner",
         "//src/case:workload",
         "//src/reduce:draft",
@@ -110,10 +129,31 @@ library(
 )
 
 library(
+    name = "kinship",
+    deps = [
+        ":gist",
+        ":pattern",
+    ],
+)
+
+library(
+    name = "known_bugs",
+    deps = [
+        ":kinship",
+        ":pattern",
+        ":replay",
+        "//src/launch:resources",
+        "//src/store:baseline",
+        "//src/store:versions",
+    ],
+)
+
+library(
     name = "ledger",
     deps = [
         ":breadth",
         ":effort",
+        ":kinship",
         ":pattern",
         "//src/store:finding",
     ],
@@ -124,6 +164,45 @@ library(
     deps = [
         ":symptom",
         "//src/model:append",
+        "//src/model:stable_hash",
+        "//src/store:finding",
+        "//src/store:pattern_words",
+        "//src/tune:tuning",
+    ],
+)
+
+library(
+    name = "recall",
+    deps = [
+        ":runner",
+        "//src/case:workload",
+        "//src/plan:planner",
+        "//src/reduce:draft",
+        "//src/reduce:drop_chunks",
+        "//src/reduce:join_cases",
+    ],
+)
+
+library(
+    name = "replay",
+    deps = [
+        ":runner",
+        "//src/case:errors",
+        "//src/launch:transports",
+        "//src/steer:step_traits",
+        "//src/store:finding",
+    ],
+)
+
+library(
+    name = "reproducer",
+    deps = [
+        ":runner",
+        "//src/case:workload",
+        "//src/launch:confine_protocol",
+        "//src/launch:resources",
+        "//src/launch:sanitizer_report",
+        "//src/launch:slowness",
     ],
 )
 
@@ -187,6 +266,11 @@ library(
 )
 
 library(
+    name = "timeline",
+    deps = ["//src/store:stats"],
+)
+
+library(
     name = "tracer",
     deps = [
         ":runner",
@@ -197,11 +281,32 @@ library(
 library(
     name = "triage",
     deps = [
+        ":comparison",
         ":confirm",
-        ":describe",
         ":inbox",
+        ":known_bugs",
         ":ledger",
+        ":recall",
+        ":write_up",
         "//src/case:errors",
         "//src/case:print",
+        "//src/store:versions",
+    ],
+)
+
+library(
+    name = "write_up",
+    deps = [
+        ":describe",
+        ":pattern",
+        "//src/case:print",
+        "//src/case:validate",
+        "//src/emit:emit_c",
+        "//src/launch:frame_names",
+        "//src/launch:platform",
+        "//src/launch:target",
+        "//src/model:append",
+        "//src/model:literal_map",
+        "//src/report:privacy",
     ],
 )

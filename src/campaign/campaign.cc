@@ -8,10 +8,14 @@
 #include <set>
 #include <utility>
 
+#include "src/campaign/baseline.h"
 #include "src/campaign/coverage_record.h"
+#include "src/campaign/timeline.h"
 #include "src/campaign/triage.h"
 #include "src/case/errors.h"
+#include "src/model/append.h"
 #include "src/report/markdown.h"
+#include "src/report/summary.h"
 #include "src/steer/step_traits.h"
 #include "src/wire/system_counters.h"
 
@@ -22,6 +26,10 @@ constexpr std::chrono::milliseconds kTick{50};
 constexpr std::chrono::seconds kSaveInterval{5};
 // docs/figures.md has the measurements.
 constexpr double kShareGuidedByEdges = 0.7, kShareGuidedByFeatures = 0.2;
+// Of triage's time, for the rates of findings while failures wait. The first minute goes to finding them.
+constexpr double kShareOfRates = 0.25;
+constexpr Seconds kTimeBeforeRates{45};
+constexpr int kRunsWithoutClock = 2;
 constexpr int64_t kCasesPerJob = int64_t{1} << 48;
 
 // Counts a child once it has ended, and with it all that its keeper has reaped.
@@ -101,6 +109,12 @@ class Campaign {
     out_.Save(CurrentStats());
     observer_.started(facts_, out_);
     if (options_.time) search_end_.NoLaterThan(*options_.time - (Clock::now() - options_.start));
+    ShunBaseline();
+    // A run of so many cases must not depend on how soon this is done.
+    if (options_.search.cases) {
+      Runner runner(target_, triage_end_);
+      TryBaseline(runner);
+    }
     // The searches then do its work, until they end.
     if (cores_.taken_in_turns()) inbox_.Hold();
     std::future<void> triage = std::async(std::launch::async, [this] { RunTriage(); });
@@ -126,10 +140,12 @@ class Campaign {
       throw;
     }
     Announce();
-    Save();
+    timeline_.Offer(CurrentStats(), ledger_.FindingCount(), true);
+    const Stats stats = Save();
+    SaveSummaries(out_, stats, StillKnown());
     for (std::future<void>& search : searches) search.get();
     triage.get();
-    return {CurrentStats(), ledger_.Findings(),
+    return {stats, ledger_.Findings(),
             record_.SaveReport(facts_.name,
                                observer_.interrupts() > 0 ? kFinishTimeAfterInterrupt : kFinishTime)};
   }
@@ -154,11 +170,54 @@ class Campaign {
 
   Triage NewTriage(Runner& runner) {
     if (!options_.search.cases) runner.UseClock();
-    return {runner, ledger_, facts_.name, hurry_, [this](const Finding& finding) {
-              const std::scoped_lock lock(mutex_);
-              out_.Save(finding, MarkdownReport(finding));
-              if (published_.emplace(finding.id, finding.verdict).second) unannounced_.push_back(finding);
-            }};
+    return {runner, triage_context_};
+  }
+
+  void Publish(const Finding& finding) {
+    const std::scoped_lock lock(mutex_);
+    out_.Save(finding, MarkdownReport);
+    if (published_.emplace(finding.id, finding.verdict).second) unannounced_.push_back(finding);
+  }
+
+  void ShunBaseline() {
+    std::vector<Pattern> patterns;
+    for (const Baseline::Entry& entry : baseline_.entries()) Append(patterns, entry.patterns);
+    ledger_.Shun(std::move(patterns));
+  }
+
+  // No failure is examined before this is done. Those that there is no time to try count as known.
+  void TryBaseline(Runner& runner) {
+    std::call_once(trying_baseline_, [&] {
+      std::vector<Baseline::Entry> entries = baseline_.entries();
+      try {
+        for (size_t i = 0; i < entries.size() && !hurry_.Passed(); ++i) entries[i] = baseline_.Try(i, transports_, runner);
+      } catch (const TimeUp&) {
+        hurry_.NoLaterThan(Seconds::zero());
+      }
+      for (Baseline::Entry& entry : entries) {
+        if (!entry.Counts()) continue;
+        entry.record.hits = 0;
+        const size_t index = ledger_.Add(entry.record, true);
+        for (const Pattern& pattern : entry.patterns) ledger_.AddPattern(index, pattern, true);
+      }
+      ledger_.Shun({});
+      baseline_tried_ = true;
+    });
+  }
+
+  std::vector<Finding> StillKnown() const { return ledger_.Findings(true); }
+
+  std::vector<BaselineStatus> StatusOfBaseline() const {
+    std::map<std::string, int64_t> hits;
+    for (const Finding& known : StillKnown()) hits[known.id] = known.hits;
+    std::vector<BaselineStatus> statuses;
+    for (const Baseline::Entry& entry : baseline_.entries()) {
+      const Finding& record = entry.record;
+      const bool seen = hits[record.id] > 0;
+      statuses.push_back({record.id, record.kind, record.title, seen ? Standing::kStillFails : entry.standing, hits[record.id]});
+    }
+    std::ranges::sort(statuses, {}, [](const BaselineStatus& one) { return std::pair(HarmRank(one.kind), one.id); });
+    return statuses;
   }
 
   void RunTriage() {
@@ -167,7 +226,18 @@ class Campaign {
     if (!options_.search.cases) runner.Confine(cores_.for_triage());
     Triage triage = NewTriage(runner);
     try {
-      while (std::optional<Sighting> sighting = inbox_.Take()) triage.Work(inbox_, std::move(*sighting));
+      TryBaseline(runner);
+      for (Seconds measuring{};;) {
+        const Clock::time_point now = Clock::now();
+        const bool is_due = inbox_.WouldWait() || measuring < kShareOfRates * (now - options_.start - kTimeBeforeRates);
+        if (!options_.search.cases && !search_end_.Passed() && !cores_.taken_in_turns() && is_due && triage.MeasureOne()) {
+          measuring += Clock::now() - now;
+        } else if (std::optional<Sighting> sighting = inbox_.Take()) {
+          triage.Work(inbox_, std::move(*sighting));
+        } else {
+          break;
+        }
+      }
     } catch (...) {
       inbox_.Close();
       throw;
@@ -179,13 +249,14 @@ class Campaign {
   void RunSearch(Search& search) {
     Runner runner(target_, triage_end_);
     Triage triage = NewTriage(runner);
-    search.Run([&] {
-      std::optional<Sighting> sighting = inbox_.TakeIfBehind();
+    const auto help = [&] {
+      std::optional<Sighting> sighting = baseline_tried_ ? inbox_.TakeIfBehind() : std::nullopt;
       if (sighting) triage.Work(inbox_, std::move(*sighting));
       return sighting.has_value();
-    });
-    while (std::optional<Sighting> sighting = inbox_.TakeIfBehind())
-      triage.Work(inbox_, std::move(*sighting));
+    };
+    search.Run(help);
+    while (help()) {
+    }
     triage.Finish();
   }
 
@@ -199,7 +270,9 @@ class Campaign {
     if (const int interrupts = observer_.interrupts(); interrupts > 0)
       Finish(interrupts > 1 ? Seconds::zero() : kFinishTimeAfterInterrupt);
     Announce();
-    observer_.tick(CurrentStats(), ledger_.FindingCount(), finishing);
+    const Stats stats = CurrentStats();
+    if (!finishing) timeline_.Offer(stats, ledger_.FindingCount());
+    observer_.tick(stats, ledger_.FindingCount(), finishing);
     if (Clock::now() - last_save_ > kSaveInterval) Save();
   }
 
@@ -209,14 +282,20 @@ class Campaign {
     unannounced_.clear();
   }
 
-  void Save() {
+  Stats Save() {
     last_save_ = Clock::now();
+    std::unique_lock lock(mutex_);
     for (const Finding& finding : ledger_.Findings()) {
-      if (std::exchange(saved_hits_[finding.id], finding.hits) != finding.hits) out_.SaveHits(finding);
+      if (std::exchange(saved_hits_[finding.id], finding.hits) != finding.hits) out_.Save(finding, MarkdownReport);
     }
+    lock.unlock();
     record_.SaveEdges();
     if (packets_at_start_) device_packets_ = VerbsPacketsSent() - *packets_at_start_;
-    out_.Save(CurrentStats());
+    Stats stats = CurrentStats();
+    stats.timeline = timeline_.samples();
+    stats.baseline = StatusOfBaseline();
+    out_.Save(stats);
+    return stats;
   }
 
   Stats CurrentStats() const {
@@ -272,6 +351,8 @@ class Campaign {
   const Coverage coverage_;
   std::deque<Runner> search_runners_;
 
+  Comparison comparison_{options_.compared, triage_end_};
+
   const LibraryFacts facts_;
   const OutDir out_;
   CoverageRecord record_{coverage_, out_};
@@ -279,6 +360,13 @@ class Campaign {
   Ledger ledger_{breadth_};
   Inbox inbox_{breadth_, cores_.taken_in_turns()};
   std::deque<Search> searches_;
+  KnownBugs known_bugs_{target_, transports_};
+  Baseline baseline_{options_.baseline, target_};
+  std::once_flag trying_baseline_;
+  std::atomic<bool> baseline_tried_ = false;
+  const TriageContext triage_context_{ledger_, known_bugs_, comparison_, hurry_, [this](const Finding& finding) { Publish(finding); },
+                                      options_.search.cases ? kRunsWithoutClock : 1};
+  Timeline timeline_;
 
   // Of the devices of this machine, if the ranks use them.
   const std::optional<int64_t> packets_at_start_ =

@@ -23,6 +23,8 @@ struct CampaignOptions {
   std::optional<Seconds> time;
   std::filesystem::path out;  // Empty for the default.
   int jobs = 1;               // Searches side by side. A run of search.cases has one, so that it repeats.
+  std::vector<Finding> baseline;
+  std::vector<TargetOptions> compared;
   Clock::time_point start = Clock::now();
 };
 
@@ -36,7 +38,7 @@ struct Observer {
 
 struct CampaignResult {
   Stats stats;
-  std::vector<Finding> findings;
+  std::vector<Finding> findings;  // Without those of the baseline.
   std::string coverage;  // A summary, if there is a report.
 };
 

@@ -6,10 +6,11 @@
 #include <array>
 #include <csignal>
 
+#include "src/case/print.h"
 #include "src/emit/names.h"
-#include "src/model/stable_hash.h"
 #include "src/plan/images.h"
 #include "src/plan/planner.h"
+#include "src/report/layout.h"
 
 namespace mpifuzz {
 namespace {
@@ -49,8 +50,7 @@ constexpr std::array<Wording, static_cast<int>(Subject::kLeak) + 1> kBySubject =
      "The pack size is an upper bound on the packed bytes (MPI 4.1, 5.2); external32 sizes are those of "
      "section 14.5.2."},
     {"gives wrong data",
-     "Entries move in type-map order, and no other byte changes (MPI 4.1, 5.1.11 and 5.2); external32 is "
-     "big-endian IEEE with fixed sizes (14.5.2)."},
+     "Entries move in type-map order, and no other byte changes (MPI 4.1, 5.1.11 and 5.2)."},
     {"changes its input", "A call leaves its input buffer unchanged (MPI 4.1, 2.3)."},
     {"gives a status that is not empty",
      "A null or inactive request gives MPI_ANY_SOURCE, MPI_ANY_TAG and a count of 0 (MPI 4.1, 3.7.3)."},
@@ -81,6 +81,8 @@ constexpr std::array<Wording, static_cast<int>(Subject::kLeak) + 1> kBySubject =
 }};
 
 std::string_view RuleOfData(const Traits& step) {
+  if (step[Bit(Trait::kExternal32)])
+    return "Entries move in type-map order, and external32 is big-endian IEEE with fixed sizes (MPI 4.1, 5.3 and 14.5.2).";
   if (step[Bit(Trait::kCollective)]) {
     return "Each block goes where the counts, displacements and types say, a reduction combines the inputs "
            "in rank order, and no other byte changes (MPI 4.1, 6.4 to 6.11 and 8.6).";
@@ -96,19 +98,6 @@ std::string_view RuleOfData(const Traits& step) {
   return kBySubject[static_cast<int>(Subject::kData)].rule;
 }
 
-std::string TreeOf(const TypeTable& types, TypeId id, int levels) {
-  if (IsLeaf(id)) return std::string(LeafOf(id).name);
-  if (levels == 0) return "...";
-  const Node& node = types.NodeOf(id);
-  std::vector<std::string> children;
-  for (const TypeId child : node.children) {
-    const std::string tree = children.size() < 3 ? TreeOf(types, child, levels - 1) : "...";
-    if (std::ranges::find(children, tree) == children.end()) children.push_back(tree);
-    if (children.size() > 3) break;
-  }
-  return fmt::format("{}({})", InfoOf(node.constructor).name, fmt::join(children, ", "));
-}
-
 // The options of a program, as its case spells them.
 std::vector<std::string> OptionsAmong(const Traits& needed) {
   std::vector<std::string> options = TraitNames(needed & TraitsOfSort(Sort::kOption));
@@ -122,17 +111,14 @@ std::string Circumstances(const FailedCase& failed, const Traits& needed) {
   constexpr size_t kMostOptions = 4;
   if (failed.c.steps.empty()) return "";
   const TypeTable& types = failed.c.types;
-  std::optional<TypeId> deepest;
-  ForEachType(failed.c.steps[failed.diagnosis.step], [&](TypeId id) {
-    if (!deepest || types.ShapeOf(id).depth >= types.ShapeOf(*deepest).depth) deepest = id;
-  });
+  const std::optional<TypeId> deepest = DeepestTypeOf(types, failed.c.steps[failed.diagnosis.step]);
   const Traits essential = needed & TraitsOfSort(Sort::kCondition);
   std::vector<std::string_view> conditions = ConditionPhrases(essential.any() ? essential : needed);
   conditions.resize(std::min<size_t>(conditions.size(), 2));
   std::vector<std::string> options = OptionsAmong(needed);
   options.resize(std::min(options.size(), kMostOptions));
   const bool names_type = deepest && (options.empty() || *deepest != TypeId::kCHAR);
-  return fmt::format("{}{}{}{}", names_type ? " for " + TreeOf(types, *deepest, 3) : "",
+  return fmt::format("{}{}{}{}", names_type ? " for " + TreeOf(types, *deepest) : "",
                      conditions.empty() ? "" : " with ", fmt::join(conditions, " and "),
                      options.empty() ? "" : fmt::format(" ({})", fmt::join(options, ", ")));
 }
@@ -148,17 +134,29 @@ std::string SetupPhrase(const Setup& setup) {
   return phrase;
 }
 
-std::string ObservedBytes(const Plan& plan, const Op& op, const Failure& failure) {
-  static constexpr std::array kRoles = {"source", "destination", "packed", "in-place", "attached"};
-  const Buffer& buffer = plan.buffers[plan.OperandsOf(op)[0].ref];
+std::string NameOfElement(const Element& element) {
+  return fmt::format("element {} ({}) of item {}", element.number, element.leaf, element.item);
+}
+
+std::string PlaceOfByte(const Picture& picture, int64_t offset) {
+  const Element* before = nullptr;
+  for (const Element& element : picture.elements) {
+    if (element.offset <= offset && offset < element.end())
+      return fmt::format(" It is byte {} of {}.", offset - element.offset, NameOfElement(element));
+    if (element.end() <= offset && (before == nullptr || element.end() > before->end())) before = &element;
+  }
+  if (before != nullptr) return fmt::format(" It belongs to no element, and lies after {}.", NameOfElement(*before));
+  return picture.outline.empty() ? "" : " It belongs to no element.";
+}
+
+std::string ObservedBytes(const Picture& picture, const Failure& failure) {
+  const auto spelled = [](int64_t byte) {
+    return fmt::format("{:#04x}{}", byte, byte == kBufferPoison ? " (the filler of gaps)" : "");
+  };
   if (failure.in_guard)
-    return fmt::format("Byte {} of the {} buffer, which is outside it, was set to {:#04x}.", failure.offset,
-                       kRoles[buffer.role], failure.got);
-  const uint8_t byte = failure.wanted;
-  return fmt::format("Byte {} of the {} buffer is {:#04x}{}, expected {:#04x}{}.", failure.offset,
-                     kRoles[buffer.role], failure.got,
-                     failure.got == kBufferPoison ? " (the filler of gaps)" : "", byte,
-                     byte == kBufferPoison ? " (the filler of gaps)" : "");
+    return fmt::format("{}: byte {}, which is outside it, was set to {:#04x}.", picture.caption, failure.offset, failure.got);
+  return fmt::format("{}: byte {} is {}, expected {}.{}", picture.caption, failure.offset, spelled(failure.got),
+                     spelled(failure.wanted), PlaceOfByte(picture, failure.offset));
 }
 
 std::string ObservedAnswer(const Plan& plan, const Op& op, const Failure& failure) {
@@ -208,7 +206,8 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
   const Plan& plan = planner.Lower(failed.c, failure.rank);
   const bool in_call = failed.diagnosis.symptom.area != Area::kBetweenCalls;
   const std::string who = in_call ? NameOf(plan.ops[failure.op].call) : "The process",
-                    where = Circumstances(failed, needed) + SetupPhrase(failed.c.setup);
+                    where = Circumstances(failed, needed) + SetupPhrase(failed.c.setup) +
+ (failed.c.runs > 1 ? " when run repeatedly" : "");
   const std::string valid = "The call is valid, so it must return MPI_SUCCESS (MPI 4.1, 2.8).";
   if (failure.kind == Failure::kHang)
     return {"hang", who + " hangs" + where, who + " made no progress while it had the processor.",
@@ -247,24 +246,14 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
   }
   const bool of_bytes = op.kind == Op::kVerify;
   const std::string on_rank = plan.is_program && plan.ranks > 1 ? fmt::format("Rank {}: ", failure.rank) : "";
+  const Picture picture = of_bytes ? PictureOfWrongBytes(plan, failure) : Picture();
   // Packed bytes are opaque, so either call may be at fault.
   const bool round_trip = op.subject == Subject::kData && op.call.function == Function::kUnpack;
   return {of_bytes ? "wrong-data" : "wrong-answer",
           fmt::format("{}{} {}{}", round_trip ? "MPI_Pack or " : "", who,
                       failure.in_guard ? "writes outside a buffer" : wording.fault, where),
-          on_rank + (of_bytes ? ObservedBytes(plan, op, failure) : ObservedAnswer(plan, op, failure)),
-          std::string(op.subject == Subject::kData ? RuleOfData(failed.diagnosis.traits) : wording.rule)};
-}
-
-std::string FindingId(const Pattern& pattern) {
-  const Symptom& symptom = pattern.symptom;
-  static constexpr std::array kAreas = {"lifetime", "bounds",  "disputed", "decode", "count",    "status",
-                                        "transfer", "process", "request",  "comm",   "finalize", "memory"};
-  static constexpr std::array kKinds = {"wrong", "error", "crash", "hang"};
-  if (Failure::IsReport(symptom.kind))
-    return fmt::format("sanitizer-{:08x}", static_cast<uint32_t>(pattern.site));
-  return fmt::format("{}-{}-{:08x}", kAreas[static_cast<int>(symptom.area)], kKinds[symptom.kind],
-                     StableHash<uint32_t>(fmt::format("{}", fmt::join(pattern.Names(), ","))));
+          on_rank + (of_bytes ? ObservedBytes(picture, failure) : ObservedAnswer(plan, op, failure)),
+          std::string(op.subject == Subject::kData ? RuleOfData(failed.diagnosis.traits) : wording.rule), picture};
 }
 
 }  // namespace mpifuzz

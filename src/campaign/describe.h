@@ -3,21 +3,20 @@
 
 #include <string>
 
-#include "src/campaign/pattern.h"
+#include "src/campaign/symptom.h"
+#include "src/store/picture.h"
 
 namespace mpifuzz {
 
 struct Description {
-  std::string kind;      // "wrong-data", "wrong-answer", "error", "crash" or "hang".
+  std::string kind;      // One of kKindsByHarm.
   std::string title;     // One line.
   std::string observed;  // Expected against actual.
   std::string rule;
+  Picture wrong_bytes{};
 };
 
 // The title names the conditions among `needed`.
 Description Describe(const FailedCase& failed, const Traits& needed);
-
-// Depends only on the symptom and what the pattern needs, so it is the same from run to run.
-std::string FindingId(const Pattern& pattern);
 
 }  // namespace mpifuzz

@@ -51,6 +51,9 @@ void Inbox::Put(Sighting sighting) {
   if (sighting.failure.fatal && !sighting.recheck) Suspect(queue, sighting.diagnosis.traits);
   const size_t room = sighting.diagnosis.setup.settings.empty() ? kMaxWaiting : kMaxWaitingWithSettings;
   if (queue.waiting.size() >= room && !sighting.recheck) return;
+  // Each keeps megabytes alive, and only the first few of a symptom are used.
+  constexpr size_t kMaxWaitingWithPast = 4;
+  if (queue.waiting.size() >= kMaxWaitingWithPast) sighting.past.history = nullptr;
   // Idle time earns no claim on the future.
   if (queue.waiting.empty()) queue.spent = std::max(queue.spent, least_spent_);
   queue.waiting.push_back(std::move(sighting));
@@ -76,6 +79,11 @@ std::optional<Sighting> Inbox::Take() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return closed_ || (ReadyQueues() > 0 && !held_); });
   return ReadyQueues() == 0 ? std::nullopt : std::optional(TakeNext());
+}
+
+bool Inbox::WouldWait() const {
+  const std::scoped_lock lock(mutex_);
+  return !closed_ && !held_ && ReadyQueues() == 0;
 }
 
 std::optional<Sighting> Inbox::TakeIfBehind() {

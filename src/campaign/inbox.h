@@ -21,6 +21,7 @@ struct Sighting {
   double seen_s = 0;
   bool recheck = false;
   std::string last_words;
+  Past past;
   Trail trail;  // Not empty once minimizing has begun.
 };
 
@@ -34,6 +35,8 @@ class Inbox {
 
   // Waits for one. Nothing once the inbox is closed and empty.
   std::optional<Sighting> Take();
+  // Whether there is nothing to take for now, though more may come.
+  bool WouldWait() const;
 
   // Does not wait, and leaves a symptom for those who do, unless they are held.
   std::optional<Sighting> TakeIfBehind();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/campaign/recall.h"
 #include "src/case/workload.h"
 #include "src/reduce/draft.h"
 #include "src/reduce/drop_settings.h"
@@ -12,7 +13,8 @@ namespace mpifuzz {
 namespace {
 
 // Only failures that kill their ranks come near this.
-constexpr Effort kEffortToGeneralize = 2'000'000;
+constexpr Effort kEffortToGeneralize = 2'000'000, kEffortOfSiblings = 600'000;
+constexpr Effort kEffortOfCandidateLoop = 3'000'000;
 
 constexpr size_t kMaxTrailCases = 32;
 
@@ -63,21 +65,51 @@ std::optional<FailedCase> Investigator::ReproduceAsItIs(const FailedCase& seen, 
   return std::nullopt;
 }
 
-std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const FailedCase& model) {
-  const Symptom& symptom = model.diagnosis.symptom;
-  if (!FirstMissing(candidate, runner_.CapabilitiesOf(model.c)).empty()) return std::nullopt;
-  TraitFinder finder;
-  if (finder.Meets(candidate, runner_.target().tuning().Excluded(candidate.setup))) return std::nullopt;
-  // Without this, a rare bug would be "reduced" to a common one.
-  for (const Traits& step : finder.Of(candidate)) {
-    if (symptom.area == Area::kBounds && ChangesConstructorFamily(model.diagnosis.traits, step))
-      return std::nullopt;
-    const auto newly_covers = [&](const Pattern& known) {
-      return known.symptom.area == symptom.area && symptom.area != Area::kSanitized && known.Covers(step) &&
-             !known.Covers(model.diagnosis.traits) && candidate.setup.Includes(known.setup);
-    };
-    if (std::ranges::any_of(known_, newly_covers)) return std::nullopt;
+bool Investigator::IsSteady(const FailedCase& failed) {
+  constexpr int kRepeats = 4;
+  if (failed.failure.fatal || failed.failure.kind > Failure::kError || EffortOfOneRun(failed.c) > kEffortOfLaunch / 20 ||
+      HasMark(failed.c, Mark::kSoak) || HasMark(failed.c, Mark::kInit))
+    return true;
+  for (int i = 0; i < kRepeats; ++i) {
+    if (!runner_.Run(failed.c, kSearchHangLimit)) return false;
   }
+  return true;
+}
+
+bool Investigator::MeetsKnownBug(const Case& candidate, const FailedCase& model) const {
+  const Area area = model.diagnosis.symptom.area;
+  TraitFinder finder;
+  return area != Area::kSanitized && std::ranges::any_of(finder.Of(candidate), [&](const Traits& step) {
+           return std::ranges::any_of(known_, [&](const Pattern& known) {
+             return known.symptom.area == area && known.Covers(step) && !known.Covers(model.diagnosis.traits) &&
+                    candidate.setup.Includes(known.setup);
+           });
+         });
+}
+
+std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const FailedCase& model) {
+  const Traits& before = model.diagnosis.traits;
+  TraitFinder finder;
+  Traits after;
+  for (const Traits& step : finder.Of(candidate)) after |= step;
+  if (model.diagnosis.symptom.area == Area::kBounds && ChangesConstructorFamily(before, after)) return std::nullopt;
+  if (!MeetsKnownBug(candidate, model)) return RunLike(candidate, model);
+  // A rare bug must not be "reduced" to a common one. But duplicates must meet, and they do where a case only
+  // loses something special and fails just as it did.
+  Traits special = AwkwardTraits() | TraitsOfSort(Sort::kLeaf);
+  for (int bit = kFirstConstructorBit + static_cast<int>(Constructor::kDup); bit < kFirstFamilyBit; ++bit) special.set(bit);
+  if ((before & ~after & special).none() || (after & ~before & AwkwardTraits()).any()) return std::nullopt;
+  std::optional<FailedCase> failed = RunLike(candidate, model);
+  return failed && FailIdentically(*failed, model) ? failed : std::nullopt;
+}
+
+std::optional<FailedCase> Investigator::RunLike(const Case& candidate, const FailedCase& model) {
+  const Symptom& symptom = model.diagnosis.symptom;
+  if (!FirstMissing(candidate, runner_.CapabilitiesOf(model.c)).empty() ||
+      TraitFinder().Meets(candidate, runner_.target().tuning().Excluded(candidate.setup)))
+    return std::nullopt;
+  // What a loop needs may happen only once in a process.
+  if (fresh_ranks_ && candidate.runs > 1 && runner_.WorldFor(candidate).used()) runner_.RestartFor(candidate);
   const Seconds hang_limit = symptom.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit;
   const auto run = [&] {
     std::optional<FailedCase> failed = runner_.RunLike(candidate, hang_limit, model.failure);
@@ -94,11 +126,17 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
 }
 
 void Investigator::Shrink(Trail& trail, Effort effort) {
+  const Clock::time_point start = Clock::now();
   const Effort before = runner_.effort();
   effort_limit_ = before + effort;
   fresh_ranks_ = trail.stateful;
+  if (trail.spent == 0) ShortenLoop(trail);
+  // As it was at first, so that rounding the runs up does not add up.
+  const Case loop = trail.cases.front().c;
   const auto still_fails = [&](const Case& candidate) {
-    std::optional<FailedCase> again = FailsLike(candidate, trail.cases.back());
+    const FailedCase& model = trail.cases.back();
+    std::optional<FailedCase> again = FailsLike(
+        model.c.runs == 1 ? candidate : Looped(candidate, EquivalentRuns(loop, candidate), kEffortOfCandidateLoop), model);
     if (again) trail.cases.push_back(std::move(*again));
     if (trail.cases.size() > kMaxTrailCases) Thin(trail.cases);
     return again.has_value();
@@ -127,24 +165,44 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
   trail.complete = !OutOfTime();
   // What the larger case needed, the minimal one may not.
   if (trail.complete) drop_settings();
+  if (trail.complete) ShortenLoop(trail);
   trail.spent += runner_.effort() - before;
+  trail.took += Clock::now() - start;
   if (!trail.complete || trail.stateful || Repeats(trail)) return;
   // Starts again from the last case that is known to fail by itself.
   fresh_ranks_ = true;
   const FailedCase first = trail.cases.front();
   trail.phantom = !FailsLike(first.c, first);
-  if (!trail.phantom) trail = {.cases = {first}, .stateful = true};
+  if (!trail.phantom) trail = {.cases = {first}, .took = trail.took, .stateful = true, .recalled = trail.recalled};
+}
+
+// Takes the fewest runs that fail, as a power of ten. By chance it may need more another time, so if they can
+// fail again in the same ranks, it keeps ten times as many.
+void Investigator::ShortenLoop(Trail& trail) {
+  FailedCase& last = trail.cases.back();
+  const int64_t most = last.c.runs;
+  if (most == 1) return;
+  fresh_ranks_ = true;
+  Case shorter = last.c;
+  for (shorter.runs = 1; shorter.runs < most && !hurry_.Passed(); shorter.runs = shorter.runs == 1 ? 2 : shorter.runs == 2 ? 10 : 10 * shorter.runs) {
+    if (!RunLike(shorter, last)) continue;
+    last.c.runs = shorter.runs;
+    break;
+  }
+  if (trail.stateful) return;
+  last.c.runs = std::min(most, std::max<int64_t>(10 * last.c.runs, 100));
+  fresh_ranks_ = false;
 }
 
 // Whether the minimal case fails in these ranks again and, where there is reason to doubt it, in fresh ones.
 bool Investigator::Repeats(const Trail& trail) {
   const FailedCase& minimal = trail.cases.back();
-  if ((minimal.failure.fatal && !IsProgram(minimal.c)) || minimal.failure.kind == Failure::kSanitizerWarning)
+  if ((minimal.c.runs == 1 && minimal.failure.fatal && !IsProgram(minimal.c)) || minimal.failure.kind == Failure::kSanitizerWarning)
     return true;
   // In damaged ranks everything fails, so minimizing ends at something too ordinary to be a bug.
   const bool ordinary = (minimal.diagnosis.traits & (AwkwardTraits() | TraitsOfSort(Sort::kLeaf))).none();
   // A program that passes may damage them too, since it leaves much more state in the library.
-  fresh_ranks_ = ordinary || minimal.failure.fatal || minimal.c.steps.size() > 1 ||
+  fresh_ranks_ = ordinary || minimal.c.runs > 1 || minimal.failure.fatal || minimal.c.steps.size() > 1 ||
                  trail.cases.front().diagnosis.traits[Bit(Trait::kCrowd)];
   const bool repeats = FailsLike(minimal.c, minimal).has_value();
   fresh_ranks_ = false;
@@ -177,7 +235,8 @@ Pattern Investigator::Generalize(const FailedCase& minimal) {
                   minimal.failure.signal,
                   minimal.failure.family,
                   false,
-                  minimal.c.setup};
+                  minimal.c.setup,
+                  minimal.c.runs > 1};
   // A warning costs the search nothing, so it need not be avoided.
   if (minimal.c.steps.empty() || minimal.failure.kind == Failure::kSanitizerWarning) return pattern;
   // Making a communicator is the same whatever the step then does with it.
@@ -193,6 +252,30 @@ Pattern Investigator::Generalize(const FailedCase& minimal) {
     return OutOfTime();
   });
   return pattern;
+}
+
+// A pattern cannot say "this or that", so each alternative becomes one of its own.
+std::vector<Pattern> Investigator::SiblingsOf(const FailedCase& minimal, const Pattern& pattern) {
+  std::vector<Pattern> siblings;
+  if (pattern.seldom || pattern.symptom.area == Area::kSanitized || pattern.symptom.area == Area::kMemory ||
+      minimal.c.steps.size() != 1)
+    return siblings;
+  effort_limit_ = runner_.effort() + kEffortOfSiblings;
+  const Traits& own = minimal.diagnosis.traits;
+  const Traits exchangeable = TraitsOfSort(Sort::kOption) | TraitsOfSort(Sort::kCircumstance);
+  ForEachNeighbor(minimal.c, [&](const Case& neighbor) {
+    if (neighbor.steps.size() != 1) return false;
+    const Traits traits = TraitsOfStep(neighbor, 0), gained = traits & ~own;
+    const auto covers = [&](const Pattern& known) { return known.Covers(traits); };
+    if (covers(pattern) || std::ranges::any_of(siblings, covers) || (gained & exchangeable).none() ||
+        (gained & TraitsOfSort(Sort::kCondition)).any() || MeetsKnownBug(neighbor, minimal))
+      return false;
+    const std::optional<FailedCase> failed = RunLike(neighbor, minimal);
+    if (failed && FailIdentically(*failed, minimal))
+      siblings.emplace_back(pattern).needed = (pattern.needed & traits) | (gained & ~TraitsOfSort(Sort::kLeaf));
+    return OutOfTime();
+  });
+  return siblings;
 }
 
 std::optional<FailedCase> Investigator::WrongBoundsIn(const Case& c) {
@@ -214,7 +297,7 @@ Investigation Investigator::Conclude(Trail trail) {
   // A neighbour that passes may leave a stray message behind, which makes the next one hang.
   fresh_ranks_ = trail.stateful || (IsProgram(minimal.c) && minimal.failure.fatal);
   Pattern pattern = Generalize(minimal);
-  pattern.stateful = trail.stateful;
+  pattern.stateful = trail.stateful && !pattern.seldom;
   // What must be avoided is the step that does the damage, not those that show it.
   if (trail.stateful && pattern.needed[Bit(Trait::kCrowd)]) pattern.needed = Traits().set(Bit(Trait::kCrowd));
   // A type whose size or extent is wrong goes wrong in every use. The minimal case needs all that it holds,
@@ -222,9 +305,11 @@ Investigation Investigator::Conclude(Trail trail) {
   std::optional<FailedCase> cause =
       trail.complete && !trail.stateful && pattern.symptom.area != Area::kSanitized ? WrongBoundsIn(minimal.c)
                                                                                     : std::nullopt;
-  if (!cause || cause->c.steps[cause->diagnosis.step] == minimal.c.steps[0])
-    return {std::move(trail), pattern, std::nullopt};
-  Trail to_cause{.cases = {std::move(*cause)}};
+  if (!cause || cause->c.steps[cause->diagnosis.step] == minimal.c.steps[0]) {
+    std::vector<Pattern> siblings = trail.complete && !trail.stateful ? SiblingsOf(minimal, pattern) : std::vector<Pattern>();
+    return {std::move(trail), pattern, std::nullopt, std::move(siblings)};
+  }
+  Trail to_cause{.cases = {std::move(*cause)}, .took = trail.took};
   Shrink(to_cause, kEffortToGeneralize);
   const Pattern root = Generalize(to_cause.cases.back());
   return {std::move(to_cause), root, pattern};

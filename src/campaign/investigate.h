@@ -12,9 +12,11 @@ namespace mpifuzz {
 struct Trail {
   std::vector<FailedCase> cases;  // Each smaller than the one before.
   Effort spent = 0;
+  Seconds took{};
   bool complete = false;  // No edit makes the last case smaller.
   bool phantom = false;   // Not even the first case fails in fresh ranks.
   bool stateful = false;  // The case changes its process for good, so only a failure in fresh ranks counts.
+  bool recalled = false;  // It is of a failure that its case alone did not show.
 };
 
 struct Investigation {
@@ -22,6 +24,7 @@ struct Investigation {
   Pattern pattern;
   // Where the first symptom turned out to follow from wrong bounds, the pattern of that symptom.
   std::optional<Pattern> consequence;
+  std::vector<Pattern> siblings{};  // With one option or call exchanged, and the very same failure.
 
   const FailedCase& Minimal() const { return trail.cases.back(); }
 
@@ -44,6 +47,9 @@ class Investigator {
   // Nothing if the case does not fail again. `thorough` also tries fresh ranks.
   std::optional<FailedCase> Reproduce(const FailedCase& seen, bool thorough);
 
+  // Whether a failure that is cheap to repeat comes each time.
+  bool IsSteady(const FailedCase& failed);
+
   // Extends the trail, for about `effort` at most.
   void Shrink(Trail& trail, Effort effort);
 
@@ -55,6 +61,10 @@ class Investigator {
   std::optional<FailedCase> ReproduceAsItIs(const FailedCase& seen, bool thorough);
   bool Repeats(const Trail& trail);
   Pattern Generalize(const FailedCase& minimal);
+  std::vector<Pattern> SiblingsOf(const FailedCase& minimal, const Pattern& pattern);
+  void ShortenLoop(Trail& trail);
+  bool MeetsKnownBug(const Case& candidate, const FailedCase& model) const;
+  std::optional<FailedCase> RunLike(const Case& candidate, const FailedCase& model);
   std::optional<FailedCase> WrongBoundsIn(const Case& c);
   std::optional<FailedCase> FailsLike(const Case& candidate, const FailedCase& model);
   bool OutOfTime() const { return hurry_.Passed() || runner_.effort() > effort_limit_; }

@@ -1,7 +1,8 @@
 #include "src/campaign/ledger.h"
 
 #include <algorithm>
-#include <set>
+
+#include "src/campaign/kinship.h"
 
 namespace mpifuzz {
 namespace {
@@ -16,8 +17,6 @@ constexpr double kMaxDoubtfulBreadth = 0.05;
 // A pattern that has been quiet for long must not save up for a storm.
 constexpr Effort kMaxCredit = kEffortOfLaunch / 4;
 
-// A second finding like the first may be another bug. A third is far more often the same one again.
-constexpr size_t kMaxRelatedFindings = 2;
 constexpr size_t kMaxVariants = 8;
 
 }  // namespace
@@ -33,11 +32,14 @@ void Ledger::Earn(Effort effort) {
 std::vector<Traits> Ledger::Avoided(const Setup& setup) const {
   const std::scoped_lock lock(mutex_);
   std::vector<Traits> avoided;
-  for (const Known& known : known_) {
+  const auto avoid = [&](const Pattern& pattern) {
     // A pattern of no traits would end the search.
-    if (known.credit <= 0 && known.pattern.needed.any() && setup.Includes(known.pattern.setup) &&
-        known.pattern.symptom.kind != Failure::kSanitizerWarning)
-      avoided.push_back(known.pattern.needed);
+    if (pattern.needed.any() && setup.Includes(pattern.setup) && pattern.symptom.kind != Failure::kSanitizerWarning)
+      avoided.push_back(pattern.needed);
+  };
+  std::ranges::for_each(shunned_, avoid);
+  for (const Known& known : known_) {
+    if (known.credit <= 0 && known.steers) avoid(known.pattern);
   }
   return avoided;
 }
@@ -46,7 +48,7 @@ std::vector<Traits> Ledger::Avoided(const Setup& setup) const {
 Ledger::Known* Ledger::Explaining(const Diagnosis& diagnosis) {
   Known* best = nullptr;
   for (Known& known : known_) {
-    if (known.pattern.Explains(diagnosis) &&
+    if (known.steers && known.pattern.Explains(diagnosis) &&
         (best == nullptr || known.pattern.needed.count() > best->pattern.needed.count()))
       best = &known;
   }
@@ -57,15 +59,15 @@ Ledger::Known* Ledger::Explaining(const Diagnosis& diagnosis) {
 // minimizing.
 Ledger::Known* Ledger::WidenedBySite(const Diagnosis& diagnosis) {
   for (Known& known : known_) {
-    if (diagnosis.site == 0 || known.pattern.site != diagnosis.site ||
+    if (!known.steers || diagnosis.site == 0 || known.pattern.site != diagnosis.site ||
         known.pattern.symptom != diagnosis.symptom || !diagnosis.setup.Includes(known.pattern.setup))
       continue;
     const Traits common = known.pattern.needed & diagnosis.traits;
-    if (IsOfProgram(diagnosis.traits) != IsOfProgram(common) || !KeepsCore(known.pattern.needed, common) ||
+    if (IsOfProgram(diagnosis.traits) != IsOfProgram(common) || !KeepsSubject(known.pattern.needed, common) ||
         breadth_.Of(common) > kMaxDoubtfulBreadth)
       continue;
     known.pattern.needed = common;
-    findings_[known.finding].patterns.push_back(known.pattern.Names());
+    findings_[known.finding].patterns.push_back(Stored(known.pattern));
     return &known;
   }
   return nullptr;
@@ -85,14 +87,14 @@ bool Ledger::Attribute(const Diagnosis& diagnosis, Effort cost) {
   return true;
 }
 
-bool Ledger::AttributeLoosely(const Diagnosis& diagnosis) {
+bool Ledger::AttributeLoosely(const Diagnosis& diagnosis, bool any_damage) {
   const std::scoped_lock lock(mutex_);
   const auto known = std::ranges::find_if(known_, [&](const Known& candidate) {
     const Area area = diagnosis.symptom.area;
     if (area == Area::kSanitized) return candidate.pattern.site == diagnosis.site;
     return (area == candidate.pattern.symptom.area || area == Area::kBetweenCalls) &&
            diagnosis.setup.Includes(candidate.pattern.setup) &&
-           (candidate.pattern.stateful || candidate.pattern.Covers(diagnosis.traits));
+           ((any_damage && (candidate.pattern.stateful || candidate.pattern.seldom)) || candidate.pattern.Covers(diagnosis.traits));
   });
   if (known == known_.end()) return false;
   ++findings_[known->finding].hits;
@@ -127,18 +129,29 @@ std::vector<Pattern> Ledger::Patterns() const {
   const std::scoped_lock lock(mutex_);
   std::vector<Pattern> patterns;
   patterns.reserve(known_.size());
-  for (const Known& known : known_) patterns.push_back(known.pattern);
+  for (const Known& known : known_) {
+ if (known.steers) patterns.push_back(known.pattern);
+}
   return patterns;
 }
 
-std::vector<Finding> Ledger::Findings() const {
+std::vector<Finding> Ledger::Findings(bool of_baseline) const {
   const std::scoped_lock lock(mutex_);
-  return findings_;
+  std::vector<Finding> findings;
+  for (size_t i = 0; i < findings_.size(); ++i) {
+    if (of_baseline_[i] == of_baseline) findings.push_back(findings_[i]);
+  }
+  return findings;
 }
 
 size_t Ledger::FindingCount() const {
   const std::scoped_lock lock(mutex_);
-  return findings_.size();
+  return std::count(of_baseline_.begin(), of_baseline_.end(), false);
+}
+
+bool Ledger::IsOfBaseline(size_t index) const {
+  const std::scoped_lock lock(mutex_);
+  return of_baseline_[index];
 }
 
 Finding Ledger::FindingAt(size_t index) const {
@@ -148,32 +161,47 @@ Finding Ledger::FindingAt(size_t index) const {
 
 std::optional<size_t> Ledger::FindDuplicate(const Pattern& found, const Traits& minimal, bool solid) const {
   const std::scoped_lock lock(mutex_);
-  std::set<size_t> related;
-  Traits new_conditions = found.needed & TraitsOfSort(Sort::kCondition);
+  std::optional<size_t> relative;
   for (const Known& known : known_) {
     const Kinship kinship = KinshipOf(known.pattern, found, minimal);
     if (kinship == Kinship::kSame) return known.finding;
-    if (kinship < (solid ? Kinship::kRelated : Kinship::kDistant)) continue;
-    related.insert(known.finding);
-    new_conditions &= ~known.pattern.needed;
+    if (kinship == Kinship::kRelated && !solid && !relative) relative = known.finding;
   }
-  // A known bug in disguise needs levels to hide in. A single constructor with a new condition has none.
-  if (solid && new_conditions.any() && found.symptom.area != Area::kSanitized &&
-      !minimal[Bit(Trait::kNested)] && !IsOfProgram(minimal))
-    return std::nullopt;
-  return related.size() < (solid ? kMaxRelatedFindings : 1) ? std::nullopt : std::optional(*related.begin());
+  return relative;
 }
 
-std::optional<size_t> Ledger::FindById(const std::string& id) const {
+std::optional<size_t> Ledger::FindByName(const std::string& name) const {
   const std::scoped_lock lock(mutex_);
-  const auto found = std::ranges::find(findings_, id, &Finding::id);
+  const auto found = std::ranges::find_if(findings_, [&](const Finding& f) { return f.id == name || f.known == name; });
   return found == findings_.end() ? std::nullopt : std::optional<size_t>(found - findings_.begin());
 }
 
-size_t Ledger::Add(Finding finding) {
+void Ledger::Shun(std::vector<Pattern> patterns) {
+  std::erase_if(patterns, [&](const Pattern& one) { return breadth_.Of(one.needed) > kMaxDoubtfulBreadth; });
+  const std::scoped_lock lock(mutex_);
+  shunned_ = std::move(patterns);
+}
+
+size_t Ledger::Add(Finding finding, bool of_baseline) {
   const std::scoped_lock lock(mutex_);
   findings_.push_back(std::move(finding));
+  of_baseline_.push_back(of_baseline);
   return findings_.size() - 1;
+}
+
+void Ledger::PutUnmeasured(size_t index, FailedCase failed) {
+  const std::scoped_lock lock(mutex_);
+  unmeasured_.emplace_back(index, std::move(failed));
+}
+
+std::optional<std::pair<size_t, FailedCase>> Ledger::TakeUnmeasured() {
+  const std::scoped_lock lock(mutex_);
+  if (unmeasured_.empty()) return std::nullopt;
+  // Each run of a hang takes seconds.
+  const auto next = std::ranges::min_element(unmeasured_, {}, [](const auto& one) { return one.second.failure.kind == Failure::kHang; });
+  std::pair<size_t, FailedCase> taken = std::move(*next);
+  unmeasured_.erase(next);
+  return taken;
 }
 
 void Ledger::Replace(size_t index, Finding finding) {
@@ -198,25 +226,9 @@ void Ledger::CountHits(size_t index, int64_t hits) {
   findings_[index].hits += hits;
 }
 
-// Two ways to one bug, such as two collectives, show that it needs neither.
-Pattern Ledger::WidenedByTwin(size_t finding, Pattern pattern) const {
-  const std::scoped_lock lock(mutex_);
-  for (const Known& twin : known_) {
-    const Traits common = twin.pattern.needed & pattern.needed;
-    const bool alike = twin.finding == finding && twin.pattern.symptom == pattern.symptom &&
-                       pattern.setup.Includes(twin.pattern.setup);
-    if (alike && IsOfProgram(pattern.needed) && KeepsCore(pattern.needed, common) &&
-        KeepsCore(twin.pattern.needed, common) && breadth_.Of(common) <= kMaxDoubtfulBreadth) {
-      pattern.needed = common;
-    }
-  }
-  return pattern;
-}
-
-bool Ledger::AddPattern(size_t finding, const Pattern& found, bool solid) {
-  const Pattern pattern = solid ? WidenedByTwin(finding, found) : found;
+bool Ledger::AddPattern(size_t finding, const Pattern& pattern, bool solid) {
   const double breadth = breadth_.Of(pattern.needed);
-  if (!solid && breadth > kMaxDoubtfulBreadth && pattern.symptom.kind != Failure::kSanitizerWarning)
+  if (!solid && !pattern.seldom && breadth > kMaxDoubtfulBreadth && pattern.symptom.kind != Failure::kSanitizerWarning)
     return false;
   const std::scoped_lock lock(mutex_);
   const auto covers = [&](const Known& known) {
@@ -225,12 +237,13 @@ bool Ledger::AddPattern(size_t finding, const Pattern& found, bool solid) {
            known.finding == finding;
   };
   if (std::ranges::any_of(known_, covers)) return false;
-  auto& names = findings_[finding].patterns;
-  if (std::ranges::find(names, pattern.Names()) == names.end()) names.push_back(pattern.Names());
+  std::vector<StoredPattern>& stored = findings_[finding].patterns;
+  if (std::ranges::count(stored, Stored(pattern)) == 0) stored.push_back(Stored(pattern));
   known_.push_back({pattern, finding, std::clamp(breadth * kShareOfBreadth, kLeastShare, kLargestShare),
                     pattern.symptom.kind == Failure::kMismatch && !pattern.stateful
                         ? 0.0
-                        : -static_cast<double>(kEffortOfLaunch)});
+                        : -static_cast<double>(kEffortOfLaunch),
+ !pattern.seldom || breadth <= kMaxDoubtfulBreadth});
   return true;
 }
 

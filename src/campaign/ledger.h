@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -29,7 +30,8 @@ class Ledger {
   bool Attribute(const Diagnosis& diagnosis, Effort cost);
 
   // For a failure that cannot be examined: counts it if a known bug may have caused it in another way.
-  bool AttributeLoosely(const Diagnosis& diagnosis);
+  // With `any_damage`, so may every bug that damages its process.
+  bool AttributeLoosely(const Diagnosis& diagnosis, bool any_damage = true);
 
   // A second bug can hide behind a pattern, so some explained failures are minimized anyway. Whoever gets
   // true must end with a ChargeRecheck that is `finished`.
@@ -41,23 +43,33 @@ class Ledger {
   int64_t distrust() const { return distrust_; }
 
   std::vector<Pattern> Patterns() const;
-  std::vector<Finding> Findings() const;
-  size_t FindingCount() const;
+  // Those that are new, or those of the baseline.
+  std::vector<Finding> Findings(bool of_baseline = false) const;
+  size_t FindingCount() const;  // Of the new ones.
   Finding FindingAt(size_t index) const;
+  bool IsOfBaseline(size_t index) const;
   // The finding that a minimized failure belongs to. One that is not `solid`, because it could not be fully
   // minimized or confirmed, has an unreliable pattern and joins any relative.
   std::optional<size_t> FindDuplicate(const Pattern& found, const Traits& minimal, bool solid) const;
-  std::optional<size_t> FindById(const std::string& id) const;
+  // By its ID, or by the shipped bug that it is or matches.
+  std::optional<size_t> FindByName(const std::string& name) const;
+
+  // These are avoided whatever their credit, until they are replaced.
+  void Shun(std::vector<Pattern> patterns);
 
   // Held from looking for a finding to adding it.
   std::mutex& recording() { return recording_; }
-  size_t Add(Finding finding);
+  size_t Add(Finding finding, bool of_baseline = false);
   void Replace(size_t index, Finding finding);  // Keeps the hits and the time first seen.
   void CountHits(size_t index, int64_t hits);
   bool AddVariant(size_t index, std::string case_text);  // False if the finding has enough.
 
   // False if it adds nothing, or if it is not `solid` and would claim too much.
-  bool AddPattern(size_t finding, const Pattern& found, bool solid);
+  bool AddPattern(size_t finding, const Pattern& pattern, bool solid);
+
+  // A confirmed finding waits here for its rate to be measured.
+  void PutUnmeasured(size_t index, FailedCase failed);
+  std::optional<std::pair<size_t, FailedCase>> TakeUnmeasured();
 
  private:
   struct Known {
@@ -65,19 +77,22 @@ class Ledger {
     size_t finding;
     double share;  // Of the search's effort, for running into this failure.
     double credit;
+    bool steers;  // Otherwise it covers much that passes, and explains only failures that do not repeat.
     int64_t last_recheck = 0;
   };
 
   Known* Explaining(const Diagnosis& diagnosis);
   Known* WidenedBySite(const Diagnosis& diagnosis);
-  Pattern WidenedByTwin(size_t finding, Pattern pattern) const;
 
   const Breadth& breadth_;
   std::atomic<int64_t> distrust_ = 0;
   mutable std::mutex mutex_;
   std::mutex recording_;
   std::vector<Finding> findings_;
+  std::vector<bool> of_baseline_;  // By finding.
   std::vector<Known> known_;
+  std::vector<Pattern> shunned_;
+  std::deque<std::pair<size_t, FailedCase>> unmeasured_;
   Effort earned_ = 0, recheck_credit_ = 0;
   int64_t rechecks_ = 0;
   bool rechecking_ = false;

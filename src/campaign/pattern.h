@@ -1,7 +1,9 @@
-// What a known failure looks like, and when two are taken for one bug.
+// What a known failure looks like.
 #pragma once
 
 #include "src/campaign/symptom.h"
+#include "src/store/finding.h"
+#include "src/tune/tuning.h"
 
 namespace mpifuzz {
 
@@ -22,6 +24,8 @@ struct Pattern {
   uint64_t family = 0;    // See SanitizerReport.
   bool stateful = false;  // Damages its process, so that later cases fail too.
   Setup setup{};          // What it needs of one.
+  bool seldom = false;    // It shows only in some of many runs.
+  Results spread{};       // Of its case, on the other versions that were asked for.
 
   // Whether a step would probably show this failure, in any way.
   bool Covers(const Traits& step) const { return Includes(step, needed); }
@@ -36,17 +40,11 @@ struct Pattern {
   bool operator==(const Pattern&) const = default;
 };
 
-// Whether a pattern is still about the same thing with fewer traits.
-bool KeepsCore(const Traits& needed, const Traits& fewer);
+StoredPattern Stored(const Pattern& pattern);
+// With no site. Nothing if it needs a setting that the library lacks.
+std::optional<Pattern> Restored(const StoredPattern& stored, const Tuning& tuning);
 
-enum class Kinship : uint8_t {
-  kUnrelated,
-  kDistant,  // The same calls, and something else in common.
-  kRelated,  // Perhaps one bug, perhaps two.
-  kSame,
-};
-
-// Compares a minimized failure, with the traits `minimal` and the pattern `found`, to a known one.
-Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& minimal);
+// Depends only on the symptom and what the pattern needs, so it is the same from run to run.
+std::string FindingId(const Pattern& pattern);
 
 }  // namespace mpifuzz

@@ -33,6 +33,11 @@ int64_t PatienceWith(const Case& c, const Target& target) {
   return patience;
 }
 
+Effort EffortOfOneRun(const Case& c) {
+  const Workload load = WorkloadOf(c);
+  return 1 + LengthOf(c) / 4 + static_cast<Effort>(load.calls + load.moved_bytes / kBytesPerEffort) * c.ranks * c.ranks;
+}
+
 Session& Runner::World(const WorldKind& kind) {
   constexpr size_t kMostSetups = 3;
   if (setups_.empty() || setups_.back() != kind.setup) {
@@ -73,7 +78,8 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
   const int64_t runs = HasMark(c, Mark::kSoak) ? kSoakWindows * std::get<Marker>(c.steps.back()).times : 1;
   effort_ += kEffortOfSingleRun * (IsProgram(c) ? c.ranks : 1) + LengthOf(c) +
              runs * static_cast<Effort>(IsProgram(c) ? load.calls + load.moved_bytes / kBytesPerEffort
-                                                     : load.largest_buffer / 100);
+                                                     : load.largest_buffer / 100) +
+             (c.runs - 1) * EffortOfOneRun(c);
   if (HasMark(c, Mark::kFinalize)) RestartFor(c);
   if (!failure) return std::nullopt;
   if (failure->fatal) effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(limit) : 0);
@@ -107,8 +113,8 @@ void Runner::CheckSurvivor(const Setup& setup) {
   if (World(alone).Run(kKnownGood, kMinimizeHangLimit)) Restart(alone);
 }
 
-std::optional<FailedCase> Runner::RunIsolated(const Case& c) {
-  std::optional<FailedCase> failed = Run(c, kConfirmHangLimit);
+std::optional<FailedCase> Runner::RunIsolated(const Case& c, Seconds hang_limit) {
+  std::optional<FailedCase> failed = Run(c, hang_limit);
   if (!failed) failed = LastWarning(c);
   if (failed) WorldFor(c).Stop();
   return failed;

@@ -17,6 +17,9 @@ inline WorldKind KindOf(const Case& c) { return {c.ranks, HasMark(c, Mark::kThre
 // How many times longer than usual a call of this case may take, and be right.
 int64_t PatienceWith(const Case& c, const Target& target);
 
+// Of each further run, in a case that has several.
+Effort EffortOfOneRun(const Case& c);
+
 // For one thread.
 class Runner {
  public:
@@ -41,7 +44,7 @@ class Runner {
   std::optional<FailedCase> LastWarning(const Case& c);
 
   // Leaves no state of a failed library behind for the next case. A warning counts as a failure.
-  std::optional<FailedCase> RunIsolated(const Case& c);
+  std::optional<FailedCase> RunIsolated(const Case& c, Seconds hang_limit = kConfirmHangLimit);
 
   void Restart(const WorldKind& kind);
   void RestartFor(const Case& c) { Restart(KindOf(c)); }

@@ -281,6 +281,7 @@ bool Search::Report(Sighting sighting, const Session& world) {
   sighting.last_words = Failure::IsReport(failure.kind) ? world.StacksOf(failure)
                         : failure.fatal                 ? world.last_words()
                                                         : "";
+  sighting.past = world.PastOf(failure, sighting.diagnosis.call);
   sighting.seen_s = Now();
   const bool is_new = !sighting.recheck;
   inbox_.Put(std::move(sighting));

@@ -53,7 +53,19 @@ Diagnosis Diagnose(const Case& c, const Failure& failure) {
           finder.Of(c)[op.step],
           failure.site,
           GaveUp(op, failure) ? std::optional(op.call.function) : std::nullopt,
-          c.setup};
+          c.setup,
+          op.call.function};
+}
+
+bool FailIdentically(const FailedCase& a, const FailedCase& b) {
+  const Failure &x = a.failure, &y = b.failure;
+  if (a.diagnosis.symptom != b.diagnosis.symptom || x.site != y.site || x.rank != y.rank) return false;
+  if (x.kind == Failure::kError) {
+    // What follows the class names the call.
+    const auto class_of = [](std::string_view text) { return text.substr(0, text.find_first_of(",\n")); };
+    return class_of(x.error_text.data()) == class_of(y.error_text.data());
+  }
+  return x.offset == y.offset && x.got == y.got;
 }
 
 }  // namespace mpifuzz

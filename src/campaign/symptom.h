@@ -42,6 +42,7 @@ struct Diagnosis {
   // Set if the call gave up: it returned an error, or a pack size of nothing.
   std::optional<Function> gave_up;
   Setup setup{};
+  Function call{};
 };
 
 Diagnosis Diagnose(const Case& c, const Failure& failure);
@@ -53,7 +54,10 @@ struct FailedCase {
   Case c;
   Failure failure;
   Diagnosis diagnosis;
-  std::string stacks;  // Of a hang, or a sanitizer's report.
+  std::string stacks;  // Of a hang or a crash, or a sanitizer's report.
 };
+
+// Whether two cases fail in the very same way: at one instruction, with one error, or with one wrong value.
+bool FailIdentically(const FailedCase& a, const FailedCase& b);
 
 }  // namespace mpifuzz

@@ -1,15 +1,18 @@
 #include "src/campaign/triage.h"
 
-#include "src/campaign/confirm.h"
-#include "src/campaign/describe.h"
+#include "src/campaign/recall.h"
+#include "src/campaign/write_up.h"
 #include "src/case/errors.h"
 #include "src/case/print.h"
+#include "src/store/versions.h"
 
 namespace mpifuzz {
 namespace {
 
 // For each symptom or finding. Each try costs launches.
-constexpr int kThoroughTries = 5;
+constexpr int kThoroughTries = 5, kRecalls = 3;
+
+constexpr int kRunsOfHang = 3;
 
 // Only failures that kill their ranks come near these.
 constexpr Effort kEffortOfTurn = 1'500'000, kEffortToShrink = 10'000'000;
@@ -35,6 +38,17 @@ void Triage::Work(Inbox& inbox, Sighting sighting) {
   if (sighting.recheck) ledger_.ChargeRecheck(spent, finished);
   inbox.Done(std::move(sighting), spent, finished);
   ReleaseHeld(kHoldTime);
+}
+
+bool Triage::MeasureOne() {
+  const auto unmeasured = ledger_.TakeUnmeasured();
+  if (!unmeasured) return false;
+  const auto& [index, failed] = *unmeasured;
+  Finding finding = ledger_.FindingAt(index);
+  MeasureRate(finding, failed, failed.failure.kind == Failure::kHang ? kRunsOfHang : kRunsOfRate, runner_);
+  ledger_.Replace(index, std::move(finding));
+  context_.publish(ledger_.FindingAt(index));
+  return true;
 }
 
 void Triage::Finish() {
@@ -71,13 +85,36 @@ bool Triage::StartTrail(Sighting& sighting, Investigator& investigator) {
   runner_.deadline().ThrowIfPassed();
   const FailedCase seen(sighting.make_case(), sighting.failure);
   const bool thorough = !sighting.recheck && unreproduced_[KeyOf(seen.diagnosis)] < kThoroughTries;
-  if (std::optional<FailedCase> again = investigator.Reproduce(seen, thorough)) {
-    if (!sighting.recheck && ledger_.Attribute(again->diagnosis, 0)) return false;
-    sighting.trail.cases.push_back(std::move(*again));
-    return true;
+  std::optional<FailedCase> again = investigator.Reproduce(seen, thorough);
+  if (!again) return StartFromPast(sighting, seen);
+  if (!sighting.recheck && ledger_.Attribute(again->diagnosis, 0)) return false;
+  if (!investigator.IsSteady(*again)) return StartFromPast(sighting, *again);
+  sighting.trail.cases.push_back(std::move(*again));
+  return true;
+}
+
+// For a failure that its case alone does not show. False if it is dealt with.
+bool Triage::StartFromPast(Sighting& sighting, const FailedCase& seen) {
+  const Symptom& symptom = seen.diagnosis.symptom;
+  const bool worth_trying = !sighting.recheck && !sighting.trail.recalled && symptom.area != Area::kMemory &&
+                            symptom.kind != Failure::kSanitizerWarning;
+  if (worth_trying && symptom.kind != Failure::kHang && ledger_.AttributeLoosely(seen.diagnosis, false)) {
+    if (!seen.failure.fatal) ledger_.DistrustRanks();
+    return false;
   }
-  NoteUnreproduced(sighting);
-  return false;
+  std::optional<FailedCase> recalled;
+  if (worth_trying && recalls_[KeyOf(seen.diagnosis)]++ < (symptom.kind == Failure::kHang ? 1 : kRecalls))
+    recalled = Recall(seen, sighting.past, runner_, hurry_);
+  if (!recalled) {
+    NoteUnreproduced(sighting);
+    return false;
+  }
+  // A matter of chance needs no fresh ranks: its loop fails in them again, and one run of it does not.
+  Case once = recalled->c;
+  once.runs = 1;
+  const bool by_chance = recalled->c.runs > 1 && !runner_.Run(once, kSearchHangLimit) && runner_.Run(recalled->c, kSearchHangLimit);
+  sighting.trail = {.cases = {std::move(*recalled)}, .stateful = !by_chance, .recalled = true};
+  return true;
 }
 
 void Triage::NoteUnreproduced(Sighting& sighting) {
@@ -87,6 +124,7 @@ void Triage::NoteUnreproduced(Sighting& sighting) {
   ++unreproduced_[key];
   if (ledger_.AttributeLoosely(sighting.diagnosis)) return;
   sighting.trail = {};
+  sighting.past = {};
   ++held_.try_emplace(key, Held{sighting, Clock::now()}).first->second.count;
 }
 
@@ -104,11 +142,9 @@ bool Triage::Examine(Sighting& sighting) {
   Trail& trail = sighting.trail;
   if (trail.cases.empty() && !StartTrail(sighting, investigator)) return true;
   investigator.Shrink(trail, kEffortOfTurn);
-  if (!trail.complete && trail.spent < kEffortToShrink && !hurry_.Passed()) return false;
-  if (trail.phantom) {
-    NoteUnreproduced(sighting);
-    return true;
-  }
+  // Every try of a recalled case may take a launch.
+  if (!trail.complete && trail.spent < kEffortToShrink * (trail.recalled ? 3 : 1) && !hurry_.Passed()) return false;
+  if (trail.phantom) return !StartFromPast(sighting, FailedCase(sighting.make_case(), sighting.failure));
   // A case that was cut short in minimizing only looks different from the known one.
   if (sighting.recheck && !trail.complete) return true;
   Record(investigator, investigator.Conclude(trail), sighting);
@@ -118,52 +154,79 @@ bool Triage::Examine(Sighting& sighting) {
   return true;
 }
 
+std::optional<size_t> Triage::FindKnown(const Investigation& investigation, const KnownBugs::Bug* bug, bool solid) const {
+  if (const std::optional<size_t> same = ledger_.FindByName(FindingId(investigation.pattern))) return same;
+  if (const std::optional<size_t> same = bug == nullptr ? std::nullopt : ledger_.FindByName(bug->record.id)) return same;
+  const std::optional<size_t> kin = ledger_.FindDuplicate(investigation.pattern, investigation.Minimal().diagnosis.traits, solid);
+  // Two shipped bugs are two, however alike.
+  return kin && bug != nullptr && !ledger_.FindingAt(*kin).known.empty() ? std::nullopt : kin;
+}
+
+Confirmed Triage::ConfirmAndMeasure(const Investigation& investigation, const KnownBugs::Bug* bug, const Results& others) {
+  Confirmed confirmed = Confirm(investigation, runner_);
+  Finding& finding = confirmed.finding;
+  const bool hangs = confirmed.failed.failure.kind == Failure::kHang;
+  MeasureRate(finding, confirmed.failed, hangs || hurry_.Passed() ? 1 : context_.runs_at_once, runner_);
+  Label(finding, bug);
+  finding.libraries.merge(finding.case_text == PrintCase(investigation.Minimal().c) ? Results(others)
+                                                                                    : context_.comparison.Of(ParseCase(finding.case_text, finding.id)));
+  return confirmed;
+}
+
 void Triage::Record(Investigator& investigator, Investigation investigation, const Sighting& sighting) {
-  const Pattern& pattern = investigation.pattern;
-  const Traits minimal = investigation.Minimal().diagnosis.traits;
-  std::optional<size_t> known = ledger_.FindDuplicate(pattern, minimal, investigation.Solid());
-  if (!known) known = ledger_.FindById(FindingId(pattern));
-  if (known) return Fold(*known, investigation, sighting);
+  const FailedCase& minimal = investigation.Minimal();
+  const Results others = context_.comparison.Of(minimal.c);
+  for (const auto& [library, result] : others) {
+    if (ProductOf(library) == ProductOf(runner_.target().name())) investigation.pattern.spread[library] = result;
+  }
+  const KnownBugs::Bug* const bug = context_.known_bugs.Matching(investigation.pattern, minimal.diagnosis.traits, runner_);
+  if (const std::optional<size_t> known = FindKnown(investigation, bug, investigation.Solid()))
+    return Fold(*known, investigation, bug, sighting);
 
   if (!investigator.Persists(investigation.trail)) return;
-  Finding finding = ConfirmedFinding(investigation, runner_, library_);
-  const bool solid =
-      finding.verdict == Verdict::kViolation && finding.case_text == PrintCase(investigation.Minimal().c);
+  auto [finding, failed, is_minimal] = ConfirmAndMeasure(investigation, bug, others);
+  const bool solid = finding.verdict == Verdict::kViolation && is_minimal;
   const bool doubtful = !solid && finding.verdict != Verdict::kHarnessError;
   if (doubtful) runner_.StopAll();
   // Another triage may have recorded it meanwhile.
   std::unique_lock recording(ledger_.recording());
-  known = ledger_.FindDuplicate(pattern, minimal, !doubtful && investigation.Solid());
-  if (!known) known = ledger_.FindById(finding.id);
-  if (known) {
+  if (const std::optional<size_t> known = FindKnown(investigation, bug, !doubtful && investigation.Solid())) {
     recording.unlock();
-    return Fold(*known, investigation, sighting);
+    return Fold(*known, investigation, bug, sighting);
   }
   finding.first_seen_s = sighting.seen_s;
-  publish_(finding);
+  const bool unmeasured = finding.verdict == Verdict::kViolation && !finding.rate.IsFlaky() && finding.rate.runs < kRunsOfRate;
   const size_t index = ledger_.Add(std::move(finding));
   if (hurry_.Passed()) hurried_[KeyOf(sighting.diagnosis)] = index;
-  ledger_.AddPattern(index, pattern, solid);
-  if (investigation.consequence) ledger_.AddPattern(index, *investigation.consequence, solid);
+  Learn(index, investigation, bug, solid);
+  context_.publish(ledger_.FindingAt(index));
+  if (unmeasured) ledger_.PutUnmeasured(index, std::move(failed));
 }
 
-void Triage::Fold(size_t index, const Investigation& investigation, const Sighting& sighting) {
+void Triage::Learn(size_t index, const Investigation& investigation, const KnownBugs::Bug* bug, bool solid) {
+  ledger_.AddPattern(index, investigation.pattern, solid);
+  if (investigation.consequence) ledger_.AddPattern(index, *investigation.consequence, solid);
+  for (const Pattern& sibling : investigation.siblings) ledger_.AddPattern(index, sibling, solid);
+  if (bug == nullptr) return;
+  for (const Pattern& other_form : bug->patterns) ledger_.AddPattern(index, other_form, false);
+}
+
+void Triage::Fold(size_t index, const Investigation& investigation, const KnownBugs::Bug* bug, const Sighting& sighting) {
   if (!sighting.recheck) ledger_.CountHits(index, 1);
   const Finding earlier = ledger_.FindingAt(index);
+  const bool is_new = !ledger_.IsOfBaseline(index), solid = investigation.Solid();
   bool changed = false;
-  if (earlier.verdict == Verdict::kUnconfirmed && confirmations_[index]++ < kThoroughTries) {
-    Finding better = ConfirmedFinding(investigation, runner_, library_);
+  if (is_new && earlier.verdict == Verdict::kUnconfirmed && confirmations_[index]++ < kThoroughTries) {
+    Finding better = ConfirmAndMeasure(investigation, bug, context_.comparison.Of(investigation.Minimal().c)).finding;
     better.id = earlier.id;
     changed = better.verdict == Verdict::kViolation;
     if (changed) ledger_.Replace(index, std::move(better));
   }
-  const bool solid = investigation.Solid();
   const std::string text = PrintCase(investigation.Minimal().c);
-  if (ledger_.AddPattern(index, investigation.pattern, solid) && solid && !changed &&
-      text != earlier.case_text)
+  if (ledger_.AddPattern(index, investigation.pattern, solid) && solid && !changed && text != earlier.case_text)
     changed = ledger_.AddVariant(index, text);
-  if (investigation.consequence) ledger_.AddPattern(index, *investigation.consequence, solid);
-  if (changed) publish_(ledger_.FindingAt(index));
+  Learn(index, investigation, nullptr, solid);
+  if (changed && is_new) context_.publish(ledger_.FindingAt(index));
 }
 
 // With no minimal case there is no pattern, so there is one such finding for each symptom.
@@ -171,22 +234,21 @@ void Triage::KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool e
   if (ledger_.AttributeLoosely(seen.diagnosis)) return;
   const std::scoped_lock recording(ledger_.recording());
   const Pattern pattern{.symptom = seen.diagnosis.symptom, .site = seen.diagnosis.site};
-  std::optional<size_t> index = ledger_.FindById(FindingId(pattern));
+  std::optional<size_t> index = ledger_.FindByName(FindingId(pattern));
   if (index) {
     ledger_.CountHits(*index, hits);
   } else {
-    Finding finding = WriteUp(seen, pattern, runner_.target(), library_);
+    Finding finding = WriteUp(seen, pattern, runner_.target());
     if (finding.verdict == Verdict::kUnconfirmed) {
       finding.remark =
-          examined ? "This failed once, but not again when run alone. An earlier case in the same process "
-                     "may have caused it."
+          examined ? "This failed, but not again in fresh ranks. Chance or earlier cases in the same process may have caused it."
                    : "The run ended before this could be examined; `mpifuzz minimize input.case` does that.";
       if (pattern.symptom.area == Area::kDisputedBounds) finding.verdict = Verdict::kUnspecified;
     }
     finding.hits = hits;
-    finding.output = sighting.last_words;
+    finding.output = PublicText(sighting.last_words, runner_.target());
     finding.first_seen_s = sighting.seen_s;
-    publish_(finding);
+    context_.publish(finding);
     index = ledger_.Add(std::move(finding));
   }
   if (!examined) hurried_[KeyOf(sighting.diagnosis)] = *index;

@@ -4,26 +4,34 @@
 #include <functional>
 #include <map>
 
+#include "src/campaign/comparison.h"
+#include "src/campaign/confirm.h"
 #include "src/campaign/inbox.h"
+#include "src/campaign/known_bugs.h"
 #include "src/campaign/ledger.h"
 
 namespace mpifuzz {
 
+// What all the triages of a run share.
+struct TriageContext {
+  Ledger& ledger;
+  KnownBugs& known_bugs;
+  Comparison& comparison;
+  const Deadline& hurry;                        // After it, minimizing stops short.
+  std::function<void(const Finding&)> publish;  // Called for a new finding, and again when it changes.
+  int runs_at_once = 1;                         // Of a new finding's program. MeasureOne makes the rest.
+};
+
 class Triage {
  public:
-  // Called for a new finding, and again when it changes.
-  using Publish = std::function<void(const Finding&)>;
-
-  // After `hurry`, minimizing stops short. After the runner's deadline, failures are kept unexamined.
-  Triage(Runner& runner, Ledger& ledger, std::string library, const Deadline& hurry, Publish publish)
-      : runner_(runner),
-        ledger_(ledger),
-        library_(std::move(library)),
-        hurry_(hurry),
-        publish_(std::move(publish)) {}
+  // After the runner's deadline, failures are kept unexamined.
+  Triage(Runner& runner, const TriageContext& context)
+      : runner_(runner), context_(context), ledger_(context.ledger), hurry_(context.hurry) {}
 
   // Gives a turn to a sighting that was taken from the inbox.
   void Work(Inbox& inbox, Sighting sighting);
+  // Completes the rate of one finding. False if none needs it.
+  bool MeasureOne();
   // Writes up what was held back, and stops the ranks.
   void Finish();
 
@@ -44,16 +52,20 @@ class Triage {
 
   bool StartTrail(Sighting& sighting, Investigator& investigator);
   void Record(Investigator& investigator, Investigation investigation, const Sighting& sighting);
-  void Fold(size_t index, const Investigation& investigation, const Sighting& sighting);
+  std::optional<size_t> FindKnown(const Investigation& investigation, const KnownBugs::Bug* bug, bool solid) const;
+  Confirmed ConfirmAndMeasure(const Investigation& investigation, const KnownBugs::Bug* bug, const Results& others);
+  void Learn(size_t index, const Investigation& investigation, const KnownBugs::Bug* bug, bool solid);
+  void Fold(size_t index, const Investigation& investigation, const KnownBugs::Bug* bug, const Sighting& sighting);
+  bool StartFromPast(Sighting& sighting, const FailedCase& seen);
   void KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool examined, int64_t hits);
   void NoteUnreproduced(Sighting& sighting);
   void ReleaseHeld(Seconds older_than);
 
   Runner& runner_;
+  const TriageContext& context_;
   Ledger& ledger_;
-  std::string library_;
   const Deadline& hurry_;
-  Publish publish_;
+  std::map<Key, int> recalls_;
   std::map<Key, int> unreproduced_;
   std::map<Key, Held> held_;             // Failures that did not repeat, and are not written up yet.
   std::map<size_t, int> confirmations_;  // Further tries, by unconfirmed finding.

@@ -13,6 +13,7 @@ package(default_visibility = [
     "//src/mutate:__pkg__",
     "//src/plan:__pkg__",
     "//src/reduce:__pkg__",
+    "//src/report:__pkg__",
     "//src/steer:__pkg__",
     "//src/store:__pkg__",
     "//src/tune:__pkg__",
@@ -93,6 +94,7 @@ library(
         ":groups",
         ":line",
         ":spelling",
+        ":text_file",
         ":validate",
     ],
 )
@@ -128,11 +130,17 @@ library(
 
 library(
     name = "setup",
+    deps = [":text_file"],
 )
 
 library(
     name = "spelling",
     deps = ["//src/model:node"],
+)
+
+library(
+    name = "text_file",
+    deps = [":errors"],
 )
 
 library(

@@ -48,6 +48,15 @@ void ForEachType(auto& step, auto&& visit) {
   ForEachPiece(step, [&](auto& piece) { visit(piece.type); });
 }
 
+// The last of the most deeply nested types that a step names.
+inline std::optional<TypeId> DeepestTypeOf(const TypeTable& types, const Step& step) {
+  std::optional<TypeId> deepest;
+  ForEachType(step, [&](TypeId id) {
+    if (!deepest || types.ShapeOf(id).depth >= types.ShapeOf(*deepest).depth) deepest = id;
+  });
+  return deepest;
+}
+
 // Null for a step that is neither messages, a collective nor a one-sided call.
 inline const Operation* OperationOf(const Step& step) {
   if (const auto* messages = std::get_if<Messages>(&step)) return messages;

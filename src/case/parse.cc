@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include <algorithm>
-#include <cstring>
 #include <fstream>
 #include <set>
 #include <unordered_map>
@@ -13,6 +12,7 @@
 #include "src/case/groups.h"
 #include "src/case/line.h"
 #include "src/case/spelling.h"
+#include "src/case/text_file.h"
 #include "src/case/validate.h"
 
 namespace mpifuzz {
@@ -296,37 +296,21 @@ class Parser {
 
 }  // namespace
 
-Case ParseCase(std::string_view text, std::string_view file) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+Case ParseCase(std::string_view text, std::string_view file, int64_t lines_before) {
   if (text.size() > kMaxCaseBytes) {
     Line(file, 1 + std::ranges::count(text.substr(0, kMaxCaseBytes), '\n'), "")
         .Fail("a case is limited to 64 MiB");
   }
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   Parser parser;
-  int64_t number = 0;
-  while (!text.empty()) {
-    const size_t length =
-        std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }) - text.begin();
-    Line line(file, ++number, text.substr(0, length));
-    text.remove_prefix(length);
-    text.remove_prefix(std::min<size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
+  int64_t last_line = 0;
+  ForEachLine(text, [&](int64_t number, std::string_view words) {
+    Line line(file, last_line = lines_before + number, words);
     if (!line.AtEnd()) parser.Take(line);
-  }
-  return std::move(parser).Finish(file, number);
+  });
+  return std::move(parser).Finish(file, last_line);
 }
 
-Case ReadCase(const std::filesystem::path& file) {
-  std::ifstream in(file, std::ios::binary);
-  std::string text;
-  std::array<char, 1 << 16> chunk{};
-  while (in && text.size() <= kMaxCaseBytes) {
-    in.read(chunk.data(), chunk.size());
-    text.append(chunk.data(), in.gcount());
-  }
-  if (!in && !in.eof()) throw InputError(fmt::format("{}: {}", file.string(), std::strerror(errno)));
-  return ParseCase(text, file.string());
-}
+Case ReadCase(const std::filesystem::path& file) { return ParseCase(ReadText(file, kMaxCaseBytes), file.string()); }
 
 std::vector<std::filesystem::path> CaseFilesAt(const std::filesystem::path& path) {
   if (!std::filesystem::is_directory(path)) return {path};

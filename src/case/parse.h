@@ -11,7 +11,7 @@ namespace mpifuzz {
 constexpr size_t kMaxCaseBytes = size_t{64} << 20;
 
 // Gives a valid case, or throws InputError with `file`, the line and the rule broken.
-Case ParseCase(std::string_view text, std::string_view file);
+Case ParseCase(std::string_view text, std::string_view file, int64_t lines_before = 0);
 
 Case ReadCase(const std::filesystem::path& file);
 

@@ -105,6 +105,19 @@ class StepPrinter {
 
 }  // namespace
 
+std::string TreeOf(const TypeTable& types, TypeId id, int levels) {
+  if (IsLeaf(id)) return std::string(LeafOf(id).name);
+  if (levels == 0) return "...";
+  const Node& node = types.NodeOf(id);
+  std::vector<std::string> children;
+  for (const TypeId child : node.children) {
+    const std::string tree = children.size() < 3 ? TreeOf(types, child, levels - 1) : "...";
+    if (std::ranges::find(children, tree) == children.end()) children.push_back(tree);
+    if (children.size() > 3) break;
+  }
+  return fmt::format("{}({})", InfoOf(node.constructor).name, fmt::join(children, ", "));
+}
+
 std::string PrintCase(const Case& c) {
   std::string text = fmt::format("{} {}\n", kCaseHeader, kCaseFormatVersion);
   if (c.ranks != 1) text += fmt::format("ranks {}\n", c.ranks);

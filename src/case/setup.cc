@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <iterator>
-#include <sstream>
+
+#include "src/case/text_file.h"
 
 namespace mpifuzz {
 namespace {
@@ -18,11 +18,7 @@ std::string_view LastVariable(std::string_view text) { return text.substr(text.r
 
 }  // namespace
 
-std::vector<std::string> Setting::Variables() const {
-  std::istringstream in(text);
-  return {std::istream_iterator<std::string>(in), {}};
-}
-
+std::vector<std::string> Setting::Variables() const { return WordsOf(text); }
 std::string_view Setting::Name() const { return NameOfVariable(LastVariable(text)); }
 std::string_view Setting::Value() const { return LastVariable(text).substr(Name().size() + 1); }
 std::string_view Setting::Essence() const { return kind == SettingKind::kSize ? Name() : LastVariable(text); }

@@ -21,6 +21,18 @@ library(
 )
 
 library(
+    name = "replay_rows",
+    deps = [
+        "//src/campaign:baseline",
+        "//src/campaign:describe",
+        "//src/case:errors",
+        "//src/launch:frame_names",
+        "//src/store:finding_folder",
+        "//src/store:out_dir",
+    ],
+)
+
+library(
     name = "status_line",
     deps = ["//src/launch:deadline"],
 )
@@ -29,9 +41,13 @@ library(
     name = "targets",
     deps = [
         ":commands",
+        "//src/campaign:known_bugs",
         "//src/case",
         "//src/case:errors",
         "//src/launch:transports",
+        "//src/model:append",
+        "//src/store:baseline",
+        "//src/store:finding",
     ],
 )
 
@@ -46,18 +62,23 @@ cc_library(
         "merge.cc",
         "minimize.cc",
         "replay.cc",
+        "report.cc",
     ],
     visibility = ["//:__pkg__"],
     deps = [
         ":commands",
         ":display",
         ":quantities",
+        ":replay_rows",
         ":status_line",
         ":targets",
+        "//src/campaign:comparison",
         "//src/campaign:confirm",
         "//src/campaign:describe",
-        "//src/campaign:investigate",
-        "//src/campaign:runner",
+        "//src/campaign:known_bugs",
+        "//src/campaign:recall",
+        "//src/campaign:replay",
+        "//src/campaign:reproducer",
         "//src/campaign:tracer",
         "//src/case:errors",
         "//src/case:line",
@@ -74,9 +95,12 @@ cc_library(
         "//src/launch:resources",
         "//src/launch:slowness",
         "//src/model:append",
+        "//src/report:junit",
         "//src/report:markdown",
-        "//src/steer:step_traits",
+        "//src/report:page",
         "//src/store:out_dir",
+        "//src/store:versions",
+        "//src/store:whole_file",
         "//src/wire:system_counters",
     ],
 )

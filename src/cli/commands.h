@@ -19,13 +19,14 @@ struct BuildArguments {
 
 // What the command line gave; each subcommand accepts a part of it.
 struct Arguments {
-  std::vector<std::string> libraries, env, only, skip, cases, hosts, profiles;
-  std::string time, out, payload, memory, transport, launcher, engine, fail_on = "unconfirmed";
+  std::vector<std::string> libraries, env, only, skip, cases, hosts, profiles, baselines, compared;
+  std::string time, out, payload, memory, transport, launcher, engine, junit, fail_on = "unconfirmed";
   std::optional<std::string> corpus;
   std::optional<int64_t> case_count;
   std::optional<uint64_t> seed;
   std::optional<size_t> keep;
   int ranks = 0, jobs = 1;
+  bool update = false;
   BuildArguments build;
 
   std::string Library() const { return libraries.empty() ? "" : libraries.front(); }
@@ -35,6 +36,7 @@ ExitStatus FuzzCommand(const Arguments& arguments);
 ExitStatus ReplayCommand(const Arguments& arguments);
 ExitStatus MinimizeCommand(const Arguments& arguments);
 ExitStatus EmitCCommand(const Arguments& arguments);
+ExitStatus ReportCommand(const Arguments& arguments);
 ExitStatus MergeCommand(const Arguments& arguments);
 ExitStatus DoctorCommand(const Arguments& arguments);
 ExitStatus BuildMpiCommand(const Arguments& arguments);

@@ -11,7 +11,24 @@ std::string Counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string LabelOf(const Finding& finding) { return finding.known.empty() ? "" : fmt::format(" [matches {}]", finding.known); }
+
 }  // namespace
+
+void Display::ShowBaseline(const std::vector<BaselineStatus>& baseline) {
+  if (baseline.empty()) return;
+  for (const BaselineStatus& known : baseline) {
+    if (known.standing == Standing::kFixed || known.standing == Standing::kFailsOtherwise)
+      status_.Print(fmt::format("{}\t{}\t{}", NameOf(known.standing), known.title, known.id));
+  }
+  std::string counts;
+  for (const auto& [standing, words] : {std::pair(Standing::kStillFails, "still failing"), {Standing::kFixed, "fixed"},
+                                        {Standing::kFailsOtherwise, "failing in another way"}, {Standing::kNotTried, "not seen or tried"}}) {
+    const auto count = std::ranges::count(baseline, standing, &BaselineStatus::standing);
+    if (count > 0) counts += fmt::format(", {} {}", count, words);
+  }
+  status_.Print(fmt::format("Baseline: {}{}", Counted(baseline.size(), "known finding"), counts));
+}
 
 void Display::Started(const LibraryFacts& facts, const OutDir& out) {
   out_ = out;
@@ -20,7 +37,7 @@ void Display::Started(const LibraryFacts& facts, const OutDir& out) {
 }
 
 void Display::Found(const Finding& finding) {
-  status_.Print(fmt::format("found {}: {}", NameOf(finding.verdict), finding.title));
+  status_.Print(fmt::format("found {}: {}{}", NameOf(finding.verdict), finding.title, LabelOf(finding)));
 }
 
 void Display::Tick(const Stats& stats, size_t findings, bool finishing) {
@@ -36,8 +53,9 @@ void Display::Tick(const Stats& stats, size_t findings, bool finishing) {
 
 void Display::Ended(const CampaignResult& result) {
   std::vector<Finding> findings = result.findings;
-  std::ranges::sort(findings, {},
-                    [](const Finding& finding) { return std::pair(finding.verdict, finding.first_seen_s); });
+  std::ranges::sort(findings, ListedBefore);
+  ShowBaseline(result.stats.baseline);
+  if (out_) status_.Print("The report is " + out_->page().string());
   if (!result.coverage.empty() && out_)
     status_.Print(fmt::format("Reached {}; see {}", result.coverage, out_->coverage().string()));
   if (status_.terminal() && !findings.empty())
@@ -46,13 +64,13 @@ void Display::Ended(const CampaignResult& result) {
     const std::string path = out_ ? out_->FolderOf(finding).string() : finding.id;
     status_.Print(status_.terminal()
                       ? fmt::format("{:<13} {:>7}  {}\n{:23}{}", NameOf(finding.verdict), finding.hits,
-                                    finding.title, "", path)
+                                    finding.title, "", path + LabelOf(finding))
                       : fmt::format("{}\t{}\t{}", NameOf(finding.verdict), finding.title, path));
   }
   const Stats& stats = result.stats;
   const auto confirmed = std::ranges::count(findings, Verdict::kViolation, &Finding::verdict);
   status_.Print(fmt::format("{}{} ({} confirmed) in {} cases, {} checked transfers and {:.1f} s",
-                            status_.terminal() ? "\n" : "", Counted(findings.size(), "finding"), confirmed,
+                            status_.terminal() ? "\n" : "", Counted(findings.size(), stats.baseline.empty() ? "finding" : "new finding"), confirmed,
                             stats.cases, stats.transfers, stats.wall_s));
 }
 

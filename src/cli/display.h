@@ -19,6 +19,8 @@ class Display {
   void Ended(const CampaignResult& result);
 
  private:
+  void ShowBaseline(const std::vector<BaselineStatus>& baseline);
+
   uint64_t seed_;
   std::optional<Seconds> time_;
   std::optional<int64_t> cases_;

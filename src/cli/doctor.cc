@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
-#include "src/campaign/confirm.h"
+#include "src/campaign/replay.h"
+#include "src/campaign/reproducer.h"
 #include "src/campaign/describe.h"
 #include "src/case/errors.h"
 #include "src/cli/commands.h"
@@ -91,7 +92,8 @@ ExitStatus DoctorCommand(const Arguments& arguments) {
   Transports transports(target);
   SayRoutes(target, transports, arguments.transport);
   Case pair = KnownGoodCase(2);
-  FitSetup(arguments, transports, pair);
+  ApplyTransport(arguments, pair);
+  FitSetup(pair, transports);
   const std::string_view transport = !pair.setup.route.empty() ? TransportOf(pair.setup.route)
                                      : target.leaves_choice()  ? "native"
                                                                : "shm";
@@ -99,7 +101,7 @@ ExitStatus DoctorCommand(const Arguments& arguments) {
   if (!PassesKnownGoodCase(runner, pair, transport) || !alone) return kFound;
 
   const ProgramResult result =
-      RunProgram(target, EmitC(pair, {.title = "A known-good case"}), pair, 1, kConfirmHangLimit);
+      Reproducer(target, EmitC(pair, {.title = "A known-good case"}), pair).Run(kConfirmHangLimit);
   if (result.kind != ProgramResult::kPassed)
     throw SetupError("a known-good C program fails, so findings could not be confirmed:\n" + result.output);
   Say("programs", "ok: a reproducer compiles and runs");

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <random>
 
+#include "src/campaign/known_bugs.h"
 #include "src/case/errors.h"
 #include "src/case/parse.h"
 #include "src/cli/commands.h"
@@ -46,6 +47,8 @@ void AddSeeds(const Arguments& a, bool guided, SearchOptions& search) {
       !a.only.empty() || !a.skip.empty() || !a.payload.empty() || RanksOf(a) != 0 || IsRouteName(a.transport);
   if (narrowed && !guided && !a.corpus) return;
   for (const auto& file : CaseFilesAt(a.corpus ? std::filesystem::path(*a.corpus) : Resources() / "corpus")) {
+    // The search is to find the known bugs by itself.
+    if (!a.corpus && file.parent_path().parent_path() == ShippedBugsFolder()) continue;
     const std::string shipped_in = a.corpus ? "" : file.parent_path().filename();
     const bool runs = a.corpus || (!narrowed && shipped_in != "distilled"), slow = shipped_in == "scenarios";
     if (!runs && (!guided || slow)) continue;
@@ -74,7 +77,7 @@ int64_t MemoryBudget(const Arguments& a) {
 }
 
 CampaignOptions OptionsOf(const Arguments& a) {
-  CampaignOptions options{.transport = a.transport, .strategy = StrategyOf(a), .out = a.out, .jobs = a.jobs};
+  CampaignOptions options{.transport = a.transport, .strategy = StrategyOf(a), .out = a.out, .jobs = a.jobs, .baseline = BaselineOf(a), .compared = ComparedTargets(a)};
   if (!a.case_count) options.time = ParseTime(a.time.empty() ? "60s" : a.time);
   options.search = {.generator = {.seed = a.seed ? *a.seed : std::random_device()(),
                                   .features = SelectFeatures(a.only, a.skip),

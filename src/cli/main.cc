@@ -67,6 +67,28 @@ void AddLibraryOptions(CLI::App& command, Arguments& a, bool several = false) {
       ->allow_extra_args(false);
 }
 
+void AddBaselineOption(CLI::App& command, Arguments& a) {
+  command.add_option("--baseline", a.baselines, "Findings that count as known: an output folder, a baseline.txt, or 'shipped'; may be repeated")
+      ->type_name("FILE_OR_DIR")
+      ->allow_extra_args(false);
+}
+
+void AddCompareOption(CLI::App& command, Arguments& a) {
+  command.add_option("--compare", a.compared, "Also try each finding on this library; may be repeated")
+      ->type_name("LIB")
+      ->allow_extra_args(false);
+}
+
+void AddReplayOptions(CLI::App& replay, Arguments& a) {
+  replay.add_option("cases", a.cases, "Case files, folders that hold them, or 'shipped' for the known bugs")
+      ->required()
+      ->type_name("CASE_OR_DIR");
+  AddLibraryOptions(replay, a, true);
+  AddBaselineOption(replay, a);
+  replay.add_option("--junit", a.junit, "Also write the results as JUnit XML")->type_name("FILE");
+  replay.add_flag("--update", a.update, "Store every result in its finding.json, in any folder of findings");
+}
+
 void AddFuzzOptions(CLI::App& fuzz, Arguments& a) {
   const CLI::Validator decimal(CheckDecimal, "");
   std::string features = "Features for --only and --skip:";
@@ -77,6 +99,8 @@ void AddFuzzOptions(CLI::App& fuzz, Arguments& a) {
   }
   fuzz.footer(features);
   AddLibraryOptions(fuzz, a);
+  AddBaselineOption(fuzz, a);
+  AddCompareOption(fuzz, a);
   CLI::Option* time =
       fuzz.add_option("--time", a.time, "How long to search: 90s, 10m, 2h (default: 60s)")->type_name("TIME");
   fuzz.add_option("--cases", a.case_count, "Run this many cases, repeatably")
@@ -172,17 +196,18 @@ int Main(int argc, char** argv) {
 
   AddFuzzOptions(add("fuzz", "Search a library for bugs, and write each up with a C reproducer", FuzzCommand),
                  a);
-  CLI::App& replay = add("replay", "Run cases on one library, or on several for a table", ReplayCommand);
-  replay.add_option("cases", a.cases, "Case files, or folders that hold them")
+  AddReplayOptions(add("replay", "Run cases on one library, or on several for a table", ReplayCommand), a);
+  add("report", "Write report.html for an output folder", ReportCommand)
+      .add_option("folder", a.out, "An output folder")
       ->required()
-      ->type_name("CASE_OR_DIR");
-  AddLibraryOptions(replay, a, true);
+      ->type_name("DIR");
   CLI::App& minimize =
       add("minimize", "Print the smallest case that fails as the given one does", MinimizeCommand);
   minimize.add_option("case", a.cases, "A case file")->required()->expected(1)->type_name("CASE");
   minimize.add_option("--out", a.out, "Also confirm it, and save it as a finding in this folder")
       ->type_name("DIR");
   AddLibraryOptions(minimize, a);
+  AddCompareOption(minimize, a);
   add("emit-c", "Print a case as a standalone C program", EmitCCommand)
       .add_option("case", a.cases, "A case file")
       ->required()

@@ -1,8 +1,9 @@
 #include "src/cli/targets.h"
 
-#include <fmt/format.h>
-
+#include "src/campaign/known_bugs.h"
 #include "src/case/errors.h"
+#include "src/model/append.h"
+#include "src/store/baseline.h"
 
 namespace mpifuzz {
 
@@ -19,13 +20,27 @@ TargetOptions TargetOptionsOf(const Arguments& a, const std::string& library) {
   return options;
 }
 
-std::string FitSetup(const Arguments& arguments, Transports& transports, Case& c) {
+std::vector<TargetOptions> ComparedTargets(const Arguments& arguments) {
+  std::vector<TargetOptions> targets;
+  targets.reserve(arguments.compared.size());
+  for (const std::string& library : arguments.compared) targets.push_back({.library = library});
+  return targets;
+}
+
+void ApplyTransport(const Arguments& arguments, Case& c) {
   // A case's own way to the transport stays.
   if (IsRouteName(arguments.transport) && arguments.transport != TransportOf(c.setup.route))
     c.setup.route = arguments.transport;
-  const Strings left_out = transports.Adopt(c.setup);
-  return left_out.empty() ? ""
-                          : fmt::format("without what is no setting here: {}", fmt::join(left_out, "; "));
+}
+
+std::filesystem::path PathOfFindings(const std::string& name) {
+  return name == "shipped" && !std::filesystem::exists(name) ? ShippedBugsFolder() : std::filesystem::path(name);
+}
+
+std::vector<Finding> BaselineOf(const Arguments& arguments) {
+  std::vector<Finding> findings;
+  for (const std::string& name : arguments.baselines) Append(findings, ReadBaseline(PathOfFindings(name)));
+  return findings;
 }
 
 }  // namespace mpifuzz

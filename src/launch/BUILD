@@ -49,6 +49,11 @@ library(
 )
 
 library(
+    name = "frame_names",
+    deps = [":symbolizer"],
+)
+
+library(
     name = "gate",
     deps = [
         ":job",
@@ -104,6 +109,7 @@ library(
         ":resources",
         ":sanitizers",
         "//src/case:errors",
+        "//src/case:text_file",
         "//src/model:append",
     ],
 )
@@ -136,6 +142,16 @@ library(
 
 library(
     name = "memory",
+)
+
+library(
+    name = "platform",
+    deps = [
+        ":compiler",
+        ":job",
+        ":sanitizers",
+        "//src/case:fields",
+    ],
 )
 
 library(
@@ -212,7 +228,6 @@ library(
     name = "stacks",
     deps = [
         ":process_state",
-        ":symbolizer",
         "//src/wire:control",
     ],
 )
@@ -242,6 +257,7 @@ library(
         ":launcher",
         ":library",
         ":library_facts",
+        ":platform",
         ":resources",
         "//src/model:append",
         "//src/tune:tuning",

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <iterator>
-#include <sstream>
-
 #include "src/case/errors.h"
+#include "src/case/text_file.h"
 #include "src/launch/compiler.h"
 #include "src/launch/resources.h"
 #include "src/model/append.h"
@@ -40,11 +38,6 @@ std::string Stamp(const fs::path& file) {
   std::error_code error;
   return fmt::format("{} {} {}\n", fs::canonical(file, error).string(), fs::file_size(file, error),
                      fs::last_write_time(file, error).time_since_epoch().count());
-}
-
-Strings WordsOf(const std::string& text) {
-  std::istringstream in(text);
-  return {std::istream_iterator<std::string>(in), {}};
 }
 
 // Empty if the wrapper's own compiler will do. A packaged one may name a compiler that is not installed.

@@ -17,7 +17,4 @@ std::string DescribeStacks(std::span<const RankState> states);
 // What a rank wrote when it got a signal, or "".
 std::string StackOfFault(std::span<const RankState> states);
 
-// Gives the frames of those texts the names that their files hold, and leaves out the files' folders.
-std::string WithFramesNamed(const std::string& stacks);
-
 }  // namespace mpifuzz

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "src/launch/confine_protocol.h"
+#include "src/launch/platform.h"
 #include "src/launch/resources.h"
 #include "src/model/append.h"
 #include "src/wire/system_counters.h"
@@ -64,6 +65,23 @@ std::string Target::Ask(const std::string& question) const {
   Job job(Job::NewScratch(Job::FastFolder()), {library_.rank_program(), question}, env);
   job.WaitFor(std::chrono::minutes(1));
   return job.Output(0, Job::kAll);
+}
+
+const std::string& Target::build() const {
+  std::call_once(describing_, [this] { build_ = DescribeBuild(library_.wrapper(), FactsFrom(version_, {}).version); });
+  return build_;
+}
+
+std::string Target::DescribeNetwork(int ranks, const Setup& setup) const {
+  const Route* const route = RouteOf(setup);
+  const std::string_view transport = route == nullptr ? "" : TransportOf(route->name);
+  const std::string way = transport == "shm"   ? "shared memory"
+                          : transport == "tcp" ? "TCP"
+                          : transport == "ib"  ? "InfiniBand verbs"
+                                               : "whatever the site's settings choose";
+  return fmt::format("{}, {}{}", options_.placement.MayLeaveMachine() ? "The site's hosts" : "One machine",
+                     ranks == 1 && setup.route.empty() ? "one process" : way,
+                     setup.route.empty() ? "" : fmt::format(" ({})", setup.route));
 }
 
 const Route* Target::RouteOf(const Setup& setup) const {

@@ -38,6 +38,8 @@ class Target {
   const Launcher& launcher() const { return launcher_; }
   const Tuning& tuning() const { return tuning_; }
   std::string name() const { return FactsFrom(version_, {}).name; }
+  // How it was built. Takes a while the first time.
+  const std::string& build() const;
   bool native() const { return options_.native; }
   // Whether a case that names no route runs under the site's settings, and not over shared memory.
   bool leaves_choice() const { return options_.native || options_.placement.MayLeaveMachine(); }
@@ -51,6 +53,9 @@ class Target {
 
   // What the ranks get beyond the usual route.
   Strings EnvOf(const Setup& setup) const;
+
+  // The way that messages take, in words.
+  std::string DescribeNetwork(int ranks, const Setup& setup) const;
 
   // How many times longer than over shared memory a sound call may wait, as for a lost packet.
   int Patience(const Setup& setup) const;
@@ -66,6 +71,8 @@ class Target {
   const Launcher launcher_;
   const std::string version_;
   const Tuning tuning_;
+  mutable std::once_flag describing_;
+  mutable std::string build_;
 };
 
 }  // namespace mpifuzz

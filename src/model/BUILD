@@ -13,6 +13,7 @@ package(default_visibility = [
     "//src/mpi:__pkg__",
     "//src/plan:__pkg__",
     "//src/reduce:__pkg__",
+    "//src/report:__pkg__",
     "//src/steer:__pkg__",
     "//src/store:__pkg__",
     "//src/tune:__pkg__",

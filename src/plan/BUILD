@@ -5,6 +5,7 @@ package(default_visibility = [
     "//src/campaign:__pkg__",
     "//src/emit:__pkg__",
     "//src/executor:__pkg__",
+    "//src/report:__pkg__",
     "//src/wire:__pkg__",
 ])
 

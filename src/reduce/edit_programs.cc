@@ -29,9 +29,11 @@ std::vector<std::optional<Piece>> PlainLayouts(const TypeTable& types, const Ope
   if (step.from.empty()) return {std::nullopt};
   const TypeId leaf = FirstLeafOf(types, step.from[0].type);
   const int64_t same_size = BytesOf(types, step.from[0]) / types.ShapeOf(leaf).bytes;
-  // The default operation takes this one, so an operation and its special type can go together.
-  const Piece integer{std::min<int64_t>(same_size, 1), TypeId::kINT};
-  return {integer, Piece{1, leaf}, Piece{same_size, leaf}, std::nullopt};
+  std::vector<std::optional<Piece>> layouts = {Piece{1, leaf}, Piece{same_size, leaf}, std::nullopt};
+  // The default operation takes an int, so an operation and its special type can go together.
+  if (LeafOf(leaf).family != Family::kPlain)
+    layouts.insert(layouts.begin(), Piece{std::min<int64_t>(same_size, 1), TypeId::kINT});
+  return layouts;
 }
 
 bool EditLayouts(const Case& c, size_t step, const Offer& offer) {

@@ -6,10 +6,10 @@
 
 namespace mpifuzz {
 
-// The text of report.md.
 // On one line, and with nothing in it that Markdown would act on.
 std::string MarkdownText(const std::string& text);
 
+// The text of report.md.
 std::string MarkdownReport(const Finding& finding);
 
 }  // namespace mpifuzz

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <sstream>
+#include <map>
 
 #include "src/case/errors.h"
+#include "src/case/line.h"
+#include "src/case/text_file.h"
 
 namespace mpifuzz {
 namespace {
@@ -64,16 +66,19 @@ std::vector<std::string> TraitNames(const Traits& traits) {
 }
 
 std::optional<int> TraitBit(std::string_view name) {
-  for (int bit = 0; bit < kTraitCount; ++bit) {
-    if (!name.empty() && NameOfBit(bit) == name) return bit;
-  }
-  return std::nullopt;
+  static const auto kByName = [] {
+    std::map<std::string, int> by_name;
+    for (int bit = 0; bit < kTraitCount; ++bit) by_name.emplace(Lowered(NameOfBit(bit)), bit);
+    by_name.erase("");
+    return by_name;
+  }();
+  const auto found = kByName.find(Lowered(std::string(name)));
+  return found == kByName.end() ? std::nullopt : std::optional(found->second);
 }
 
 Traits TraitsNamed(const std::string& names, std::string_view place) {
-  std::istringstream words(names);
   Traits traits;
-  for (std::string word; words >> word;) {
+  for (const std::string& word : WordsOf(names)) {
     const std::optional<int> bit = TraitBit(word);
     if (!bit) throw InputError(std::string(place) + ": \"" + word + "\" is not a trait");
     traits.set(*bit);

@@ -49,7 +49,7 @@ inline Traits AwkwardTraits() {
 // Stable across versions: findings take their IDs from these.
 std::vector<std::string> TraitNames(const Traits& traits);
 
-// The reverse, for one name.
+// The reverse, for one name in any letter case.
 std::optional<int> TraitBit(std::string_view name);
 
 // Names that are separated by spaces. Throws InputError, which starts with `place`, for one that is no trait.

@@ -8,14 +8,60 @@ package(default_visibility = [
 ])
 
 library(
+    name = "baseline",
+    deps = [
+        ":finding",
+        ":finding_folder",
+        ":out_dir",
+        ":pattern_words",
+        "//src/case:errors",
+        "//src/case:line",
+        "//src/case:parse",
+        "//src/case:print",
+        "//src/case:spelling",
+        "//src/case:text_file",
+        "//src/model:append",
+    ],
+)
+
+library(
     name = "finding",
+    deps = [
+        ":picture",
+        "//src/case:fields",
+    ],
+)
+
+library(
+    name = "finding_folder",
+    deps = [
+        ":finding",
+        ":json",
+        ":whole_file",
+        "//src/case:parse",
+        "//src/case:text_file",
+    ],
+)
+
+library(
+    name = "json",
+    deps = [
+        ":finding",
+        ":stats",
+        "//src/case:errors",
+        "//src/case:line",
+        "//src/case:setup",
+        "//src/case:text_file",
+    ],
 )
 
 library(
     name = "out_dir",
     deps = [
-        ":finding",
+        ":finding_folder",
+        ":json",
         ":stats",
+        ":whole_file",
         "//src/case:errors",
         "//src/case:parse",
         "//src/model:stable_hash",
@@ -23,6 +69,33 @@ library(
 )
 
 library(
+    name = "pattern_words",
+    deps = [
+        ":finding",
+        "//src/case:line",
+        "//src/case:text_file",
+        "//src/steer:traits",
+    ],
+)
+
+library(
+    name = "picture",
+)
+
+library(
     name = "stats",
-    deps = ["//src/tune:proof"],
+    deps = [
+        "//src/case:fields",
+        "//src/tune:proof",
+    ],
+)
+
+library(
+    name = "versions",
+    deps = [":finding"],
+)
+
+library(
+    name = "whole_file",
+    deps = ["//src/case:errors"],
 )

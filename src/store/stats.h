@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "src/case/fields.h"
 #include "src/tune/proof.h"
 
 namespace mpifuzz {
@@ -42,6 +43,23 @@ struct GuidanceStats {
   }
 };
 
+// Totals at one moment of a run.
+struct Sample {
+  double wall_s = 0;
+  int64_t cases = 0, transfers = 0, findings = 0;
+  int64_t coverage = 0;  // Edges, if the library is instrumented; otherwise the MPI functions called.
+};
+
+enum class Standing : uint8_t { kNotTried, kStillFails, kFixed, kFailsOtherwise };
+constexpr auto NamesOf(Standing /*tag*/) { return NameList("not-tried", "still-fails", "fixed", "fails-otherwise"); }
+
+// A finding of the baseline.
+struct BaselineStatus {
+  std::string id, kind, title;
+  Standing standing{};
+  int64_t hits = 0;
+};
+
 // The counts are of the search alone; the times cover minimizing and confirming too.
 struct Stats {
   std::string library, engine;
@@ -56,6 +74,8 @@ struct Stats {
   std::vector<Proof> proofs;
   std::optional<int64_t> device_packets;  // Since the transport was proved.
   int64_t setups = 0, refused_setups = 0;
+  std::vector<Sample> timeline;
+  std::vector<BaselineStatus> baseline;
 };
 
 }  // namespace mpifuzz

@@ -2,6 +2,7 @@ load("//tools:cc.bzl", "library")
 
 package(default_visibility = [
     "//:checks",
+    "//src/campaign:__pkg__",
     "//src/launch:__pkg__",
     "//src/store:__pkg__",
 ])

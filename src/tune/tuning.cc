@@ -195,8 +195,13 @@ int64_t Tuning::SmallestFragment(const Setup& setup) const {
   };
   for (const Setting& setting : setup.settings)
     note(setting.kind == SettingKind::kSize ? setting.Value() : "");
-  for (const Route& route : routes_) {
-    for (const std::string& limit : route.limits) note(PinnedValue(limit).value_or(""));
+  const auto note_variable = [&](const std::string& name) {
+    const char* const inherited = std::getenv(name.c_str());
+    note(PinnedValue(name).value_or(inherited != nullptr ? inherited : ""));
+  };
+  for (const Route& route : routes_) std::ranges::for_each(route.limits, note_variable);
+  for (const Knob& knob : families_) {
+    if (knob.kind == SettingKind::kSize) note_variable(std::string(NameOfVariable(knob.env.back())));
   }
   return smallest;
 }

@@ -41,7 +41,7 @@ class Tuning {
   // The sizes at which the library changes protocol or cuts a message, those that the setup sets first.
   std::vector<int64_t> LimitsInForce(const Setup& setup) const;
 
-  // The least of the sizes that the setup or `pinned` sets; 0 if they set none.
+  // The least of the sizes that the setup, `pinned` or the environment sets; 0 if they set none.
   int64_t SmallestFragment(const Setup& setup) const;
 
   size_t setting_count() const { return checked().knobs.size(); }

@@ -120,6 +120,28 @@ sh_test(
 [gtest(
     name = name,
     size = "medium",
+    timeout = "long",
+    srcs = ["reports_test.cc"],
+    args = ["--gtest_filter=" + tests],
+    data = DATA,
+    env = ENV,
+    tags = ["no-sanitize"] + tags,
+    deps = [":support"],
+) for name, tests, tags in [
+    ("reports_test", "Reports.*", []),
+    (
+        "browser_test",
+        "Browser.*",
+        [
+            "chromium",
+            "manual",
+        ],
+    ),
+]]
+
+[gtest(
+    name = name,
+    size = "medium",
     # Generous, since ranks that share their cores with other tests are very slow.
     timeout = "long",
     data = DATA,

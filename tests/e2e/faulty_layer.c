@@ -1,10 +1,11 @@
 /* A PMPI layer that plants bugs in a working library. FAULT holds their names, separated by commas.
  * Each needs some condition, as a real bug does, so that finding and minimizing it take real work. */
 #include <stdio.h>
+#include <sys/time.h>
 
 #include "faults.h"
 
-enum { kMaxLinks = 256, kLongMessage = 100, kLargeMessage = 3000, kCrowd = 1000 };
+enum { kMaxLinks = 256, kLongMessage = 100, kLargeMessage = 3000, kCrowd = 1000, kWrap = 5000 };
 
 static int CombinerOf(MPI_Datatype type) {
   int combiner;
@@ -50,7 +51,12 @@ int MPI_Type_contiguous(int count, MPI_Datatype child, MPI_Datatype* type) {
   return result;
 }
 
+/* Left by freeing a subarray, as on a list of free objects. */
+static int free_list_is_damaged;
+
 int MPI_Type_free(MPI_Datatype* type) {
+  if (Planted("free_list") && CombinerOf(*type) == MPI_COMBINER_SUBARRAY && SizeOf(*type) == 7 * (MPI_Count)sizeof(int))
+    free_list_is_damaged = 1;
   for (int i = Planted("freed_child") ? 0 : kMaxLinks; i < kMaxLinks; ++i) {
     if (links[i].parent == *type) links[i].used = 0;
     if (links[i].child == *type) links[i].orphaned = 1;
@@ -160,8 +166,18 @@ static MPI_Aint FirstGap(MPI_Datatype type) {
   return integers[0] >= 2 && integers[2] > integers[1] ? integers[1] * extent : 0;
 }
 
+static int IsUnlucky(void) {
+  struct timeval now;
+  gettimeofday(&now, NULL);
+  static unsigned state;
+  if (state == 0) state = (unsigned)now.tv_usec + 1;
+  state = state * 1664525 + 1013904223;
+  return (state >> 16) % 40 == 0;
+}
+
 int MPI_Unpack(const void* packed, int size, int* position, void* into, int count, MPI_Datatype type,
                MPI_Comm comm) {
+  static long unpacks;
   const int start = *position, result = PMPI_Unpack(packed, size, position, into, count, type, comm);
   if (result != MPI_SUCCESS || *position == start) return result;
   if (Planted("unpack_byte") && count >= 2 && CombinerOf(type) == MPI_COMBINER_HINDEXED_BLOCK)
@@ -169,6 +185,10 @@ int MPI_Unpack(const void* packed, int size, int* position, void* into, int coun
   if (Planted("gap_write") && FirstGap(type) > 0) Spoil(into, FirstGap(type));
   if (Planted("overrun") && count == 1 && SizeOf(type) > 16 && CombinerOf(type) == MPI_COMBINER_CONTIGUOUS)
     Spoil(into, SpanOf(type).end);
+  if (Planted("unpack_twin") && count >= 2 && CombinerOf(type) == MPI_COMBINER_SUBARRAY) Spoil(into, SpanOf(type).begin);
+  if (Planted("counter") && ++unpacks == kWrap) Spoil(into, SpanOf(type).begin);
+  if (Planted("chance") && CombinerOf(type) == MPI_COMBINER_VECTOR && IsUnlucky()) Spoil(into, SpanOf(type).begin);
+  if (free_list_is_damaged && CombinerOf(type) == MPI_COMBINER_VECTOR) Spoil(into, SpanOf(type).begin);
   if (Planted("packed_input") && CombinerOf(type) == MPI_COMBINER_VECTOR) Spoil(packed, start);
   return result;
 }

@@ -145,7 +145,8 @@ TEST_P(PlantedFault, BecomesAConfirmedMinimalFinding) {
     const Json record = RecordOf(finding);
     CheckRecord(record, fault);
     CheckProgram(finding / "repro.c", fault);
-    EXPECT_THAT(ReadFile(finding / "report.md"), HasSubstr(ReadFile(finding / "repro.c")));
+    const std::string program = ReadFile(finding / "repro.c");
+    EXPECT_THAT(ReadFile(finding / "report.md"), HasSubstr(program.substr(program.find("#include"))));
     EXPECT_THAT(run.out, HasSubstr(finding.string()));
     EXPECT_TRUE(Exits(1, Execute(Replay(finding) + Planting(fault.name))));
   }
@@ -184,6 +185,34 @@ TEST_F(PlantedFaults, OfLifetimeAreFoundByQueriesAlone) {
   const Result run = Execute(FuzzCommand("query,lifetime,vector", 1, 10000) + Planting("crowd"));
   EXPECT_TRUE(Exits(1, run));
   EXPECT_THAT(run.out, ContainsRegex("violation\tMPI_Type_size .*many types"));
+}
+
+// Gives the case of the one finding, whose program must loop and have failed each time.
+std::string LoopingCaseOf(const std::string& fault, const std::string& features, int cases) {
+  EXPECT_TRUE(Exits(1, Execute(FuzzCommand(features, 1, cases) + kSmall + Planting(fault))));
+  EXPECT_EQ(FindingsIn("out").size(), 1U);
+  const fs::path finding = FindingsIn("out").at(0);
+  const Json record = RecordOf(finding);
+  EXPECT_EQ(record.at("verdict"), "violation");
+  EXPECT_EQ(record.at("rate").at("failures"), record.at("rate").at("runs"));
+  EXPECT_THAT(ReadFile(finding / "repro.c"), HasSubstr("for (long run = 0;"));
+  EXPECT_TRUE(Exits(0, CompileStrictly(finding / "repro.c")));
+  EXPECT_TRUE(Exits(1, Execute(Replay(finding) + Planting(fault))));
+  EXPECT_TRUE(Exits(0, Execute(Replay(finding))));
+  return ReadFile(finding / "input.case");
+}
+
+TEST_F(PlantedFaults, OfACounterBecomeALoop) {
+  EXPECT_THAT(Lines(LoopingCaseOf("counter", "pack,vector", 600)),
+              testing::ElementsAre("mpifuzz-case 1", StartsWith("runs "), StartsWith("pack "), "end"));
+}
+
+TEST_F(PlantedFaults, OfChanceBecomeALoop) {
+  EXPECT_THAT(LoopingCaseOf("chance", "pack,vector", 200), HasSubstr("vector"));
+}
+
+TEST_F(PlantedFaults, OfAnEarlierCaseKeepWhatTheyNeedOfIt) {
+  EXPECT_THAT(LoopingCaseOf("free_list", "pack,vector,subarray", 400), AllOf(HasSubstr("subarray"), HasSubstr("vector")));
 }
 
 TEST_F(PlantedFaults, LeaveNoFindingWhenNoneIsChosen) {

@@ -3,8 +3,8 @@ load("//tools:cc.bzl", "gtest")
 gtest(
     name = "bookkeeping_test",
     deps = [
-        "//src/campaign:describe",
         "//src/campaign:inbox",
+        "//src/campaign:kinship",
         "//src/campaign:ledger",
     ],
 )
@@ -91,5 +91,17 @@ gtest(
         "//src/launch:gate",
         "//src/reduce:drop_settings",
         "//src/tune:tuning",
+    ],
+)
+
+gtest(
+    name = "records_test",
+    deps = [
+        "//src/case:errors",
+        "//src/report:markup",
+        "//src/report:privacy",
+        "//src/store:baseline",
+        "//src/store:pattern_words",
+        "//src/store:versions",
     ],
 )

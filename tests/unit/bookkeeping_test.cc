@@ -1,8 +1,8 @@
 // How findings are folded, how the search is steered, and in what order failures are examined.
 #include <gmock/gmock.h>
 
-#include "src/campaign/describe.h"
 #include "src/campaign/inbox.h"
+#include "src/campaign/kinship.h"
 #include "src/campaign/ledger.h"
 
 namespace mpifuzz {
@@ -36,17 +36,35 @@ TEST(Folding, CrashesAtOneInstructionAreOneBug) {
 TEST(Folding, DifferentBugsStayApart) {
   EXPECT_EQ(Compare(Of("Moves External32 WideChar"), Of("Moves External32 LongDouble")), Kinship::kUnrelated);
   EXPECT_EQ(Compare(Of("Moves External32 LongDouble"), Of("Moves LongDouble")), Kinship::kUnrelated);
-  EXPECT_LT(Compare(Of("Moves Derived"), Of("Moves Derived NegativeStride")), Kinship::kRelated);
+  EXPECT_LT(Compare(Of("Moves Derived"), Of("Moves Derived NegativeStride")), Kinship::kSame);
+  EXPECT_LT(Compare(Of("Moves NegativeStride vector"), Of("Moves NegativeStride hvector")), Kinship::kSame);
+  EXPECT_LT(Compare(Of("Moves NegativeStride Pack"), Of("Moves NegativeStride Send")), Kinship::kSame);
+  EXPECT_LT(Compare(Of("Collective ignored=null reduce"), Of("Collective ignored=null allgatherv")), Kinship::kSame);
 }
 
-TEST(Folding, AThirdRelativeJoinsTheFirst) {
+TEST(Folding, AnObjectFreedTooEarlyIsOneBugHoweverItShows) {
+  EXPECT_EQ(Compare(Of("Collective allgather free_types style=persistent"),
+                    Of("Collective allreduce free_types op=user style=persistent", kCrash, 7)),
+            Kinship::kSame);
+}
+
+TEST(Folding, RelativesStayApartUnlessOneWasNotMinimized) {
   Ledger ledger(DefaultBreadth());
   const Pattern third = Of("Moves Complex Fortran");
-  ledger.AddPattern(ledger.Add({}), Of("Moves Complex LongDouble"), true);
+  for (const char* known : {"Moves Complex LongDouble", "Moves Complex Quad"})
+    ledger.AddPattern(ledger.Add({}), Of(known), true);
   EXPECT_EQ(ledger.FindDuplicate(third, third.needed, true), std::nullopt);
   EXPECT_EQ(ledger.FindDuplicate(third, third.needed, false), 0);
-  ledger.AddPattern(ledger.Add({}), Of("Moves Complex Quad"), true);
-  EXPECT_EQ(ledger.FindDuplicate(third, third.needed, true), 0);
+}
+
+TEST(Folding, VersionsDecideBetweenRelativesAndPartTwins) {
+  Pattern known = Of("Moves Complex LongDouble"), relative = Of("Moves Complex Quad"), twin = known;
+  known.spread = relative.spread = {{"A 1", Result::kPasses}, {"A 2", Result::kFails}};
+  twin.spread = {{"A 1", Result::kFails}, {"A 2", Result::kFails}};
+  EXPECT_EQ(Compare(known, relative), Kinship::kSame);
+  EXPECT_EQ(Compare(known, twin), Kinship::kRelated);
+  relative.spread = twin.spread;
+  EXPECT_EQ(Compare(twin, relative), Kinship::kRelated) << "most bugs are in every version";
 }
 
 Pattern Under(const std::string& text, SettingKind kind) {

@@ -1,0 +1,92 @@
+#include "src/campaign/gist.h"
+
+#include <algorithm>
+
+namespace mpifuzz {
+namespace {
+
+bool IsAmong(std::string_view name, const auto& names) { return std::ranges::find(names, name) != names.end(); }
+
+Words NamesIn(const Traits& traits, int first_bit, int end_bit) {
+  const std::vector<std::string> names = TraitNames(traits >> first_bit << (kTraitCount - end_bit + first_bit) >> (kTraitCount - end_bit));
+  return {names.begin(), names.end()};
+}
+
+// One name for options that libraries serve with the same code.
+std::string Canonical(const std::string& option) {
+  if (option.starts_with("op=user")) return "op=user";
+  if (option.starts_with("op=")) return "op";
+  if (option.starts_with("ignored=")) return "ignored";
+  if (option == "send=persistent" || option == "receive=persistent") return "persistent";
+  if (option == "graph" || option == "dist_graph_adjacent") return "neighbours";
+  if (option == "after:comm_create") return "after:comm_split";
+  if (option == "traffic=halo") return "traffic=null";
+  if (option == "rounds" || option == "burst") return "again";
+  if (option == "receive=improbe") return "receive=mprobe";
+  return option == "send=isendrecv_replace" ? "send=isendrecv" : option;
+}
+
+bool IsEveryday(const std::string& option) {
+  return IsAmong(option, NameList("again", "pending", "persistent", "soak", "op")) || option.starts_with("style=") ||
+         option.ends_with("=nonblocking") || option.starts_with("post=") ||
+         (option.starts_with("traffic=") && option != "traffic=null");
+}
+
+void AddOptions(const Traits& needed, Gist& gist) {
+  Words options;
+  for (const std::string& name : TraitNames(needed & TraitsOfSort(Sort::kOption))) {
+    // These only say where blocks lie, or who takes part.
+    if (IsAmong(name, NameList("gap", "reversed", "uneven", "root", "distance"))) continue;
+    const bool is_call = IsAmong(name, NamesOf(Gathering{})) || IsAmong(name, NamesOf(Access{}));
+    const std::string option = Canonical(name);
+    (is_call ? gist.calls : IsEveryday(option) ? gist.manner : options).insert(option);
+  }
+  // Beside something else, these are only the way to make it show.
+  const auto is_indexing = [](const std::string& name) {
+    return name.starts_with("by=") && (name.ends_with("any") || name.ends_with("some"));
+  };
+  if (std::ranges::any_of(options, is_indexing)) options.erase("nulls");
+  if (options.size() > 1 && std::erase_if(options, is_indexing) > 0) options.insert("by");
+  gist.subjects.merge(options);
+}
+
+void AddData(const Traits& needed, Gist& gist) {
+  using enum Trait;
+  const Traits common = Traits().set(Bit(kSeveralLayouts)).set(Bit(kUnlikeEnds));
+  // How a block is placed is everyday in a program, whose layouts could not be made plain.
+  const Traits placing = needed[Bit(kCollective)]
+                             ? Traits().set(Bit(kOffset)).set(Bit(kNegativeDisplacement)).set(Bit(kMisaligned))
+                             : Traits();
+  gist.subjects = NamesIn(needed & TraitsOfSort(Sort::kCondition) & ~common, 0, kFirstConstructorBit);
+  gist.subjects.merge(NamesIn(needed, kFirstFamilyBit, kFirstLeafBit));
+  // Libraries have separate code for the last constructors, and no other can stand in for them.
+  gist.subjects.merge(NamesIn(needed, kFirstConstructorBit + static_cast<int>(Constructor::kDup), kFirstFamilyBit));
+  if (needed[Bit(kMixed)] && needed[Bit(kOver256)]) gist.subjects.insert("Mixed");
+  gist.has_awkward_data = !gist.subjects.empty();
+  gist.manner = NamesIn(needed & (TraitsOfSort(Sort::kCircumstance) | common) & ~placing, 0, kFirstConstructorBit);
+  gist.constructors = NamesIn(needed, kFirstConstructorBit, kFirstFamilyBit);
+  gist.leaves = NamesIn(needed, kFirstLeafBit, kFirstOptionBit);
+}
+
+}  // namespace
+
+Gist GistOf(const Traits& needed) {
+  using enum Trait;
+  Gist gist;
+  AddData(needed, gist);
+  AddOptions(needed, gist);
+  if (!needed[Bit(kMessages)] && !needed[Bit(kCollective)] && !needed[Bit(kOneSided)]) {
+    if (!needed[Bit(kGetCount)] && !needed[Bit(kGetElements)]) gist.calls = NamesIn(needed, Bit(kPack), Bit(kExternal32));
+    if (!needed[Bit(kNested)] && !needed[Bit(kEmptyType)]) {
+      gist.lone_constructor = gist.constructors;
+      if (gist.constructors.empty()) gist.lone_constructor = NamesIn(needed, Bit(kStrided), Bit(kListed) + 1);
+    }
+  }
+  gist.is_of_operation = gist.manner.contains("op") && !gist.leaves.empty();
+  const auto is_lasting = [](const std::string& name) { return !name.starts_with("free_"); };
+  gist.is_of_lifetime = !std::ranges::all_of(gist.subjects, is_lasting);
+  if (gist.is_of_lifetime) std::erase_if(gist.subjects, [&](const std::string& name) { return is_lasting(name) && !name.starts_with("send="); });
+  return gist;
+}
+
+}  // namespace mpifuzz

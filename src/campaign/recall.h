@@ -1,0 +1,17 @@
+// Reproduces a failure that its case alone does not show: by a loop, or with earlier cases of its process.
+#pragma once
+
+#include "src/campaign/runner.h"
+
+namespace mpifuzz {
+
+// One case, perhaps of many runs, that fails in fresh ranks as `seen` did; or nothing. Takes seconds.
+std::optional<FailedCase> Recall(const FailedCase& seen, const Past& past, Runner& runner, const Deadline& hurry);
+
+// `c` with at least so many runs, rounded up to a round number, unless they would take more than `effort`.
+Case Looped(Case c, int64_t runs, Effort effort);
+
+// The runs that let `smaller` make as many calls as `c` does in all of its own.
+int64_t EquivalentRuns(const Case& c, const Case& smaller);
+
+}  // namespace mpifuzz

@@ -1,0 +1,35 @@
+// The folder of one finding, in an output folder or in the shipped corpus.
+#pragma once
+
+#include <filesystem>
+
+#include "src/store/finding.h"
+
+namespace mpifuzz {
+
+class FindingFolder {
+ public:
+  explicit FindingFolder(std::filesystem::path path) : path_(std::move(path)) {}
+
+  // `root` itself if it is one, or else those directly under it or under its findings/.
+  static std::vector<FindingFolder> AllAt(const std::filesystem::path& root);
+
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path case_file() const { return path_ / "input.case"; }
+  bool Exists() const { return std::filesystem::exists(record()); }
+
+  // Throws InputError.
+  Finding Read() const;
+
+  // These throw SetupError. An empty report leaves the stored one as it is.
+  void Write(const Finding& finding, const std::string& report) const;
+  void WriteRecord(const Finding& finding, const std::string& report) const;
+
+ private:
+  std::filesystem::path record() const { return path_ / "finding.json"; }
+  std::filesystem::path program() const { return path_ / "repro.c"; }
+
+  std::filesystem::path path_;
+};
+
+}  // namespace mpifuzz
