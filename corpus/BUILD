@@ -1,9 +1,9 @@
 filegroup(
     name = "corpus",
     srcs = glob([
- "**/*.case",
- "findings/*/finding.json",
-]),
+        "**/*.case",
+        "findings/*/finding.json",
+    ]),
     visibility = ["//:__subpackages__"],
 )
 

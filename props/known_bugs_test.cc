@@ -42,22 +42,25 @@ TEST_P(KnownBug, IsCompleteAndReplaysAsListed) {
   const Case c = ParseCase(bug.case_text, bug.id);
   // Another build of a version may lack a transport, and what a bug does to memory can vary.
   Outcome outcome = Replay(c, transports, runner(), should_fail ? kMinimizeHangLimit : kConfirmHangLimit);
-  for (int tries = 0; tries < 3 && outcome.result == (should_fail ? Result::kPasses : Result::kFails); ++tries) {
+  for (int tries = 0; tries < 3 && outcome.result == (should_fail ? Result::kPasses : Result::kFails);
+       ++tries) {
     runner().StopAll();
     outcome = Replay(c, transports, runner());
   }
   if (should_fail) {
-    EXPECT_NE(NameOf(outcome.result), "passes") << "if it is fixed, run mpifuzz replay corpus/findings --update";
+    EXPECT_NE(NameOf(outcome.result), "passes")
+        << "if it is fixed, run mpifuzz replay corpus/findings --update";
   } else if (ExpectedToFail(bug.libraries, library) == false) {
     EXPECT_NE(NameOf(outcome.result), "fails") << bug.title << ": this is new in " << library;
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Corpus, KnownBug, testing::ValuesIn(ReadBaseline("corpus/findings")), [](const auto& info) {
-  std::string name = info.param.id;
-  std::ranges::replace(name, '-', '_');
-  return name;
-});
+INSTANTIATE_TEST_SUITE_P(Corpus, KnownBug, testing::ValuesIn(ReadBaseline("corpus/findings")),
+                         [](const auto& info) {
+                           std::string name = info.param.id;
+                           std::ranges::replace(name, '-', '_');
+                           return name;
+                         });
 
 }  // namespace
 }  // namespace mpifuzz

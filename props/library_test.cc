@@ -22,7 +22,8 @@ bool IsKnownBug(const FailedCase& failed, Runner& runner) {
   Trail trail{.cases = {failed}};
   investigator.Shrink(trail, EffortOf(std::chrono::seconds(20)));
   const Investigation found = investigator.Conclude(std::move(trail));
-  const KnownBugs::Bug* const bug = known_bugs.Matching(found.pattern, found.Minimal().diagnosis.traits, runner);
+  const KnownBugs::Bug* const bug =
+      known_bugs.Matching(found.pattern, found.Minimal().diagnosis.traits, runner);
   runner.StopAll();
   return bug != nullptr && MayAffect(bug->record, MpiUnderTest().name());
 }
@@ -50,8 +51,8 @@ void CheckLibrary(int cases, int ranks, const std::vector<std::string>& only, in
     if (!failed || failed->diagnosis.symptom.area == Area::kDisputedBounds) return;
     if (IsKnownBug(*failed, runner)) return;
     const Description description = Describe(*failed, failed->diagnosis.traits);
-    RC_FAIL(fmt::format("{}: {}. {}\nIf this bug is known, see \"Known bugs\" in docs/testing.md.", facts.name,
-                        description.title, description.observed));
+    RC_FAIL(fmt::format("{}: {}. {}\nIf this bug is known, see \"Known bugs\" in docs/testing.md.",
+                        facts.name, description.title, description.observed));
   });
   EXPECT_GT(steps_run, 0) << "the expected failures leave nothing to test";
 }

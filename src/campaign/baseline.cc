@@ -18,10 +18,14 @@ void LearnSite(Baseline::Entry& entry, const FailedCase& failed) {
   const Diagnosis& diagnosis = failed.diagnosis;
   const bool is_report = diagnosis.symptom.area == Area::kSanitized;
   if (entry.patterns.empty() || is_report)
-    entry.patterns.insert(entry.patterns.begin(), {.symptom = diagnosis.symptom, .needed = diagnosis.traits, .setup = failed.c.setup, .seldom = failed.c.runs > 1});
+    entry.patterns.insert(entry.patterns.begin(), {.symptom = diagnosis.symptom,
+                                                   .needed = diagnosis.traits,
+                                                   .setup = failed.c.setup,
+                                                   .seldom = failed.c.runs > 1});
   for (Pattern& pattern : entry.patterns) {
     if (pattern.symptom != diagnosis.symptom) continue;
     pattern.site = diagnosis.site;
+    pattern.gave_up = diagnosis.gave_up;
     pattern.family = failed.failure.family;
   }
 }
@@ -48,7 +52,7 @@ Baseline::Entry Baseline::Try(size_t index, Transports& transports, Runner& runn
   for (int tries = 0; tries < kTries && entry.standing != Standing::kStillFails; ++tries) {
     const Outcome outcome = Replay(c, transports, runner, kSearchHangLimit);
     if (outcome.result == Result::kSkipped || (!outcome.failed && !outcome.note.empty())) return entry;
-    entry.standing = !outcome.failed                               ? Standing::kFixed
+    entry.standing = !outcome.failed                                ? Standing::kFixed
                      : FailsAsBefore(entry.record, *outcome.failed) ? Standing::kStillFails
                                                                     : Standing::kFailsOtherwise;
     if (entry.standing == Standing::kStillFails) LearnSite(entry, *outcome.failed);

@@ -190,7 +190,8 @@ class Campaign {
     std::call_once(trying_baseline_, [&] {
       std::vector<Baseline::Entry> entries = baseline_.entries();
       try {
-        for (size_t i = 0; i < entries.size() && !hurry_.Passed(); ++i) entries[i] = baseline_.Try(i, transports_, runner);
+        for (size_t i = 0; i < entries.size() && !hurry_.Passed(); ++i)
+          entries[i] = baseline_.Try(i, transports_, runner);
       } catch (const TimeUp&) {
         hurry_.NoLaterThan(Seconds::zero());
       }
@@ -214,9 +215,11 @@ class Campaign {
     for (const Baseline::Entry& entry : baseline_.entries()) {
       const Finding& record = entry.record;
       const bool seen = hits[record.id] > 0;
-      statuses.push_back({record.id, record.kind, record.title, seen ? Standing::kStillFails : entry.standing, hits[record.id]});
+      statuses.push_back({record.id, record.kind, record.title, seen ? Standing::kStillFails : entry.standing,
+                          hits[record.id]});
     }
-    std::ranges::sort(statuses, {}, [](const BaselineStatus& one) { return std::pair(HarmRank(one.kind), one.id); });
+    std::ranges::sort(statuses, {},
+                      [](const BaselineStatus& one) { return std::pair(HarmRank(one.kind), one.id); });
     return statuses;
   }
 
@@ -229,8 +232,10 @@ class Campaign {
       TryBaseline(runner);
       for (Seconds measuring{};;) {
         const Clock::time_point now = Clock::now();
-        const bool is_due = inbox_.WouldWait() || measuring < kShareOfRates * (now - options_.start - kTimeBeforeRates);
-        if (!options_.search.cases && !search_end_.Passed() && !cores_.taken_in_turns() && is_due && triage.MeasureOne()) {
+        const bool is_due =
+            inbox_.WouldWait() || measuring < kShareOfRates * (now - options_.start - kTimeBeforeRates);
+        if (!options_.search.cases && !search_end_.Passed() && !cores_.taken_in_turns() && is_due &&
+            triage.MeasureOne()) {
           measuring += Clock::now() - now;
         } else if (std::optional<Sighting> sighting = inbox_.Take()) {
           triage.Work(inbox_, std::move(*sighting));
@@ -286,7 +291,8 @@ class Campaign {
     last_save_ = Clock::now();
     std::unique_lock lock(mutex_);
     for (const Finding& finding : ledger_.Findings()) {
-      if (std::exchange(saved_hits_[finding.id], finding.hits) != finding.hits) out_.Save(finding, MarkdownReport);
+      if (std::exchange(saved_hits_[finding.id], finding.hits) != finding.hits)
+        out_.Save(finding, MarkdownReport);
     }
     lock.unlock();
     record_.SaveEdges();
@@ -364,7 +370,11 @@ class Campaign {
   Baseline baseline_{options_.baseline, target_};
   std::once_flag trying_baseline_;
   std::atomic<bool> baseline_tried_ = false;
-  const TriageContext triage_context_{ledger_, known_bugs_, comparison_, hurry_, [this](const Finding& finding) { Publish(finding); },
+  const TriageContext triage_context_{ledger_,
+                                      known_bugs_,
+                                      comparison_,
+                                      hurry_,
+                                      [this](const Finding& finding) { Publish(finding); },
                                       options_.search.cases ? kRunsWithoutClock : 1};
   Timeline timeline_;
 

@@ -39,7 +39,7 @@ struct Observer {
 struct CampaignResult {
   Stats stats;
   std::vector<Finding> findings;  // Without those of the baseline.
-  std::string coverage;  // A summary, if there is a report.
+  std::string coverage;           // A summary, if there is a report.
 };
 
 // Throws InputError and SetupError; what was found until then is saved.

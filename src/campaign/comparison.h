@@ -11,14 +11,16 @@ namespace mpifuzz {
 class Comparison {
  public:
   // Throws InputError and SetupError.
-  explicit Comparison(const std::vector<TargetOptions>& libraries = {}, const Deadline& deadline = Deadline::Never());
+  explicit Comparison(const std::vector<TargetOptions>& libraries = {},
+                      const Deadline& deadline = Deadline::Never());
 
   // Leaves out those that there is no time for.
   Results Of(const Case& c);
 
  private:
   struct Other {
-    Other(const TargetOptions& options, const Deadline& deadline) : target(options), runner(target, deadline) {}
+    Other(const TargetOptions& options, const Deadline& deadline)
+        : target(options), runner(target, deadline) {}
 
     const Target target;
     Transports transports{target};

@@ -26,8 +26,9 @@ std::string FirstLines(const std::string& text, int lines) {
 // Counts one run in the finding's rate, and keeps what the first failure printed.
 void RunOnce(const Reproducer& program, const FailedCase& failed_case, Runner& runner, Finding& finding) {
   const Symptom& symptom = failed_case.diagnosis.symptom;
-  const ProgramResult result = program.Run(symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit,
-                                           symptom.kind == Failure::kMismatch);
+  const ProgramResult result =
+      program.Run(symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit,
+                  symptom.kind == Failure::kMismatch);
   runner.Charge(kEffortOfLaunch + (result.kind == ProgramResult::kHung ? EffortOf(kConfirmHangLimit) : 0));
   const bool of_sanitizer = Failure::IsReport(symptom.kind);
   const auto report = std::ranges::find_if(result.reports, [&](const SanitizerReport& one) {
@@ -44,7 +45,8 @@ void RunOnce(const Reproducer& program, const FailedCase& failed_case, Runner& r
   // Only the program's own words tell its failure from that of a launch.
   const bool spoke = result.output.find("expected ") != std::string::npos;
   const bool failed = of_sanitizer ? has_report
-                                   : result.kind == (symptom.kind == Failure::kHang ? ProgramResult::kHung : ProgramResult::kFailed);
+                                   : result.kind == (symptom.kind == Failure::kHang ? ProgramResult::kHung
+                                                                                    : ProgramResult::kFailed);
   ++finding.rate.runs;
   finding.rate.failures += failed && spoke ? 1 : 0;
 }
@@ -54,7 +56,8 @@ void Judge(Confirmed& candidate, int attempts, Runner& runner) {
   if (finding.verdict != Verdict::kUnconfirmed) return;
   const Reproducer program(runner.target(), finding.program, candidate.failed.c, runner.deadline());
   runner.Charge(kEffortOfLaunch);
-  while (finding.rate.runs < attempts && finding.rate.failures == 0 && finding.verdict == Verdict::kUnconfirmed)
+  while (finding.rate.runs < attempts && finding.rate.failures == 0 &&
+         finding.verdict == Verdict::kUnconfirmed)
     RunOnce(program, candidate.failed, runner, finding);
   if (finding.verdict == Verdict::kHarnessError) return;
   if (candidate.failed.diagnosis.symptom.area == Area::kDisputedBounds) {
@@ -63,13 +66,15 @@ void Judge(Confirmed& candidate, int attempts, Runner& runner) {
     finding.verdict = Verdict::kViolation;
     finding.libraries[finding.library] = Result::kFails;
   } else {
-    finding.remark = "The case failed inside mpifuzz's ranks, but repro.c did not fail in fresh ones. The failure may "
-                     "depend on earlier calls or on what memory held.";
+    finding.remark =
+        "The case failed inside mpifuzz's ranks, but repro.c did not fail in fresh ones. The failure may "
+        "depend on earlier calls or on what memory held.";
   }
 }
 
 FailedCase InLoop(FailedCase failed) {
-  failed.c = Looped(failed.c, failed.c.runs * kRunsOfLoop, kEffortOfProgramLoop + 10 * (failed.c.runs - 1) * EffortOfOneRun(failed.c));
+  failed.c = Looped(failed.c, failed.c.runs * kRunsOfLoop,
+                    kEffortOfProgramLoop + 10 * (failed.c.runs - 1) * EffortOfOneRun(failed.c));
   return failed;
 }
 
@@ -85,8 +90,10 @@ void LoopIfBetter(Finding& finding, const FailedCase& failed, Runner& runner) {
   Finding other = WriteUp(looped, {.needed = NeedsIn(finding.patterns[0]).traits}, runner.target());
   RunUntil(kRunsOfRate, looped, runner, other);
   if (other.rate.failures * finding.rate.runs < finding.rate.failures * other.rate.runs) return;
-  finding.remark += fmt::format("{}With {} in place of {} runs of its loop, the program failed {} times of {}.",
-                                finding.remark.empty() ? "" : " ", failed.c.runs, looped.c.runs, finding.rate.failures, finding.rate.runs);
+  finding.remark +=
+      fmt::format("{}With {} in place of {} runs of its loop, the program failed {} times of {}.",
+                  finding.remark.empty() ? "" : " ", failed.c.runs, looped.c.runs, finding.rate.failures,
+                  finding.rate.runs);
   std::tie(finding.case_text, finding.program, finding.output, finding.rate) =
       std::tie(other.case_text, other.program, other.output, other.rate);
 }
@@ -111,20 +118,24 @@ Confirmed Confirm(const Investigation& investigation, Runner& runner) {
   const Symptom& symptom = investigation.pattern.symptom;
   try {
     Judge(best, kAttempts, runner);
-    if (best.finding.verdict != Verdict::kUnconfirmed || symptom.kind == Failure::kHang || symptom.area == Area::kMemory)
+    if (best.finding.verdict != Verdict::kUnconfirmed || symptom.kind == Failure::kHang ||
+        symptom.area == Area::kMemory)
       return best;
-    if (adopt(write_up(cases.back(), true),
-              IsProgram(cases.back().c) ? "The program fails only with the calls of the other checks."
-                                        : "The program fails only with junk on the stack, so the library probably reads a variable that it has not set."))
+    if (adopt(write_up(cases.back(), true), IsProgram(cases.back().c)
+                                                ? "The program fails only with the calls of the other checks."
+                                                : "The program fails only with junk on the stack, so the "
+                                                  "library probably reads a variable that it has not set."))
       return best;
-    if (const FailedCase looped = InLoop(cases.back()); looped.c.runs > cases.back().c.runs &&
+    if (const FailedCase looped = InLoop(cases.back());
+        looped.c.runs > cases.back().c.runs &&
         adopt(write_up(looped), "The program fails only in some runs of its loop."))
       return best;
     // Minimizing may have leaned on what our ranks' memory held. Bisects the trail for a case that does not.
     for (size_t low = 0, high = cases.size() - 1, tries = 0; low < high && tries < kMaxFallbacks; ++tries) {
       const size_t middle = tries == 1 && best.is_minimal ? 0 : (low + high) / 2;
-      if (adopt(write_up(cases[middle]), "Smaller cases failed in mpifuzz's ranks but not as programs of their own, so the failure "
-                                         "probably depends on what memory held.")) {
+      if (adopt(write_up(cases[middle]),
+                "Smaller cases failed in mpifuzz's ranks but not as programs of their own, so the failure "
+                "probably depends on what memory held.")) {
         best.is_minimal = false;
         low = middle + 1;
       } else {
@@ -148,8 +159,9 @@ void MeasureRate(Finding& finding, const FailedCase& failed, int runs, Runner& r
     // The rate is of the runs that there was time for.
   }
   if (finding.rate.IsFlaky()) {
-    finding.program.insert(finding.program.find("\n * seen on:") + 1,
-                           fmt::format(" * rate: failed {} of {} runs\n", finding.rate.failures, finding.rate.runs));
+    finding.program.insert(
+        finding.program.find("\n * seen on:") + 1,
+        fmt::format(" * rate: failed {} of {} runs\n", finding.rate.failures, finding.rate.runs));
   }
 }
 

@@ -82,7 +82,8 @@ constexpr std::array<Wording, static_cast<int>(Subject::kLeak) + 1> kBySubject =
 
 std::string_view RuleOfData(const Traits& step) {
   if (step[Bit(Trait::kExternal32)])
-    return "Entries move in type-map order, and external32 is big-endian IEEE with fixed sizes (MPI 4.1, 5.3 and 14.5.2).";
+    return "Entries move in type-map order, and external32 is big-endian IEEE with fixed sizes (MPI 4.1, 5.3 "
+           "and 14.5.2).";
   if (step[Bit(Trait::kCollective)]) {
     return "Each block goes where the counts, displacements and types say, a reduction combines the inputs "
            "in rank order, and no other byte changes (MPI 4.1, 6.4 to 6.11 and 8.6).";
@@ -145,7 +146,8 @@ std::string PlaceOfByte(const Picture& picture, int64_t offset) {
       return fmt::format(" It is byte {} of {}.", offset - element.offset, NameOfElement(element));
     if (element.end() <= offset && (before == nullptr || element.end() > before->end())) before = &element;
   }
-  if (before != nullptr) return fmt::format(" It belongs to no element, and lies after {}.", NameOfElement(*before));
+  if (before != nullptr)
+    return fmt::format(" It belongs to no element, and lies after {}.", NameOfElement(*before));
   return picture.outline.empty() ? "" : " It belongs to no element.";
 }
 
@@ -154,9 +156,10 @@ std::string ObservedBytes(const Picture& picture, const Failure& failure) {
     return fmt::format("{:#04x}{}", byte, byte == kBufferPoison ? " (the filler of gaps)" : "");
   };
   if (failure.in_guard)
-    return fmt::format("{}: byte {}, which is outside it, was set to {:#04x}.", picture.caption, failure.offset, failure.got);
-  return fmt::format("{}: byte {} is {}, expected {}.{}", picture.caption, failure.offset, spelled(failure.got),
-                     spelled(failure.wanted), PlaceOfByte(picture, failure.offset));
+    return fmt::format("{}: byte {}, which is outside it, was set to {:#04x}.", picture.caption,
+                       failure.offset, failure.got);
+  return fmt::format("{}: byte {} is {}, expected {}.{}", picture.caption, failure.offset,
+                     spelled(failure.got), spelled(failure.wanted), PlaceOfByte(picture, failure.offset));
 }
 
 std::string ObservedAnswer(const Plan& plan, const Op& op, const Failure& failure) {
@@ -207,7 +210,7 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
   const bool in_call = failed.diagnosis.symptom.area != Area::kBetweenCalls;
   const std::string who = in_call ? NameOf(plan.ops[failure.op].call) : "The process",
                     where = Circumstances(failed, needed) + SetupPhrase(failed.c.setup) +
- (failed.c.runs > 1 ? " when run repeatedly" : "");
+                            (failed.c.runs > 1 ? " when run repeatedly" : "");
   const std::string valid = "The call is valid, so it must return MPI_SUCCESS (MPI 4.1, 2.8).";
   if (failure.kind == Failure::kHang)
     return {"hang", who + " hangs" + where, who + " made no progress while it had the processor.",
@@ -253,7 +256,8 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
           fmt::format("{}{} {}{}", round_trip ? "MPI_Pack or " : "", who,
                       failure.in_guard ? "writes outside a buffer" : wording.fault, where),
           on_rank + (of_bytes ? ObservedBytes(picture, failure) : ObservedAnswer(plan, op, failure)),
-          std::string(op.subject == Subject::kData ? RuleOfData(failed.diagnosis.traits) : wording.rule), picture};
+          std::string(op.subject == Subject::kData ? RuleOfData(failed.diagnosis.traits) : wording.rule),
+          picture};
 }
 
 }  // namespace mpifuzz

@@ -5,17 +5,23 @@
 namespace mpifuzz {
 namespace {
 
-bool IsAmong(std::string_view name, const auto& names) { return std::ranges::find(names, name) != names.end(); }
+bool IsAmong(std::string_view name, const auto& names) {
+  return std::ranges::find(names, name) != names.end();
+}
 
 Words NamesIn(const Traits& traits, int first_bit, int end_bit) {
-  const std::vector<std::string> names = TraitNames(traits >> first_bit << (kTraitCount - end_bit + first_bit) >> (kTraitCount - end_bit));
+  const std::vector<std::string> names =
+      TraitNames(traits >> first_bit << (kTraitCount - end_bit + first_bit) >> (kTraitCount - end_bit));
   return {names.begin(), names.end()};
 }
 
 // One name for options that libraries serve with the same code.
 std::string Canonical(const std::string& option) {
   if (option.starts_with("op=user")) return "op=user";
-  if (option.starts_with("op=")) return "op";
+  if (IsAmong(option, NameList("op=land", "op=lor", "op=lxor"))) return "op=logical";
+  if (IsAmong(option, NameList("op=band", "op=bor", "op=bxor"))) return "op=bitwise";
+  if (option.starts_with("op=min")) return "op=max" + option.substr(6);
+  if (option == "get_accumulate") return "accumulate";
   if (option.starts_with("ignored=")) return "ignored";
   if (option == "send=persistent" || option == "receive=persistent") return "persistent";
   if (option == "graph" || option == "dist_graph_adjacent") return "neighbours";
@@ -26,10 +32,14 @@ std::string Canonical(const std::string& option) {
   return option == "send=isendrecv_replace" ? "send=isendrecv" : option;
 }
 
+bool IsPredefinedOperation(const std::string& option) {
+  return option.starts_with("op=") && option != "op=user";
+}
+
 bool IsEveryday(const std::string& option) {
-  return IsAmong(option, NameList("again", "pending", "persistent", "soak", "op")) || option.starts_with("style=") ||
-         option.ends_with("=nonblocking") || option.starts_with("post=") ||
-         (option.starts_with("traffic=") && option != "traffic=null");
+  return IsAmong(option, NameList("again", "pending", "persistent", "soak", "replace")) ||
+         IsPredefinedOperation(option) || option.starts_with("style=") || option.ends_with("=nonblocking") ||
+         option.starts_with("post=") || (option.starts_with("traffic=") && option != "traffic=null");
 }
 
 void AddOptions(const Traits& needed, Gist& gist) {
@@ -47,23 +57,36 @@ void AddOptions(const Traits& needed, Gist& gist) {
   };
   if (std::ranges::any_of(options, is_indexing)) options.erase("nulls");
   if (options.size() > 1 && std::erase_if(options, is_indexing) > 0) options.insert("by");
-  gist.subjects.merge(options);
+  // A halo on a topology is a way to have several messages, unless nothing else is needed.
+  Words besides = options;
+  std::erase_if(besides, [](const std::string& name) {
+    return IsAmong(name, NameList("cart", "comm.periods", "neighbours", "traffic=null"));
+  });
+  const bool on_topology = options.contains("comm.periods") || options.contains("neighbours");
+  gist.subjects.merge(on_topology && options.contains("traffic=null") && !besides.empty() ? besides
+                                                                                          : options);
 }
 
 void AddData(const Traits& needed, Gist& gist) {
   using enum Trait;
-  const Traits common = Traits().set(Bit(kSeveralLayouts)).set(Bit(kUnlikeEnds));
+  const Traits common =
+      Traits().set(Bit(kSeveralLayouts)).set(Bit(kUnlikeEnds)).set(Bit(kUnevenStride), !needed[Bit(kMoves)]);
   // How a block is placed is everyday in a program, whose layouts could not be made plain.
-  const Traits placing = needed[Bit(kCollective)]
-                             ? Traits().set(Bit(kOffset)).set(Bit(kNegativeDisplacement)).set(Bit(kMisaligned))
-                             : Traits();
+  const Traits placing =
+      needed[Bit(kCollective)]
+          ? Traits().set(Bit(kOffset)).set(Bit(kNegativeDisplacement)).set(Bit(kMisaligned))
+          : Traits();
   gist.subjects = NamesIn(needed & TraitsOfSort(Sort::kCondition) & ~common, 0, kFirstConstructorBit);
-  gist.subjects.merge(NamesIn(needed, kFirstFamilyBit, kFirstLeafBit));
   // Libraries have separate code for the last constructors, and no other can stand in for them.
-  gist.subjects.merge(NamesIn(needed, kFirstConstructorBit + static_cast<int>(Constructor::kDup), kFirstFamilyBit));
+  gist.subjects.merge(
+      NamesIn(needed, kFirstConstructorBit + static_cast<int>(Constructor::kDup), kFirstFamilyBit));
   if (needed[Bit(kMixed)] && needed[Bit(kOver256)]) gist.subjects.insert("Mixed");
-  gist.has_awkward_data = !gist.subjects.empty();
-  gist.manner = NamesIn(needed & (TraitsOfSort(Sort::kCircumstance) | common) & ~placing, 0, kFirstConstructorBit);
+  // Beside an awkward value, a special leaf is mostly needed for its size.
+  gist.families = NamesIn(needed, kFirstFamilyBit, kFirstLeafBit);
+  if (gist.subjects.size() == gist.subjects.count("Bottom") || needed[Bit(kExternal32)])
+    gist.subjects.merge(Words(gist.families));
+  gist.manner =
+      NamesIn(needed & (TraitsOfSort(Sort::kCircumstance) | common) & ~placing, 0, kFirstConstructorBit);
   gist.constructors = NamesIn(needed, kFirstConstructorBit, kFirstFamilyBit);
   gist.leaves = NamesIn(needed, kFirstLeafBit, kFirstOptionBit);
 }
@@ -74,18 +97,25 @@ Gist GistOf(const Traits& needed) {
   using enum Trait;
   Gist gist;
   AddData(needed, gist);
+  const Words of_data = gist.subjects;
   AddOptions(needed, gist);
+  // It is also a way to have a derived type, or one without data.
+  if (gist.subjects.size() > 1) gist.subjects.erase("Bottom");
+  gist.has_awkward_data = std::ranges::find_first_of(of_data, gist.subjects) != of_data.end();
   if (!needed[Bit(kMessages)] && !needed[Bit(kCollective)] && !needed[Bit(kOneSided)]) {
-    if (!needed[Bit(kGetCount)] && !needed[Bit(kGetElements)]) gist.calls = NamesIn(needed, Bit(kPack), Bit(kExternal32));
+    if (!needed[Bit(kGetCount)] && !needed[Bit(kGetElements)])
+      gist.calls = NamesIn(needed, Bit(kPack), Bit(kExternal32));
     if (!needed[Bit(kNested)] && !needed[Bit(kEmptyType)]) {
       gist.lone_constructor = gist.constructors;
       if (gist.constructors.empty()) gist.lone_constructor = NamesIn(needed, Bit(kStrided), Bit(kListed) + 1);
     }
   }
-  gist.is_of_operation = gist.manner.contains("op") && !gist.leaves.empty();
+  gist.is_of_operation = std::ranges::any_of(gist.manner, IsPredefinedOperation) && !gist.leaves.empty();
   const auto is_lasting = [](const std::string& name) { return !name.starts_with("free_"); };
   gist.is_of_lifetime = !std::ranges::all_of(gist.subjects, is_lasting);
-  if (gist.is_of_lifetime) std::erase_if(gist.subjects, [&](const std::string& name) { return is_lasting(name) && !name.starts_with("send="); });
+  if (gist.is_of_lifetime)
+    std::erase_if(gist.subjects,
+                  [&](const std::string& name) { return is_lasting(name) && !name.starts_with("send="); });
   return gist;
 }
 

@@ -13,7 +13,7 @@ using Words = std::set<std::string>;
 struct Gist {
   Words subjects;  // What it is about: awkward values, special types and unusual options.
   Words manner;    // Everyday options and circumstances, which are often only the way to make it show.
-  Words calls, constructors, leaves;
+  Words calls, constructors, families, leaves;
   Words lone_constructor;  // Of a type of one level.
   bool has_awkward_data = false;
   bool is_of_lifetime = false;   // Something is freed while in use, and the rest is only the way to use it.

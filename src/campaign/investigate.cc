@@ -67,8 +67,9 @@ std::optional<FailedCase> Investigator::ReproduceAsItIs(const FailedCase& seen, 
 
 bool Investigator::IsSteady(const FailedCase& failed) {
   constexpr int kRepeats = 4;
-  if (failed.failure.fatal || failed.failure.kind > Failure::kError || EffortOfOneRun(failed.c) > kEffortOfLaunch / 20 ||
-      HasMark(failed.c, Mark::kSoak) || HasMark(failed.c, Mark::kInit))
+  if (failed.failure.fatal || failed.failure.kind > Failure::kError ||
+      EffortOfOneRun(failed.c) > kEffortOfLaunch / 20 || HasMark(failed.c, Mark::kSoak) ||
+      HasMark(failed.c, Mark::kInit))
     return true;
   for (int i = 0; i < kRepeats; ++i) {
     if (!runner_.Run(failed.c, kSearchHangLimit)) return false;
@@ -76,15 +77,19 @@ bool Investigator::IsSteady(const FailedCase& failed) {
   return true;
 }
 
-bool Investigator::MeetsKnownBug(const Case& candidate, const FailedCase& model) const {
+// What the candidate has gained of the needs of known bugs that it would show, and the model does not.
+Traits Investigator::GainedOfKnownBugs(const Case& candidate, const FailedCase& model) const {
   const Area area = model.diagnosis.symptom.area;
   TraitFinder finder;
-  return area != Area::kSanitized && std::ranges::any_of(finder.Of(candidate), [&](const Traits& step) {
-           return std::ranges::any_of(known_, [&](const Pattern& known) {
-             return known.symptom.area == area && known.Covers(step) && !known.Covers(model.diagnosis.traits) &&
-                    candidate.setup.Includes(known.setup);
-           });
-         });
+  Traits gained;
+  for (const Traits& step : finder.Of(candidate)) {
+    for (const Pattern& known : known_) {
+      if (known.symptom.area == area && area != Area::kSanitized && known.Covers(step) &&
+          candidate.setup.Includes(known.setup))
+        gained |= known.needed & ~model.diagnosis.traits;
+    }
+  }
+  return gained;
 }
 
 std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const FailedCase& model) {
@@ -92,13 +97,18 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
   TraitFinder finder;
   Traits after;
   for (const Traits& step : finder.Of(candidate)) after |= step;
-  if (model.diagnosis.symptom.area == Area::kBounds && ChangesConstructorFamily(before, after)) return std::nullopt;
-  if (!MeetsKnownBug(candidate, model)) return RunLike(candidate, model);
-  // A rare bug must not be "reduced" to a common one. But duplicates must meet, and they do where a case only
-  // loses something special and fails just as it did.
-  Traits special = AwkwardTraits() | TraitsOfSort(Sort::kLeaf);
-  for (int bit = kFirstConstructorBit + static_cast<int>(Constructor::kDup); bit < kFirstFamilyBit; ++bit) special.set(bit);
-  if ((before & ~after & special).none() || (after & ~before & AwkwardTraits()).any()) return std::nullopt;
+  if (model.diagnosis.symptom.area == Area::kBounds && ChangesConstructorFamily(before, after))
+    return std::nullopt;
+  const Traits gained = GainedOfKnownBugs(candidate, model);
+  if (gained.none()) return RunLike(candidate, model);
+  // A rare bug must not be "reduced" to a common one. But duplicates must meet, and they do where a case
+  // loses something special, gains nothing that singles out the known bug, and fails just as it did.
+  const Traits special = AwkwardTraits() | TraitsOfSort(Sort::kLeaf);
+  Traits telling = special | TraitsOfSort(Sort::kOperation);
+  // A join of addresses has a constructor, which is no trait of the step.
+  for (int bit = kFirstConstructorBit; bit < kFirstFamilyBit && !before[Bit(Trait::kBottom)]; ++bit)
+    telling.set(bit);
+  if ((before & ~after & special).none() || (gained & telling).any()) return std::nullopt;
   std::optional<FailedCase> failed = RunLike(candidate, model);
   return failed && FailIdentically(*failed, model) ? failed : std::nullopt;
 }
@@ -136,7 +146,9 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
   const auto still_fails = [&](const Case& candidate) {
     const FailedCase& model = trail.cases.back();
     std::optional<FailedCase> again = FailsLike(
-        model.c.runs == 1 ? candidate : Looped(candidate, EquivalentRuns(loop, candidate), kEffortOfCandidateLoop), model);
+        model.c.runs == 1 ? candidate
+                          : Looped(candidate, EquivalentRuns(loop, candidate), kEffortOfCandidateLoop),
+        model);
     if (again) trail.cases.push_back(std::move(*again));
     if (trail.cases.size() > kMaxTrailCases) Thin(trail.cases);
     return again.has_value();
@@ -173,7 +185,8 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
   fresh_ranks_ = true;
   const FailedCase first = trail.cases.front();
   trail.phantom = !FailsLike(first.c, first);
-  if (!trail.phantom) trail = {.cases = {first}, .took = trail.took, .stateful = true, .recalled = trail.recalled};
+  if (!trail.phantom)
+    trail = {.cases = {first}, .took = trail.took, .stateful = true, .recalled = trail.recalled};
 }
 
 // Takes the fewest runs that fail, as a power of ten. By chance it may need more another time, so if they can
@@ -184,7 +197,10 @@ void Investigator::ShortenLoop(Trail& trail) {
   if (most == 1) return;
   fresh_ranks_ = true;
   Case shorter = last.c;
-  for (shorter.runs = 1; shorter.runs < most && !hurry_.Passed(); shorter.runs = shorter.runs == 1 ? 2 : shorter.runs == 2 ? 10 : 10 * shorter.runs) {
+  for (shorter.runs = 1; shorter.runs < most && !hurry_.Passed(); shorter.runs = shorter.runs == 1 ? 2
+                                                                                 : shorter.runs == 2
+                                                                                     ? 10
+                                                                                     : 10 * shorter.runs) {
     if (!RunLike(shorter, last)) continue;
     last.c.runs = shorter.runs;
     break;
@@ -197,7 +213,8 @@ void Investigator::ShortenLoop(Trail& trail) {
 // Whether the minimal case fails in these ranks again and, where there is reason to doubt it, in fresh ones.
 bool Investigator::Repeats(const Trail& trail) {
   const FailedCase& minimal = trail.cases.back();
-  if ((minimal.c.runs == 1 && minimal.failure.fatal && !IsProgram(minimal.c)) || minimal.failure.kind == Failure::kSanitizerWarning)
+  if ((minimal.c.runs == 1 && minimal.failure.fatal && !IsProgram(minimal.c)) ||
+      minimal.failure.kind == Failure::kSanitizerWarning)
     return true;
   // In damaged ranks everything fails, so minimizing ends at something too ordinary to be a bug.
   const bool ordinary = (minimal.diagnosis.traits & (AwkwardTraits() | TraitsOfSort(Sort::kLeaf))).none();
@@ -268,11 +285,12 @@ std::vector<Pattern> Investigator::SiblingsOf(const FailedCase& minimal, const P
     const Traits traits = TraitsOfStep(neighbor, 0), gained = traits & ~own;
     const auto covers = [&](const Pattern& known) { return known.Covers(traits); };
     if (covers(pattern) || std::ranges::any_of(siblings, covers) || (gained & exchangeable).none() ||
-        (gained & TraitsOfSort(Sort::kCondition)).any() || MeetsKnownBug(neighbor, minimal))
+        (gained & TraitsOfSort(Sort::kCondition)).any() || GainedOfKnownBugs(neighbor, minimal).any())
       return false;
     const std::optional<FailedCase> failed = RunLike(neighbor, minimal);
     if (failed && FailIdentically(*failed, minimal))
-      siblings.emplace_back(pattern).needed = (pattern.needed & traits) | (gained & ~TraitsOfSort(Sort::kLeaf));
+      siblings.emplace_back(pattern).needed =
+          (pattern.needed & traits) | (gained & ~TraitsOfSort(Sort::kLeaf));
     return OutOfTime();
   });
   return siblings;
@@ -306,7 +324,8 @@ Investigation Investigator::Conclude(Trail trail) {
       trail.complete && !trail.stateful && pattern.symptom.area != Area::kSanitized ? WrongBoundsIn(minimal.c)
                                                                                     : std::nullopt;
   if (!cause || cause->c.steps[cause->diagnosis.step] == minimal.c.steps[0]) {
-    std::vector<Pattern> siblings = trail.complete && !trail.stateful ? SiblingsOf(minimal, pattern) : std::vector<Pattern>();
+    std::vector<Pattern> siblings =
+        trail.complete && !trail.stateful ? SiblingsOf(minimal, pattern) : std::vector<Pattern>();
     return {std::move(trail), pattern, std::nullopt, std::move(siblings)};
   }
   Trail to_cause{.cases = {std::move(*cause)}, .took = trail.took};

@@ -63,7 +63,7 @@ class Investigator {
   Pattern Generalize(const FailedCase& minimal);
   std::vector<Pattern> SiblingsOf(const FailedCase& minimal, const Pattern& pattern);
   void ShortenLoop(Trail& trail);
-  bool MeetsKnownBug(const Case& candidate, const FailedCase& model) const;
+  Traits GainedOfKnownBugs(const Case& candidate, const FailedCase& model) const;
   std::optional<FailedCase> RunLike(const Case& candidate, const FailedCase& model);
   std::optional<FailedCase> WrongBoundsIn(const Case& c);
   std::optional<FailedCase> FailsLike(const Case& candidate, const FailedCase& model);

@@ -10,7 +10,9 @@ namespace {
 
 bool Share(const Words& a, const Words& b) { return std::ranges::find_first_of(a, b) != a.end(); }
 bool Clash(const Words& a, const Words& b) { return !a.empty() && !b.empty() && !Share(a, b); }
-bool Differ(const Pattern& a, const Pattern& b, Trait trait) { return a.needed[Bit(trait)] != b.needed[Bit(trait)]; }
+bool Differ(const Pattern& a, const Pattern& b, Trait trait) {
+  return a.needed[Bit(trait)] != b.needed[Bit(trait)];
+}
 
 Words SettingsOf(const Pattern& pattern, SettingKind kind) {
   Words settings;
@@ -38,7 +40,8 @@ bool SetupsAgree(const Pattern& a, const Pattern& b, const Gist& gist) {
 bool SamePart(const Pattern& known, const Pattern& found) {
   // An odd answer where libraries may differ can come from a known bug, but cannot explain a violation.
   // A crash between calls can come from any.
-  const bool same_area = known.symptom.area == found.symptom.area || found.symptom.area == Area::kBetweenCalls ||
+  const bool same_area = known.symptom.area == found.symptom.area ||
+                         found.symptom.area == Area::kBetweenCalls ||
                          (known.symptom.area == Area::kBounds && found.symptom.area == Area::kDisputedBounds);
   return same_area && !Differ(known, found, Trait::kExternal32) && known.seldom == found.seldom &&
          SettingsOf(known, SettingKind::kAlgorithm) == SettingsOf(found, SettingKind::kAlgorithm);
@@ -46,7 +49,7 @@ bool SamePart(const Pattern& known, const Pattern& found) {
 
 // What each needs was tried in the other's place, and made it pass.
 bool NeedOtherCode(const Pattern& known, const Pattern& found, const Gist& a, const Gist& b) {
-  if (Clash(a.leaves, b.leaves)) return true;
+  if (Clash(a.leaves, b.leaves) || Clash(a.families, b.families)) return true;
   if (a.is_of_operation && b.is_of_operation) return false;
   if (Differ(known, found, Trait::kCollective) || Differ(known, found, Trait::kOneSided) ||
       (known.symptom.kind == Failure::kHang) != (found.symptom.kind == Failure::kHang))
@@ -60,7 +63,26 @@ bool NeedOtherCode(const Pattern& known, const Pattern& found, const Gist& a, co
 bool PlainPatternsAgree(const Pattern& known, const Pattern& found, const Gist& a, const Gist& b) {
   if (known.symptom != found.symptom || a.manner != b.manner) return false;
   if (IsOfProgram(known.needed)) return a.calls == b.calls;
-  return found.Covers(known.needed) || (known.symptom.area != Area::kTransfer && a.constructors == b.constructors);
+  return found.Covers(known.needed) ||
+         (known.symptom.area != Area::kTransfer && a.constructors == b.constructors);
+}
+
+// What leaks is an object, whichever calls then use it.
+bool LeakSameObject(const Pattern& known, const Gist& a, const Gist& b) {
+  const bool persistent = a.manner.contains("style=persistent");
+  return known.symptom.area == Area::kMemory && a.subjects == b.subjects &&
+         persistent == b.manner.contains("style=persistent") && (persistent || !a.subjects.empty());
+}
+
+// One call refuses both, for one subject or for leaves that it does not know.
+bool GiveUpAlike(const Pattern& known, const Pattern& found, const Gist& a, const Gist& b) {
+  if (!known.gave_up || known.gave_up != found.gave_up || known.symptom != found.symptom) return false;
+  const auto is_of_leaf = [](const Gist& gist) {
+    return !gist.families.empty() && gist.subjects == gist.families;
+  };
+  return (!a.subjects.empty() && a.subjects == b.subjects && a.calls == b.calls &&
+          !Clash(a.lone_constructor, b.lone_constructor)) ||
+         (is_of_leaf(a) && is_of_leaf(b));
 }
 
 Kinship KinshipOfReports(const Pattern& known, const Pattern& found) {
@@ -76,21 +98,28 @@ Kinship KinshipOfGists(const Pattern& known, const Pattern& found, const Traits&
   if (!SamePart(known, found)) return Kinship::kUnrelated;
   // Programs reach the same few copying routines in many ways.
   if (same_site && (a.subjects == b.subjects || Share(a.subjects, b.subjects))) return Kinship::kSame;
-  if (found.seldom && known.symptom == found.symptom && (known.Covers(found.needed) || found.Covers(known.needed)))
+  if (LeakSameObject(known, a, b) || (GiveUpAlike(known, found, a, b) && SetupsAgree(known, found, a)))
+    return Kinship::kSame;
+  if (found.seldom && known.symptom == found.symptom &&
+      (known.Covers(found.needed) || found.Covers(known.needed)))
     return Kinship::kSame;
   // A pattern covers more than its bug, so it cannot claim a failure that needs something more.
   const bool needs_more = !std::ranges::includes(a.subjects, b.subjects) ||
                           (a.subjects.empty() && !std::ranges::includes(a.manner, b.manner));
   const bool other_site = known.site != 0 && found.site != 0 && !same_site;
   if (!needs_more && known.symptom == found.symptom && known.Covers(minimal) &&
-      found.setup.Includes(known.setup) && SetupsAgree(known, found, a) && (!other_site || !a.subjects.empty()))
+      found.setup.Includes(known.setup) && SetupsAgree(known, found, a) &&
+      (!other_site || !a.subjects.empty()))
     return Kinship::kSame;
   if (!NeedOtherCode(known, found, a, b) && a.subjects == b.subjects && SetupsAgree(known, found, a)) {
     // One bad value or freed object can crash, give an error or move wrong bytes. A feature of MPI can have
     // many bugs.
-    if (a.has_awkward_data || a.is_of_lifetime) return Kinship::kSame;
-    const bool alike = known.symptom == found.symptom && !Differ(known, found, Trait::kRepeated) && NeedsCut(known) == NeedsCut(found);
-    if (a.subjects.empty() ? !other_site && PlainPatternsAgree(known, found, a, b) : alike) return Kinship::kSame;
+    if (a.has_awkward_data || a.is_of_lifetime || (!a.subjects.empty() && known.needed == found.needed))
+      return Kinship::kSame;
+    const bool alike = known.symptom == found.symptom && a.calls == b.calls &&
+                       !Differ(known, found, Trait::kRepeated) && NeedsCut(known) == NeedsCut(found);
+    if (a.subjects.empty() ? !other_site && PlainPatternsAgree(known, found, a, b) : alike)
+      return Kinship::kSame;
   }
   const bool akin = Share(a.subjects, b.subjects) || Share(a.calls, b.calls) ||
                     (known.symptom == found.symptom && known.Covers(minimal));
@@ -115,7 +144,8 @@ Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& mini
   if (known.symptom.area == Area::kSanitized || found.symptom.area == Area::kSanitized)
     return KinshipOfReports(known, found);
   const Kinship kinship = KinshipOfGists(known, found, minimal);
-  return known.site != 0 && known.site == found.site ? kinship : WeighedBySpread(kinship, known.spread, found.spread);
+  return known.site != 0 && known.site == found.site ? kinship
+                                                     : WeighedBySpread(kinship, known.spread, found.spread);
 }
 
 bool KeepsSubject(const Traits& needed, const Traits& fewer) {

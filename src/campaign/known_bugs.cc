@@ -25,7 +25,8 @@ void KnownBugs::Load() {
   for (Finding& record : ReadBaseline(ShippedBugsFolder())) {
     if (!MayShareCode(record.library, library)) continue;
     Bug& bug = bugs_.emplace_back(Bug{.patterns = PatternsOf(record, target_.tuning())});
-    if (const auto listed = record.libraries.find(library); listed != record.libraries.end() && listed->second == Result::kFails)
+    if (const auto listed = record.libraries.find(library);
+        listed != record.libraries.end() && listed->second == Result::kFails)
       bug.is_here = true;
     bug.record = std::move(record);
   }
@@ -38,11 +39,14 @@ const KnownBugs::Bug* KnownBugs::Matching(const Pattern& found, const Traits& mi
   for (const bool exactly : {true, false}) {
     for (Bug& bug : bugs_) {
       const auto matches = [&](const Pattern& known) {
-        return exactly ? known.needed == found.needed && Stored(known) == Stored(found) : KinshipOf(known, found, minimal) == Kinship::kSame;
+        return exactly ? known.needed == found.needed && Stored(known) == Stored(found)
+                       : KinshipOf(known, found, minimal) == Kinship::kSame;
       };
       if (bug.is_here == false || std::ranges::none_of(bug.patterns, matches)) continue;
       if (!bug.is_here)
-        bug.is_here = Replay(ParseCase(bug.record.case_text, bug.record.id), transports_, runner, kSearchHangLimit).failed.has_value();
+        bug.is_here =
+            Replay(ParseCase(bug.record.case_text, bug.record.id), transports_, runner, kSearchHangLimit)
+                .failed.has_value();
       if (*bug.is_here) return &bug;
     }
   }

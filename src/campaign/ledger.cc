@@ -34,7 +34,8 @@ std::vector<Traits> Ledger::Avoided(const Setup& setup) const {
   std::vector<Traits> avoided;
   const auto avoid = [&](const Pattern& pattern) {
     // A pattern of no traits would end the search.
-    if (pattern.needed.any() && setup.Includes(pattern.setup) && pattern.symptom.kind != Failure::kSanitizerWarning)
+    if (pattern.needed.any() && setup.Includes(pattern.setup) &&
+        pattern.symptom.kind != Failure::kSanitizerWarning)
       avoided.push_back(pattern.needed);
   };
   std::ranges::for_each(shunned_, avoid);
@@ -94,7 +95,8 @@ bool Ledger::AttributeLoosely(const Diagnosis& diagnosis, bool any_damage) {
     if (area == Area::kSanitized) return candidate.pattern.site == diagnosis.site;
     return (area == candidate.pattern.symptom.area || area == Area::kBetweenCalls) &&
            diagnosis.setup.Includes(candidate.pattern.setup) &&
-           ((any_damage && (candidate.pattern.stateful || candidate.pattern.seldom)) || candidate.pattern.Covers(diagnosis.traits));
+           ((any_damage && (candidate.pattern.stateful || candidate.pattern.seldom)) ||
+            candidate.pattern.Covers(diagnosis.traits));
   });
   if (known == known_.end()) return false;
   ++findings_[known->finding].hits;
@@ -130,8 +132,8 @@ std::vector<Pattern> Ledger::Patterns() const {
   std::vector<Pattern> patterns;
   patterns.reserve(known_.size());
   for (const Known& known : known_) {
- if (known.steers) patterns.push_back(known.pattern);
-}
+    if (known.steers) patterns.push_back(known.pattern);
+  }
   return patterns;
 }
 
@@ -172,7 +174,8 @@ std::optional<size_t> Ledger::FindDuplicate(const Pattern& found, const Traits& 
 
 std::optional<size_t> Ledger::FindByName(const std::string& name) const {
   const std::scoped_lock lock(mutex_);
-  const auto found = std::ranges::find_if(findings_, [&](const Finding& f) { return f.id == name || f.known == name; });
+  const auto found =
+      std::ranges::find_if(findings_, [&](const Finding& f) { return f.id == name || f.known == name; });
   return found == findings_.end() ? std::nullopt : std::optional<size_t>(found - findings_.begin());
 }
 
@@ -198,7 +201,8 @@ std::optional<std::pair<size_t, FailedCase>> Ledger::TakeUnmeasured() {
   const std::scoped_lock lock(mutex_);
   if (unmeasured_.empty()) return std::nullopt;
   // Each run of a hang takes seconds.
-  const auto next = std::ranges::min_element(unmeasured_, {}, [](const auto& one) { return one.second.failure.kind == Failure::kHang; });
+  const auto next = std::ranges::min_element(
+      unmeasured_, {}, [](const auto& one) { return one.second.failure.kind == Failure::kHang; });
   std::pair<size_t, FailedCase> taken = std::move(*next);
   unmeasured_.erase(next);
   return taken;
@@ -228,7 +232,8 @@ void Ledger::CountHits(size_t index, int64_t hits) {
 
 bool Ledger::AddPattern(size_t finding, const Pattern& pattern, bool solid) {
   const double breadth = breadth_.Of(pattern.needed);
-  if (!solid && !pattern.seldom && breadth > kMaxDoubtfulBreadth && pattern.symptom.kind != Failure::kSanitizerWarning)
+  if (!solid && !pattern.seldom && breadth > kMaxDoubtfulBreadth &&
+      pattern.symptom.kind != Failure::kSanitizerWarning)
     return false;
   const std::scoped_lock lock(mutex_);
   const auto covers = [&](const Known& known) {
@@ -243,7 +248,7 @@ bool Ledger::AddPattern(size_t finding, const Pattern& pattern, bool solid) {
                     pattern.symptom.kind == Failure::kMismatch && !pattern.stateful
                         ? 0.0
                         : -static_cast<double>(kEffortOfLaunch),
- !pattern.seldom || breadth <= kMaxDoubtfulBreadth});
+                    !pattern.seldom || breadth <= kMaxDoubtfulBreadth});
   return true;
 }
 

@@ -10,14 +10,18 @@ namespace mpifuzz {
 namespace {
 
 std::string WordsFor(const Symptom& symptom) {
-  if (Failure::IsReport(symptom.kind)) return std::string(kSanitizerWords[symptom.kind - Failure::kSanitizerStop]);
+  if (Failure::IsReport(symptom.kind))
+    return std::string(kSanitizerWords[symptom.kind - Failure::kSanitizerStop]);
   return fmt::format("{}-{}", kAreaWords[static_cast<int>(symptom.area)], kFailureWords[symptom.kind]);
 }
 
 Symptom SymptomNamed(std::string_view words) {
-  const auto place = [](const auto& names, std::string_view name) { return std::ranges::find(names, name) - names.begin(); };
+  const auto place = [](const auto& names, std::string_view name) {
+    return std::ranges::find(names, name) - names.begin();
+  };
   if (words.starts_with(kSanitizerWords[0]))
-    return {Area::kSanitized, static_cast<Failure::Kind>(Failure::kSanitizerStop + place(kSanitizerWords, words))};
+    return {Area::kSanitized,
+            static_cast<Failure::Kind>(Failure::kSanitizerStop + place(kSanitizerWords, words))};
   const size_t dash = words.find('-');
   return {static_cast<Area>(place(kAreaWords, words.substr(0, dash))),
           static_cast<Failure::Kind>(place(kFailureWords, words.substr(dash + 1)))};
@@ -43,11 +47,15 @@ StoredPattern Stored(const Pattern& pattern) {
 
 std::optional<Pattern> Restored(const StoredPattern& stored, const Tuning& tuning) {
   const Needs needs = NeedsIn(stored);
-  Pattern pattern{.symptom = SymptomNamed(stored.symptom), .needed = needs.traits, .setup = {.route = needs.route}, .seldom = needs.seldom};
+  Pattern pattern{.symptom = SymptomNamed(stored.symptom),
+                  .needed = needs.traits,
+                  .setup = {.route = needs.route},
+                  .seldom = needs.seldom};
   pattern.stateful = needs.traits[Bit(Trait::kCrowd)];
   for (const std::string& word : needs.settings) {
     constexpr std::string_view kAnySize = "=4096";
-    const std::optional<Setting> setting = tuning.Adopt({word == NameOfVariable(word) ? word + std::string(kAnySize) : word});
+    const std::optional<Setting> setting =
+        tuning.Adopt({word == NameOfVariable(word) ? word + std::string(kAnySize) : word});
     if (!setting) return std::nullopt;
     pattern.setup.settings.push_back(*setting);
   }
@@ -55,7 +63,8 @@ std::optional<Pattern> Restored(const StoredPattern& stored, const Tuning& tunin
 }
 
 std::string FindingId(const Pattern& pattern) {
-  if (Failure::IsReport(pattern.symptom.kind)) return fmt::format("sanitizer-{:08x}", static_cast<uint32_t>(pattern.site));
+  if (Failure::IsReport(pattern.symptom.kind))
+    return fmt::format("sanitizer-{:08x}", static_cast<uint32_t>(pattern.site));
   return fmt::format("{}-{:08x}", WordsFor(pattern.symptom),
                      StableHash<uint32_t>(fmt::format("{}", fmt::join(pattern.Names(), ","))));
 }

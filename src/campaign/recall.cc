@@ -98,7 +98,8 @@ class Recollection {
   Case Joined(const Numbers& earlier) const {
     Case joined = seen_.c;
     for (size_t i = 1; i <= std::min(earlier.size(), kMostJoined); ++i) {
-      if (const std::optional<Case> c = Earlier(earlier[earlier.size() - i])) joined = AfterStepsOf(*c, joined);
+      if (const std::optional<Case> c = Earlier(earlier[earlier.size() - i]))
+        joined = AfterStepsOf(*c, joined);
     }
     return joined;
   }
@@ -112,7 +113,8 @@ class Recollection {
 
 }  // namespace
 
-std::optional<FailedCase> Recall(const FailedCase& seen, const Past& past, Runner& runner, const Deadline& hurry) {
+std::optional<FailedCase> Recall(const FailedCase& seen, const Past& past, Runner& runner,
+                                 const Deadline& hurry) {
   return seen.c.steps.empty() ? std::nullopt : Recollection(seen, past, runner, hurry).Find();
 }
 

@@ -6,7 +6,8 @@
 namespace mpifuzz {
 
 // One case, perhaps of many runs, that fails in fresh ranks as `seen` did; or nothing. Takes seconds.
-std::optional<FailedCase> Recall(const FailedCase& seen, const Past& past, Runner& runner, const Deadline& hurry);
+std::optional<FailedCase> Recall(const FailedCase& seen, const Past& past, Runner& runner,
+                                 const Deadline& hurry);
 
 // `c` with at least so many runs, rounded up to a round number, unless they would take more than `effort`.
 Case Looped(Case c, int64_t runs, Effort effort);

@@ -16,22 +16,26 @@ std::string ObstacleTo(const Case& c, Runner& runner) {
 
 std::string FitSetup(Case& c, Transports& transports) {
   const Strings left_out = transports.Adopt(c.setup);
-  return left_out.empty() ? "" : fmt::format("without what is no setting here: {}", fmt::join(left_out, "; "));
+  return left_out.empty() ? ""
+                          : fmt::format("without what is no setting here: {}", fmt::join(left_out, "; "));
 }
 
 Outcome Replay(Case c, Transports& transports, Runner& runner, Seconds hang_limit) {
   try {
     Outcome outcome{.note = FitSetup(c, transports)};
-    if (const std::string obstacle = ObstacleTo(c, runner); !obstacle.empty()) return {Result::kSkipped, obstacle};
+    if (const std::string obstacle = ObstacleTo(c, runner); !obstacle.empty())
+      return {Result::kSkipped, obstacle};
     // What it counts may count from the start of the process.
     if (c.runs > 1 && runner.WorldFor(c).used()) runner.RestartFor(c);
     const int64_t inapplicable = runner.counters().inapplicable;
     outcome.failed = runner.RunIsolated(c, hang_limit);
     if (c.runs > 1) runner.WorldFor(c).Stop();
     if (outcome.failed) {
-      outcome.result = outcome.failed->diagnosis.symptom.area == Area::kDisputedBounds ? Result::kUnspecified : Result::kFails;
+      outcome.result = outcome.failed->diagnosis.symptom.area == Area::kDisputedBounds ? Result::kUnspecified
+                                                                                       : Result::kFails;
     } else if (runner.counters().inapplicable != inapplicable) {
-      outcome.note = "nothing to check: the library reads a disputed extent, or shares memory, in another accepted way";
+      outcome.note =
+          "nothing to check: the library reads a disputed extent, or shares memory, in another accepted way";
     }
     return outcome;
   } catch (const Refused& refusal) {

@@ -18,7 +18,8 @@ struct ProgramResult {
 class Reproducer {
  public:
   // The references must outlive it.
-  Reproducer(const Target& target, const std::string& program, const Case& c, const Deadline& deadline = Deadline::Never());
+  Reproducer(const Target& target, const std::string& program, const Case& c,
+             const Deadline& deadline = Deadline::Never());
 
   // `limit` is for a small case over shared memory. With `speaks_only_if_wrong`, a program that has said what
   // it expected has failed, even if it then hangs.

@@ -33,9 +33,14 @@ int64_t PatienceWith(const Case& c, const Target& target) {
   return patience;
 }
 
+int64_t RunsOf(const Case& c) {
+  return HasMark(c, Mark::kSoak) ? kSoakWindows * std::get<Marker>(c.steps.back()).times : c.runs;
+}
+
 Effort EffortOfOneRun(const Case& c) {
   const Workload load = WorkloadOf(c);
-  return 1 + LengthOf(c) / 4 + static_cast<Effort>(load.calls + load.moved_bytes / kBytesPerEffort) * c.ranks * c.ranks;
+  return 1 + LengthOf(c) / 4 +
+         static_cast<Effort>(load.calls + load.moved_bytes / kBytesPerEffort) * c.ranks * c.ranks;
 }
 
 Session& Runner::World(const WorldKind& kind) {
@@ -75,7 +80,7 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
     failure = world.Run(c, limit, survive_faults);
   }
   const Workload load = WorkloadOf(c);
-  const int64_t runs = HasMark(c, Mark::kSoak) ? kSoakWindows * std::get<Marker>(c.steps.back()).times : 1;
+  const int64_t runs = HasMark(c, Mark::kSoak) ? RunsOf(c) : 1;
   effort_ += kEffortOfSingleRun * (IsProgram(c) ? c.ranks : 1) + LengthOf(c) +
              runs * static_cast<Effort>(IsProgram(c) ? load.calls + load.moved_bytes / kBytesPerEffort
                                                      : load.largest_buffer / 100) +
@@ -83,8 +88,9 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
   if (HasMark(c, Mark::kFinalize)) RestartFor(c);
   if (!failure) return std::nullopt;
   if (failure->fatal) effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(limit) : 0);
+  FailedCase failed(c, *failure, world.StacksOf(*failure));
   if (failure->kind == Failure::kCrash && !failure->fatal) CheckSurvivor(c.setup);
-  return FailedCase(c, *failure, world.StacksOf(*failure));
+  return failed;
 }
 
 std::optional<FailedCase> Runner::RunLike(const Case& c, Seconds hang_limit, const Failure& model) try {

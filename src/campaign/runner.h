@@ -17,6 +17,8 @@ inline WorldKind KindOf(const Case& c) { return {c.ranks, HasMark(c, Mark::kThre
 // How many times longer than usual a call of this case may take, and be right.
 int64_t PatienceWith(const Case& c, const Target& target);
 
+// With those of a soak.
+int64_t RunsOf(const Case& c);
 // Of each further run, in a case that has several.
 Effort EffortOfOneRun(const Case& c);
 

@@ -112,7 +112,8 @@ bool Triage::StartFromPast(Sighting& sighting, const FailedCase& seen) {
   // A matter of chance needs no fresh ranks: its loop fails in them again, and one run of it does not.
   Case once = recalled->c;
   once.runs = 1;
-  const bool by_chance = recalled->c.runs > 1 && !runner_.Run(once, kSearchHangLimit) && runner_.Run(recalled->c, kSearchHangLimit);
+  const bool by_chance = recalled->c.runs > 1 && !runner_.Run(once, kSearchHangLimit) &&
+                         runner_.Run(recalled->c, kSearchHangLimit);
   sighting.trail = {.cases = {std::move(*recalled)}, .stateful = !by_chance, .recalled = true};
   return true;
 }
@@ -143,7 +144,8 @@ bool Triage::Examine(Sighting& sighting) {
   if (trail.cases.empty() && !StartTrail(sighting, investigator)) return true;
   investigator.Shrink(trail, kEffortOfTurn);
   // Every try of a recalled case may take a launch.
-  if (!trail.complete && trail.spent < kEffortToShrink * (trail.recalled ? 3 : 1) && !hurry_.Passed()) return false;
+  if (!trail.complete && trail.spent < kEffortToShrink * (trail.recalled ? 3 : 1) && !hurry_.Passed())
+    return false;
   if (trail.phantom) return !StartFromPast(sighting, FailedCase(sighting.make_case(), sighting.failure));
   // A case that was cut short in minimizing only looks different from the known one.
   if (sighting.recheck && !trail.complete) return true;
@@ -154,22 +156,27 @@ bool Triage::Examine(Sighting& sighting) {
   return true;
 }
 
-std::optional<size_t> Triage::FindKnown(const Investigation& investigation, const KnownBugs::Bug* bug, bool solid) const {
+std::optional<size_t> Triage::FindKnown(const Investigation& investigation, const KnownBugs::Bug* bug,
+                                        bool solid) const {
   if (const std::optional<size_t> same = ledger_.FindByName(FindingId(investigation.pattern))) return same;
-  if (const std::optional<size_t> same = bug == nullptr ? std::nullopt : ledger_.FindByName(bug->record.id)) return same;
-  const std::optional<size_t> kin = ledger_.FindDuplicate(investigation.pattern, investigation.Minimal().diagnosis.traits, solid);
+  if (const std::optional<size_t> same = bug == nullptr ? std::nullopt : ledger_.FindByName(bug->record.id))
+    return same;
+  const std::optional<size_t> kin =
+      ledger_.FindDuplicate(investigation.pattern, investigation.Minimal().diagnosis.traits, solid);
   // Two shipped bugs are two, however alike.
   return kin && bug != nullptr && !ledger_.FindingAt(*kin).known.empty() ? std::nullopt : kin;
 }
 
-Confirmed Triage::ConfirmAndMeasure(const Investigation& investigation, const KnownBugs::Bug* bug, const Results& others) {
+Confirmed Triage::ConfirmAndMeasure(const Investigation& investigation, const KnownBugs::Bug* bug,
+                                    const Results& others) {
   Confirmed confirmed = Confirm(investigation, runner_);
   Finding& finding = confirmed.finding;
   const bool hangs = confirmed.failed.failure.kind == Failure::kHang;
   MeasureRate(finding, confirmed.failed, hangs || hurry_.Passed() ? 1 : context_.runs_at_once, runner_);
   Label(finding, bug);
-  finding.libraries.merge(finding.case_text == PrintCase(investigation.Minimal().c) ? Results(others)
-                                                                                    : context_.comparison.Of(ParseCase(finding.case_text, finding.id)));
+  finding.libraries.merge(finding.case_text == PrintCase(investigation.Minimal().c)
+                              ? Results(others)
+                              : context_.comparison.Of(ParseCase(finding.case_text, finding.id)));
   return confirmed;
 }
 
@@ -177,9 +184,11 @@ void Triage::Record(Investigator& investigator, Investigation investigation, con
   const FailedCase& minimal = investigation.Minimal();
   const Results others = context_.comparison.Of(minimal.c);
   for (const auto& [library, result] : others) {
-    if (ProductOf(library) == ProductOf(runner_.target().name())) investigation.pattern.spread[library] = result;
+    if (ProductOf(library) == ProductOf(runner_.target().name()))
+      investigation.pattern.spread[library] = result;
   }
-  const KnownBugs::Bug* const bug = context_.known_bugs.Matching(investigation.pattern, minimal.diagnosis.traits, runner_);
+  const KnownBugs::Bug* const bug =
+      context_.known_bugs.Matching(investigation.pattern, minimal.diagnosis.traits, runner_);
   if (const std::optional<size_t> known = FindKnown(investigation, bug, investigation.Solid()))
     return Fold(*known, investigation, bug, sighting);
 
@@ -195,7 +204,8 @@ void Triage::Record(Investigator& investigator, Investigation investigation, con
     return Fold(*known, investigation, bug, sighting);
   }
   finding.first_seen_s = sighting.seen_s;
-  const bool unmeasured = finding.verdict == Verdict::kViolation && !finding.rate.IsFlaky() && finding.rate.runs < kRunsOfRate;
+  const bool unmeasured =
+      finding.verdict == Verdict::kViolation && !finding.rate.IsFlaky() && finding.rate.runs < kRunsOfRate;
   const size_t index = ledger_.Add(std::move(finding));
   if (hurry_.Passed()) hurried_[KeyOf(sighting.diagnosis)] = index;
   Learn(index, investigation, bug, solid);
@@ -211,19 +221,22 @@ void Triage::Learn(size_t index, const Investigation& investigation, const Known
   for (const Pattern& other_form : bug->patterns) ledger_.AddPattern(index, other_form, false);
 }
 
-void Triage::Fold(size_t index, const Investigation& investigation, const KnownBugs::Bug* bug, const Sighting& sighting) {
+void Triage::Fold(size_t index, const Investigation& investigation, const KnownBugs::Bug* bug,
+                  const Sighting& sighting) {
   if (!sighting.recheck) ledger_.CountHits(index, 1);
   const Finding earlier = ledger_.FindingAt(index);
   const bool is_new = !ledger_.IsOfBaseline(index), solid = investigation.Solid();
   bool changed = false;
   if (is_new && earlier.verdict == Verdict::kUnconfirmed && confirmations_[index]++ < kThoroughTries) {
-    Finding better = ConfirmAndMeasure(investigation, bug, context_.comparison.Of(investigation.Minimal().c)).finding;
+    Finding better =
+        ConfirmAndMeasure(investigation, bug, context_.comparison.Of(investigation.Minimal().c)).finding;
     better.id = earlier.id;
     changed = better.verdict == Verdict::kViolation;
     if (changed) ledger_.Replace(index, std::move(better));
   }
   const std::string text = PrintCase(investigation.Minimal().c);
-  if (ledger_.AddPattern(index, investigation.pattern, solid) && solid && !changed && text != earlier.case_text)
+  if (ledger_.AddPattern(index, investigation.pattern, solid) && solid && !changed &&
+      text != earlier.case_text)
     changed = ledger_.AddVariant(index, text);
   Learn(index, investigation, nullptr, solid);
   if (changed && is_new) context_.publish(ledger_.FindingAt(index));
@@ -241,7 +254,8 @@ void Triage::KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool e
     Finding finding = WriteUp(seen, pattern, runner_.target());
     if (finding.verdict == Verdict::kUnconfirmed) {
       finding.remark =
-          examined ? "This failed, but not again in fresh ranks. Chance or earlier cases in the same process may have caused it."
+          examined ? "This failed, but not again in fresh ranks. Chance or earlier cases in the same process "
+                     "may have caused it."
                    : "The run ended before this could be examined; `mpifuzz minimize input.case` does that.";
       if (pattern.symptom.area == Area::kDisputedBounds) finding.verdict = Verdict::kUnspecified;
     }

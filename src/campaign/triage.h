@@ -52,10 +52,13 @@ class Triage {
 
   bool StartTrail(Sighting& sighting, Investigator& investigator);
   void Record(Investigator& investigator, Investigation investigation, const Sighting& sighting);
-  std::optional<size_t> FindKnown(const Investigation& investigation, const KnownBugs::Bug* bug, bool solid) const;
-  Confirmed ConfirmAndMeasure(const Investigation& investigation, const KnownBugs::Bug* bug, const Results& others);
+  std::optional<size_t> FindKnown(const Investigation& investigation, const KnownBugs::Bug* bug,
+                                  bool solid) const;
+  Confirmed ConfirmAndMeasure(const Investigation& investigation, const KnownBugs::Bug* bug,
+                              const Results& others);
   void Learn(size_t index, const Investigation& investigation, const KnownBugs::Bug* bug, bool solid);
-  void Fold(size_t index, const Investigation& investigation, const KnownBugs::Bug* bug, const Sighting& sighting);
+  void Fold(size_t index, const Investigation& investigation, const KnownBugs::Bug* bug,
+            const Sighting& sighting);
   bool StartFromPast(Sighting& sighting, const FailedCase& seen);
   void KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool examined, int64_t hits);
   void NoteUnreproduced(Sighting& sighting);

@@ -6,8 +6,8 @@
 #include "src/case/print.h"
 #include "src/case/validate.h"
 #include "src/emit/emit_c.h"
-#include "src/launch/platform.h"
 #include "src/launch/frame_names.h"
+#include "src/launch/platform.h"
 #include "src/model/append.h"
 #include "src/model/literal_map.h"
 #include "src/report/privacy.h"
@@ -16,9 +16,14 @@ namespace mpifuzz {
 namespace {
 
 Platform PlatformOf(const Case& c, const Target& target) {
-  Platform platform{PublicText(target.build(), target), PublicText(DescribeSystem(), target), DescribeProcessor(),
-                    target.DescribeNetwork(c.ranks, c.setup), PublicText(target.launcher().version(), target), {}};
-  for (const std::string& setting : InheritedSettings()) platform.settings.push_back(PublicText(setting, target));
+  Platform platform{PublicText(target.build(), target),
+                    PublicText(DescribeSystem(), target),
+                    DescribeProcessor(),
+                    target.DescribeNetwork(c.ranks, c.setup),
+                    PublicText(target.launcher().version(), target),
+                    {}};
+  for (const std::string& setting : InheritedSettings())
+    platform.settings.push_back(PublicText(setting, target));
   return platform;
 }
 
@@ -28,8 +33,7 @@ std::string PublicText(const std::string& text, const Target& target) {
   return Anonymous(text, target.launcher().placement().hosts);
 }
 
-Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target,
-bool with_context) {
+Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target, bool with_context) {
   const std::string library = target.name();
   const Description description = Describe(failed, pattern.needed);
   const std::optional<Failure> focus = failed.failure.op >= 0 ? std::optional(failed.failure) : std::nullopt;
@@ -52,11 +56,12 @@ bool with_context) {
       .rank = failed.failure.rank,
       .case_text = PrintCase(failed.c),
       .program = EmitC(failed.c, {description.title, library, env, with_context}, focus),
-      .commands = fmt::format("{}\n{}", fmt::join(compile, " "),
-                              PublicText(target.ShellLine(failed.c.ranks, "./repro", failed.c.setup), target)),
+      .commands =
+          fmt::format("{}\n{}", fmt::join(compile, " "),
+                      PublicText(target.ShellLine(failed.c.ranks, "./repro", failed.c.setup), target)),
       .stacks = PublicText(WithFramesNamed(failed.stacks), target),
- .platform = PlatformOf(failed.c, target),
- .wrong_bytes = description.wrong_bytes,
+      .platform = PlatformOf(failed.c, target),
+      .wrong_bytes = description.wrong_bytes,
   };
   if (pattern.needed[Bit(Trait::kMisaligned)])
     finding.remark = "No reproducer with aligned entries was found.";

@@ -7,7 +7,8 @@
 namespace mpifuzz {
 
 // Unconfirmed, unless the model disagrees with its second opinion. For `with_context`, see ProgramNotes.
-Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target, bool with_context = false);
+Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& target,
+                bool with_context = false);
 
 // What ranks printed, without the names of the site.
 std::string PublicText(const std::string& text, const Target& target);

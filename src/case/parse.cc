@@ -310,7 +310,9 @@ Case ParseCase(std::string_view text, std::string_view file, int64_t lines_befor
   return std::move(parser).Finish(file, last_line);
 }
 
-Case ReadCase(const std::filesystem::path& file) { return ParseCase(ReadText(file, kMaxCaseBytes), file.string()); }
+Case ReadCase(const std::filesystem::path& file) {
+  return ParseCase(ReadText(file, kMaxCaseBytes), file.string());
+}
 
 std::vector<std::filesystem::path> CaseFilesAt(const std::filesystem::path& path) {
   if (!std::filesystem::is_directory(path)) return {path};

@@ -11,7 +11,9 @@ std::string Counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string LabelOf(const Finding& finding) { return finding.known.empty() ? "" : fmt::format(" [matches {}]", finding.known); }
+std::string LabelOf(const Finding& finding) {
+  return finding.known.empty() ? "" : fmt::format(" [matches {}]", finding.known);
+}
 
 }  // namespace
 
@@ -22,8 +24,10 @@ void Display::ShowBaseline(const std::vector<BaselineStatus>& baseline) {
       status_.Print(fmt::format("{}\t{}\t{}", NameOf(known.standing), known.title, known.id));
   }
   std::string counts;
-  for (const auto& [standing, words] : {std::pair(Standing::kStillFails, "still failing"), {Standing::kFixed, "fixed"},
-                                        {Standing::kFailsOtherwise, "failing in another way"}, {Standing::kNotTried, "not seen or tried"}}) {
+  for (const auto& [standing, words] : {std::pair(Standing::kStillFails, "still failing"),
+                                        {Standing::kFixed, "fixed"},
+                                        {Standing::kFailsOtherwise, "failing in another way"},
+                                        {Standing::kNotTried, "not seen or tried"}}) {
     const auto count = std::ranges::count(baseline, standing, &BaselineStatus::standing);
     if (count > 0) counts += fmt::format(", {} {}", count, words);
   }
@@ -70,8 +74,9 @@ void Display::Ended(const CampaignResult& result) {
   const Stats& stats = result.stats;
   const auto confirmed = std::ranges::count(findings, Verdict::kViolation, &Finding::verdict);
   status_.Print(fmt::format("{}{} ({} confirmed) in {} cases, {} checked transfers and {:.1f} s",
-                            status_.terminal() ? "\n" : "", Counted(findings.size(), stats.baseline.empty() ? "finding" : "new finding"), confirmed,
-                            stats.cases, stats.transfers, stats.wall_s));
+                            status_.terminal() ? "\n" : "",
+                            Counted(findings.size(), stats.baseline.empty() ? "finding" : "new finding"),
+                            confirmed, stats.cases, stats.transfers, stats.wall_s));
 }
 
 }  // namespace mpifuzz

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "src/campaign/describe.h"
 #include "src/campaign/replay.h"
 #include "src/campaign/reproducer.h"
-#include "src/campaign/describe.h"
 #include "src/case/errors.h"
 #include "src/cli/commands.h"
 #include "src/cli/targets.h"

@@ -77,7 +77,12 @@ int64_t MemoryBudget(const Arguments& a) {
 }
 
 CampaignOptions OptionsOf(const Arguments& a) {
-  CampaignOptions options{.transport = a.transport, .strategy = StrategyOf(a), .out = a.out, .jobs = a.jobs, .baseline = BaselineOf(a), .compared = ComparedTargets(a)};
+  CampaignOptions options{.transport = a.transport,
+                          .strategy = StrategyOf(a),
+                          .out = a.out,
+                          .jobs = a.jobs,
+                          .baseline = BaselineOf(a),
+                          .compared = ComparedTargets(a)};
   if (!a.case_count) options.time = ParseTime(a.time.empty() ? "60s" : a.time);
   options.search = {.generator = {.seed = a.seed ? *a.seed : std::random_device()(),
                                   .features = SelectFeatures(a.only, a.skip),

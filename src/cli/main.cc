@@ -68,7 +68,10 @@ void AddLibraryOptions(CLI::App& command, Arguments& a, bool several = false) {
 }
 
 void AddBaselineOption(CLI::App& command, Arguments& a) {
-  command.add_option("--baseline", a.baselines, "Findings that count as known: an output folder, a baseline.txt, or 'shipped'; may be repeated")
+  command
+      .add_option(
+          "--baseline", a.baselines,
+          "Findings that count as known: an output folder, a baseline.txt, or 'shipped'; may be repeated")
       ->type_name("FILE_OR_DIR")
       ->allow_extra_args(false);
 }

@@ -19,7 +19,8 @@ ExitStatus MinimizeCommand(const Arguments& arguments) {
   const Target target(TargetOptionsOf(arguments, arguments.Library()));
   Transports transports(target);
   ApplyTransport(arguments, c);
-  if (const std::string note = FitSetup(c, transports); !note.empty()) fmt::print(stderr, "{} runs {}\n", file, note);
+  if (const std::string note = FitSetup(c, transports); !note.empty())
+    fmt::print(stderr, "{} runs {}\n", file, note);
   Comparison comparison(ComparedTargets(arguments));
   Runner runner(target);
   if (const std::string obstacle = ObstacleTo(c, runner); !obstacle.empty())
@@ -49,7 +50,8 @@ ExitStatus MinimizeCommand(const Arguments& arguments) {
   }
   finding.libraries.merge(comparison.Of(ParseCase(finding.case_text, finding.id)));
   KnownBugs known_bugs(target, transports);
-  Label(finding, known_bugs.Matching(investigation.pattern, investigation.Minimal().diagnosis.traits, runner));
+  Label(finding,
+        known_bugs.Matching(investigation.pattern, investigation.Minimal().diagnosis.traits, runner));
   fmt::print("{}", finding.case_text);
   fmt::print(stderr, "{}: {}. {}\n", NameOf(finding.verdict), finding.title, finding.observed);
   if (!finding.known.empty()) fmt::print(stderr, "known as {}: {}\n", finding.known, finding.upstream);

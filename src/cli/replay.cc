@@ -32,7 +32,8 @@ ReplayColumn ReplayAll(const Rows& rows, const Target& target, const Arguments& 
   ReplayColumn column{target.name(), {}};
   for (const ReplayRow& row : rows) {
     const ReplayCell& cell = column.cells.emplace_back(ReplayRowOn(row, baseline, transports, runner));
-    if (prints) fmt::print("{} {}{}{}\n", cell.Word(), row.file.string(), cell.detail.empty() ? "" : ": ", cell.detail);
+    if (prints)
+      fmt::print("{} {}{}{}\n", cell.Word(), row.file.string(), cell.detail.empty() ? "" : ": ", cell.detail);
   }
   return column;
 }
@@ -65,7 +66,8 @@ Results ResultsOf(const Columns& columns, size_t row) {
 
 void PrintTable(const Columns& columns, const Rows& rows) {
   constexpr size_t kLongestWord = 11;
-  for (const ReplayColumn& column : columns) fmt::print("{:{}}  ", column.library, std::max(column.library.size(), kLongestWord));
+  for (const ReplayColumn& column : columns)
+    fmt::print("{:{}}  ", column.library, std::max(column.library.size(), kLongestWord));
   fmt::print("CASE\n");
   for (size_t i = 0; i < rows.size(); ++i) {
     for (const ReplayColumn& column : columns)
@@ -82,9 +84,13 @@ void WriteJunit(const std::string& file, const Columns& columns, const Rows& row
     JunitSuite& suite = suites.emplace_back(JunitSuite{column.library, {}});
     for (size_t i = 0; i < rows.size(); ++i) {
       const ReplayCell& cell = column.cells[i];
-      const auto status = cell.IsNewFailure() ? JunitCase::kFailed : cell.result == Result::kPasses ? JunitCase::kPassed : JunitCase::kSkipped;
-      suite.cases.push_back({rows[i].finding ? rows[i].finding->id : rows[i].file.string(), status, cell.kind,
-                             status == JunitCase::kSkipped ? fmt::format("{}: {}", cell.Word(), cell.detail) : cell.detail, cell.seconds});
+      const auto status = cell.IsNewFailure()              ? JunitCase::kFailed
+                          : cell.result == Result::kPasses ? JunitCase::kPassed
+                                                           : JunitCase::kSkipped;
+      suite.cases.push_back(
+          {rows[i].finding ? rows[i].finding->id : rows[i].file.string(), status, cell.kind,
+           status == JunitCase::kSkipped ? fmt::format("{}: {}", cell.Word(), cell.detail) : cell.detail,
+           cell.seconds});
     }
   }
   WriteWhole(file, JunitXml(suites));
@@ -96,7 +102,9 @@ void StoreResults(const Columns& columns, const Rows& rows, bool everywhere) {
   std::set<std::filesystem::path> changed;
   for (size_t i = 0; i < rows.size(); ++i) {
     const FindingFolder folder(rows[i].file.parent_path());
-    if (!rows[i].finding || !(everywhere || (rows[i].in_output_folder && access(folder.path().c_str(), W_OK) == 0))) continue;
+    if (!rows[i].finding ||
+        !(everywhere || (rows[i].in_output_folder && access(folder.path().c_str(), W_OK) == 0)))
+      continue;
     Finding finding = folder.Read();
     Results results = ResultsOf(columns, i);
     if (!everywhere) results.erase(finding.library);
@@ -119,8 +127,10 @@ ExitStatus ReplayCommand(const Arguments& arguments) {
   std::ranges::transform(arguments.cases, std::back_inserter(paths), PathOfFindings);
   Rows rows = RowsAt(paths);
   for (ReplayRow& row : rows) ApplyTransport(arguments, row.c);
-  const std::filesystem::path junit_folder = std::filesystem::absolute(arguments.junit.empty() ? "." : arguments.junit).parent_path();
-  if (!arguments.junit.empty() && (access(junit_folder.c_str(), W_OK) != 0 || std::filesystem::is_directory(arguments.junit)))
+  const std::filesystem::path junit_folder =
+      std::filesystem::absolute(arguments.junit.empty() ? "." : arguments.junit).parent_path();
+  if (!arguments.junit.empty() &&
+      (access(junit_folder.c_str(), W_OK) != 0 || std::filesystem::is_directory(arguments.junit)))
     throw InputError(fmt::format("--junit {}: this file cannot be written", arguments.junit));
 
   const Columns columns = ReplayOnAll(rows, arguments);
@@ -128,11 +138,14 @@ ExitStatus ReplayCommand(const Arguments& arguments) {
   if (!arguments.junit.empty()) WriteJunit(arguments.junit, columns, rows);
   StoreResults(columns, rows, arguments.update);
   const auto any = [&](auto holds) {
-    return std::ranges::any_of(columns, [&](const ReplayColumn& column) { return std::ranges::any_of(column.cells, holds); });
+    return std::ranges::any_of(
+        columns, [&](const ReplayColumn& column) { return std::ranges::any_of(column.cells, holds); });
   };
   if (rows.empty()) fmt::print("there are no findings to replay\n");
   if (any([](const ReplayCell& cell) { return cell.IsNewFailure(); })) return kFound;
-  return rows.empty() || any([](const ReplayCell& cell) { return cell.result != Result::kSkipped; }) ? kNothingFound : kCouldNotTest;
+  return rows.empty() || any([](const ReplayCell& cell) { return cell.result != Result::kSkipped; })
+             ? kNothingFound
+             : kCouldNotTest;
 }
 
 }  // namespace mpifuzz

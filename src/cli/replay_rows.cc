@@ -35,7 +35,8 @@ std::vector<ReplayRow> RowsAt(const std::vector<std::filesystem::path>& paths) {
   for (const std::filesystem::path& path : paths) {
     const bool is_output = OutDir::IsAt(path);
     const std::vector<std::filesystem::path> files = is_output ? OutDir::FindingsAt(path) : CaseFilesAt(path);
-    if (files.empty() && !is_output) throw InputError(fmt::format("{}: this folder holds no .case file", path.string()));
+    if (files.empty() && !is_output)
+      throw InputError(fmt::format("{}: this folder holds no .case file", path.string()));
     for (const std::filesystem::path& file : files) {
       ReplayRow row{.file = file, .c = ReadCase(file), .in_output_folder = is_output};
       const FindingFolder folder(file.parent_path());
@@ -43,18 +44,22 @@ std::vector<ReplayRow> RowsAt(const std::vector<std::filesystem::path>& paths) {
       (row.finding ? findings : rows).push_back(std::move(row));
     }
   }
-  std::ranges::sort(findings, ListedBefore, [](const ReplayRow& row) -> const Finding& { return *row.finding; });
+  std::ranges::sort(findings, ListedBefore,
+                    [](const ReplayRow& row) -> const Finding& { return *row.finding; });
   std::ranges::move(rows, std::back_inserter(findings));
   return findings;
 }
 
-ReplayCell ReplayRowOn(const ReplayRow& row, const Baseline& baseline, Transports& transports, Runner& runner) {
+ReplayCell ReplayRowOn(const ReplayRow& row, const Baseline& baseline, Transports& transports,
+                       Runner& runner) {
   const Clock::time_point start = Clock::now();
   const Outcome outcome = Replay(row.c, transports, runner);
-  ReplayCell cell{.result = outcome.result, .detail = outcome.note, .seconds = Seconds(Clock::now() - start).count()};
+  ReplayCell cell{
+      .result = outcome.result, .detail = outcome.note, .seconds = Seconds(Clock::now() - start).count()};
   cell.known = std::ranges::any_of(baseline.entries(), [&](const Baseline::Entry& entry) {
     return outcome.failed ? Excuses(entry, row, *outcome.failed)
-                          : outcome.result == Result::kPasses && entry.standing == Standing::kFixed && IsCaseOf(entry, row);
+                          : outcome.result == Result::kPasses && entry.standing == Standing::kFixed &&
+                                IsCaseOf(entry, row);
   });
   if (!outcome.failed) return cell;
   const FailedCase& failed = *outcome.failed;
@@ -62,8 +67,8 @@ ReplayCell ReplayRowOn(const ReplayRow& row, const Baseline& baseline, Transport
   std::string stacks = WithFramesNamed(failed.stacks);
   if (!stacks.empty()) stacks.insert(0, "\n").pop_back();
   cell.kind = description.kind;
-  cell.detail = fmt::format("{}{} (step {}). {}{}", outcome.note.empty() ? "" : "(" + outcome.note + ") ", description.title,
-                            failed.diagnosis.step + 1, description.observed, stacks);
+  cell.detail = fmt::format("{}{} (step {}). {}{}", outcome.note.empty() ? "" : "(" + outcome.note + ") ",
+                            description.title, failed.diagnosis.step + 1, description.observed, stacks);
   return cell;
 }
 

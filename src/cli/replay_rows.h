@@ -31,6 +31,7 @@ struct ReplayColumn {
 // Findings come first, by harm. Throws InputError.
 std::vector<ReplayRow> RowsAt(const std::vector<std::filesystem::path>& paths);
 
-ReplayCell ReplayRowOn(const ReplayRow& row, const Baseline& baseline, Transports& transports, Runner& runner);
+ReplayCell ReplayRowOn(const ReplayRow& row, const Baseline& baseline, Transports& transports,
+                       Runner& runner);
 
 }  // namespace mpifuzz

@@ -34,7 +34,8 @@ void ApplyTransport(const Arguments& arguments, Case& c) {
 }
 
 std::filesystem::path PathOfFindings(const std::string& name) {
-  return name == "shipped" && !std::filesystem::exists(name) ? ShippedBugsFolder() : std::filesystem::path(name);
+  return name == "shipped" && !std::filesystem::exists(name) ? ShippedBugsFolder()
+                                                             : std::filesystem::path(name);
 }
 
 std::vector<Finding> BaselineOf(const Arguments& arguments) {

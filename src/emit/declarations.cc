@@ -87,10 +87,13 @@ Lines Declarations::OfVariables(bool all_static) const {
         (is_static ? "static " : "") + key.type.substr(0, key.type.size() - (is_pointer ? 2 : 0));
     auto line = std::ranges::find(by_type, type, &decltype(by_type)::value_type::first);
     if (line == by_type.end()) line = by_type.insert(line, {type, {}});
-    const std::string value = !variable.first_value.empty() ? variable.first_value : is_pointer ? "NULL" : "-1";
+    const std::string value = !variable.first_value.empty() ? variable.first_value
+                              : is_pointer                  ? "NULL"
+                                                            : "-1";
     line->second.push_back(key.is_array ? fmt::format("{}[{}]", variable.name, variable.length)
-                           : is_pointer || is_number ? fmt::format("{}{} = {}", is_pointer ? "*" : "", variable.name, value)
-                                        : variable.name);
+                           : is_pointer || is_number
+                               ? fmt::format("{}{} = {}", is_pointer ? "*" : "", variable.name, value)
+                               : variable.name);
   }
   Lines lines;
   for (const auto& [type, names] : by_type)

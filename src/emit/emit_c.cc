@@ -59,7 +59,8 @@ Lines InSoak(const Lines& body, int64_t runs) {
 
 Lines InLoop(Lines body, const Case& c) {
   if (c.ranks > 1) body.emplace_back("if (wrong) MPI_Abort(MPI_COMM_WORLD, 1);");
-  return Block(fmt::format("for (long run = 0; run < {}{}; run++)", c.runs, c.ranks > 1 ? "" : " && !wrong"), body);
+  return Block(fmt::format("for (long run = 0; run < {}{}; run++)", c.runs, c.ranks > 1 ? "" : " && !wrong"),
+               body);
 }
 
 // The folded statements of each thread.
@@ -128,7 +129,8 @@ std::string EmitC(const Case& c, const ProgramNotes& notes, const std::optional<
 
   std::string text = fmt::format("/* {}.\n * ranks: {}\n * env:", CommentText(notes.title), c.ranks);
   for (const std::string& setting : notes.env) text += " " + CommentText(setting);
-  text += notes.library.empty() ? "\n */\n" : fmt::format("\n * seen on: {} */\n", CommentText(notes.library));
+  text +=
+      notes.library.empty() ? "\n */\n" : fmt::format("\n * seen on: {} */\n", CommentText(notes.library));
   for (const auto& [header, used] : {std::pair("malloc.h", uses("heap_bytes(")),
                                      {"mpi.h", true},
                                      {"pthread.h", uses("pthread_")},

@@ -19,7 +19,8 @@ struct StackLine {
 
 StackLine ParseStackLine(const std::string& text) {
   const size_t open = text.find(" (/"), plus = text.rfind("+0x");
-  if (!text.starts_with("  ") || !text.ends_with(')') || plus == std::string::npos || open > plus) return {text};
+  if (!text.starts_with("  ") || !text.ends_with(')') || plus == std::string::npos || open > plus)
+    return {text};
   return {text.substr(0, open), text.substr(open + 2, plus - open - 2),
           static_cast<uint32_t>(std::strtoul(&text[plus + 1], nullptr, 16))};
 }

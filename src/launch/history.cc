@@ -7,7 +7,8 @@
 namespace mpifuzz {
 
 size_t History::Stretch::Bytes() const {
-  return sizeof *this + encoded_case.size() + avoided.size() * sizeof(Traits) + (options ? sizeof *options : 0);
+  return sizeof *this + encoded_case.size() + avoided.size() * sizeof(Traits) +
+         (options ? sizeof *options : 0);
 }
 
 void History::Add(const Batch& batch) {

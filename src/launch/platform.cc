@@ -42,33 +42,34 @@ std::string OpenMpiConfiguration(const fs::path& wrapper) {
   if (!IsProgram(tool)) return "";
   const std::string answer = RunToEnd({tool, "--config", "--parsable"}, SanitizerSettings()).output;
   const auto value = [&](std::string_view key) { return ValueIn(std::istringstream(answer), key); };
-  return fmt::format("Configured with: {}\nC compiler: {} {}\n", value("config:cli"), value("compiler:c:familyname"),
-                     value("compiler:c:version"));
+  return fmt::format("Configured with: {}\nC compiler: {} {}\n", value("config:cli"),
+                     value("compiler:c:familyname"), value("compiler:c:version"));
 }
 
 }  // namespace
 
 std::string DescribeBuild(const fs::path& wrapper, const std::string& version) {
   const fs::path prefix = wrapper.parent_path().parent_path();
-  const char* const origin = prefix == "/usr"                     ? "the system's package"
+  const char* const origin = prefix == "/usr"                    ? "the system's package"
                              : fs::exists(prefix / "conda-meta") ? "a conda package"
                                                                  : "an installation of its own";
-  return fmt::format("{}\n{}Installed as: {}\n", WithoutBuilder(version.substr(0, version.find_last_not_of(" \n") + 1)),
+  return fmt::format("{}\n{}Installed as: {}\n",
+                     WithoutBuilder(version.substr(0, version.find_last_not_of(" \n") + 1)),
                      version.starts_with("Open MPI") ? OpenMpiConfiguration(wrapper) : "", origin);
 }
 
 std::string DescribeSystem() {
   utsname system{};
   uname(&system);
-  return fmt::format("{}, {} {}, glibc {}", ValueIn(std::ifstream("/etc/os-release"), "PRETTY_NAME"), system.sysname,
-                     system.release, gnu_get_libc_version());
+  return fmt::format("{}, {} {}, glibc {}", ValueIn(std::ifstream("/etc/os-release"), "PRETTY_NAME"),
+                     system.sysname, system.release, gnu_get_libc_version());
 }
 
 std::string DescribeProcessor() {
   utsname system{};
   uname(&system);
-  return fmt::format("{} ({}), {} logical cores", ValueIn(std::ifstream("/proc/cpuinfo"), "model name"), system.machine,
-                     sysconf(_SC_NPROCESSORS_ONLN));
+  return fmt::format("{} ({}), {} logical cores", ValueIn(std::ifstream("/proc/cpuinfo"), "model name"),
+                     system.machine, sysconf(_SC_NPROCESSORS_ONLN));
 }
 
 Strings InheritedSettings() {

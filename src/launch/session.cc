@@ -247,7 +247,9 @@ void Session::ExplainCrash(Failure& failure) {
 }
 
 std::string Session::StacksOf(const Failure& failure) const {
-  return Failure::IsReport(failure.kind) ? reports_.at(failure.site) : failure.kind >= Failure::kCrash ? stacks_ : "";
+  return Failure::IsReport(failure.kind)   ? reports_.at(failure.site)
+         : failure.kind >= Failure::kCrash ? stacks_
+                                           : "";
 }
 
 Past Session::PastOf(const Failure& failure, Function failed_call) const {
@@ -255,7 +257,8 @@ Past Session::PastOf(const Failure& failure, Function failed_call) const {
     const auto& by_form = counters.calls[static_cast<int>(failed_call)];
     return std::reduce(by_form.begin(), by_form.end());
   };
-  return {history_, number_of_index_zero_ + failure.case_index, calls(counters()) - calls(counters_at_launch_)};
+  return {history_, number_of_index_zero_ + failure.case_index,
+          calls(counters()) - calls(counters_at_launch_)};
 }
 
 std::vector<Failure> Session::Execute(Seconds hang_limit) {

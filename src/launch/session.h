@@ -79,8 +79,8 @@ class Session {
 
   // What the library printed when it last crashed or hung.
   const std::string& last_words() const { return last_words_; }
-  // These are for a failure of the last run. Where the ranks were at a hang, or at the crash of a single case;
-  // or the sanitizer's report.
+  // These are for a failure of the last run. Where the ranks were at a hang, or at the crash of a single
+  // case; or the sanitizer's report.
   std::string StacksOf(const Failure& failure) const;
   Past PastOf(const Failure& failure, Function failed_call) const;
 

@@ -68,7 +68,8 @@ std::string Target::Ask(const std::string& question) const {
 }
 
 const std::string& Target::build() const {
-  std::call_once(describing_, [this] { build_ = DescribeBuild(library_.wrapper(), FactsFrom(version_, {}).version); });
+  std::call_once(describing_,
+                 [this] { build_ = DescribeBuild(library_.wrapper(), FactsFrom(version_, {}).version); });
   return build_;
 }
 

@@ -35,7 +35,8 @@ class Sketch {
       for (const Run& run : types_.RunsOf(placed.type)) {
         const Leaf& leaf = LeafOf(run.Basic());
         for (int64_t at = 0; at < run.bytes; at += leaf.bytes)
-          Add({placed.offset + item * shape.Extent() + run.offset_bytes + at, leaf.bytes}, item, number++, leaf);
+          Add({placed.offset + item * shape.Extent() + run.offset_bytes + at, leaf.bytes}, item, number++,
+              leaf);
       }
     }
   }
@@ -92,7 +93,8 @@ std::vector<Placed> LayoutsIn(const Plan& plan, const Buffer& buffer) {
   // A reduction has a filling for each operand.
   for (const Filling& filling : plan.FillingsOf(buffer)) {
     const auto is_same = [&](const Placed& other) { return other.offset == filling.at.offset; };
-    if (layouts.empty() || !(is_same(layouts.back()) || is_same(layouts.front()))) layouts.push_back(filling.at);
+    if (layouts.empty() || !(is_same(layouts.back()) || is_same(layouts.front())))
+      layouts.push_back(filling.at);
   }
   return layouts;
 }
@@ -105,10 +107,11 @@ Picture PictureOfType(const TypeTable& types, TypeId type) {
   const Bounds data = shape.bytes > 0 ? shape.true_bounds : Bounds{};
   const auto [lower, upper] = std::minmax({shape.bounds.lower, shape.bounds.upper, data.lower, data.upper});
   const int64_t start = data.lower - lower < kWindowBytes / 2 ? lower : data.lower;
-  Picture picture{.caption = fmt::format("One {}: size {}, lower bound {}, extent {}", TreeOf(types, type), shape.bytes,
-                                         shape.bounds.lower, shape.Extent()),
-                  .whole = {lower, upper - lower},
-                  .window = {start, shape.elements > kMostElements ? 0 : std::min(upper - start, kWindowBytes)}};
+  Picture picture{
+      .caption = fmt::format("One {}: size {}, lower bound {}, extent {}", TreeOf(types, type), shape.bytes,
+                             shape.bounds.lower, shape.Extent()),
+      .whole = {lower, upper - lower},
+      .window = {start, shape.elements > kMostElements ? 0 : std::min(upper - start, kWindowBytes)}};
   Sketch sketch(types, picture);
   sketch.Add({0, type, 1});
   sketch.Finish();
@@ -133,7 +136,9 @@ Picture PictureOfWrongBytes(const Plan& plan, const Failure& failure) {
     if (!nearest || Meet({layout.offset + span.lower, span.Extent()}, {failure.offset, 1})) nearest = layout;
     sketch.Add(layout);
   }
-  if (nearest) picture.caption += fmt::format(", with {} at byte {}", NameOfPiece(types, nearest->type, nearest->count), nearest->offset);
+  if (nearest)
+    picture.caption += fmt::format(", with {} at byte {}", NameOfPiece(types, nearest->type, nearest->count),
+                                   nearest->offset);
   if (buffer.role == Buffer::kPacked && plan.movements[buffer.movement].carrier == Carrier::kExternal32) {
     const Movement& movement = plan.movements[buffer.movement];
     int64_t offset = movement.external_start;

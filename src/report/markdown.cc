@@ -37,8 +37,8 @@ std::string HexRows(const Picture& picture) {
     }
     if (expected == actual) continue;
     marks.erase(marks.find_last_of('^') + 1);
-    text += fmt::format("from byte {}\nexpected{}\nactual  {}\n        {}\n", picture.window.offset + first, expected,
-                        actual, marks);
+    text += fmt::format("from byte {}\nexpected{}\nactual  {}\n        {}\n", picture.window.offset + first,
+                        expected, actual, marks);
   }
   return text;
 }
@@ -63,11 +63,14 @@ std::string MarkdownReport(const Finding& finding) {
     text += Section("The first wrong bytes", Fenced(HexRows(picture)));
   if (!finding.stacks.empty()) text += Section(HeadingOfStacks(finding), Fenced(finding.stacks));
   text += Section("Other libraries and versions", Bullets(VersionFacts(finding)));
-  text += Section("Build and machine", Bullets(PlatformFacts(finding)) + "\n" + Fenced(finding.platform.build));
-  text += Section("Case", "mpifuzz found this. Saved as `input.case`, it runs with `mpifuzz replay input.case`.\n\n" +
-                              Fenced(finding.case_text));
+  text +=
+      Section("Build and machine", Bullets(PlatformFacts(finding)) + "\n" + Fenced(finding.platform.build));
+  text += Section("Case",
+                  "mpifuzz found this. Saved as `input.case`, it runs with `mpifuzz replay input.case`.\n\n" +
+                      Fenced(finding.case_text));
   if (!finding.variants.empty())
-    text += Section("Related cases", "These also fail, probably for the same reason. They are not confirmed.\n");
+    text +=
+        Section("Related cases", "These also fail, probably for the same reason. They are not confirmed.\n");
   for (const std::string& variant : finding.variants) text += "\n" + Fenced(variant);
   return text;
 }

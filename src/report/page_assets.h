@@ -38,7 +38,7 @@ figure { margin: 14px 0; } figcaption { margin-bottom: 4px; } svg { max-width: 1
 svg text { font: 12px ui-monospace, monospace; fill: var(--ink); pointer-events: none; }
 svg .side { text-anchor: end; fill: var(--soft); } svg .byte { text-anchor: middle; } svg .on-wrong { fill: #fff; }
 .gap { fill: var(--panel); stroke: var(--rule); } .even { fill: var(--even); } .odd { fill: var(--odd); }
-.wrong { fill: var(--red); } .failed { fill: var(--pink); } .dot { fill: var(--blue); }
+.wrong { fill: var(--red); } .failed { fill: var(--red); opacity: .12; } .dot { fill: var(--blue); }
 .frame { fill: none; stroke: var(--ink); } .rule { stroke: var(--rule); }
 .arrow { fill: none; stroke: var(--blue); stroke-width: 1.8; }
 )css";

@@ -14,7 +14,8 @@ std::vector<Fact> Known(std::vector<Fact> facts) {
 }
 
 std::string RateText(const Rate& rate) {
-  return rate.runs == 0 ? "" : fmt::format("repro.c failed in {} of {} fresh runs.", rate.failures, rate.runs);
+  return rate.runs == 0 ? ""
+                        : fmt::format("repro.c failed in {} of {} fresh runs.", rate.failures, rate.runs);
 }
 
 std::string NewestText(const Finding& finding) {
@@ -24,8 +25,10 @@ std::string NewestText(const Finding& finding) {
   if (VersionBefore(newest, finding.library))
     return fmt::format("This version is later than {}, the newest that mpifuzz knows of.", newest);
   const auto result = finding.libraries.find(newest);
-  if (result == finding.libraries.end() || result->second == Result::kSkipped) return newest + " was not tried.";
-  return fmt::format("{} was tried, and {}.", newest, result->second == Result::kPasses ? "passes" : "fails too");
+  if (result == finding.libraries.end() || result->second == Result::kSkipped)
+    return newest + " was not tried.";
+  return fmt::format("{} was tried, and {}.", newest,
+                     result->second == Result::kPasses ? "passes" : "fails too");
 }
 
 }  // namespace
@@ -43,11 +46,13 @@ std::vector<Fact> FaultFacts(const Finding& f) {
 }
 
 std::vector<Fact> VersionFacts(const Finding& f) {
-  const auto list = [&](Result result) { return fmt::format("{}", fmt::join(LibrariesWith(result, f.libraries), ", ")); };
+  const auto list = [&](Result result) {
+    return fmt::format("{}", fmt::join(LibrariesWith(result, f.libraries), ", "));
+  };
   const bool compared = f.libraries.size() > f.libraries.count(f.library);
   return Known({{"Fails on", list(Result::kFails)},
                 {"Passes on", list(Result::kPasses)},
- {"Other libraries", compared ? "" : "None was tried."},
+                {"Other libraries", compared ? "" : "None was tried."},
                 {"Has latitude on", list(Result::kUnspecified)},
                 {"Cannot run on", list(Result::kSkipped)},
                 {"Of the versions tried", ChangesIn(f.libraries)},
@@ -72,7 +77,9 @@ std::string PublicProgram(const Finding& finding) {
 }
 
 std::string_view HeadingOfStacks(const Finding& finding) {
-  return finding.kind == "hang" ? "Where the ranks were" : finding.kind == "crash" ? "Stack" : "Sanitizer report";
+  return finding.kind == "hang"    ? "Where the ranks were"
+         : finding.kind == "crash" ? "Stack"
+                                   : "Sanitizer report";
 }
 
 }  // namespace mpifuzz

@@ -67,7 +67,8 @@ std::string Anonymous(std::string text, const std::vector<std::string>& other_ho
   static const Identity kOwn = OwnIdentity();
   for (const std::string& home : kOwn.homes) ReplaceWord(text, home, "$HOME");
   for (const char* parent : {"/home/", "/Users/"}) ReplaceHomes(text, parent);
-  for (size_t i = 0; i < other_hosts.size(); ++i) ReplaceHost(text, other_hosts[i], fmt::format("HOST{}", i + 1));
+  for (size_t i = 0; i < other_hosts.size(); ++i)
+    ReplaceHost(text, other_hosts[i], fmt::format("HOST{}", i + 1));
   ReplaceHost(text, kOwn.host, "HOST");
   for (const std::string& user : kOwn.users) ReplaceWord(text, user, "USER");
   return text;

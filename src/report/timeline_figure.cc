@@ -22,10 +22,13 @@ class Timeline {
     y_ += kLineHeight;
     std::visit([&](const auto& kind) { Draw(kind); }, step);
     y_ = std::max(y_, top + 2 * kLineHeight);
-    if (failed) earlier += fmt::format(R"(<rect class="failed" y="{}" width="{}" height="{}"/>)", top, Width(), y_ - top);
+    if (failed)
+      earlier +=
+          fmt::format(R"(<rect class="failed" y="{}" width="{}" height="{}"/>)", top, Width(), y_ - top);
     if (failed && failed_rank >= 0 && failed_rank < ranks_) {
-      svg_ += fmt::format(R"(<circle class="wrong" cx="{}" cy="{}" r="5"><title>Rank {} fails</title></circle>)",
-                          X(failed_rank), y_ - 6, failed_rank);
+      svg_ +=
+          fmt::format(R"(<circle class="wrong" cx="{}" cy="{}" r="5"><title>Rank {} fails</title></circle>)",
+                      X(failed_rank), y_ - 6, failed_rank);
     }
     svg_ = earlier + svg_ +
            fmt::format(R"(<text x="6" y="{}">{}. {}</text>)", top + kLineHeight + 4, number + 1,
@@ -37,10 +40,12 @@ class Timeline {
     for (int rank = 0; rank < ranks_; ++rank) {
       lines += fmt::format(R"(<line class="rule" x1="{0}" x2="{0}" y1="18" y2="{1}"/>)", X(rank), y_ + 4);
       if (spacing_ >= 20 || rank % 8 == 0)
-        lines += fmt::format(R"(<text class="byte" x="{}" y="12">{}{}</text>)", X(rank), spacing_ >= 60 ? "rank " : "", rank);
+        lines += fmt::format(R"(<text class="byte" x="{}" y="12">{}{}</text>)", X(rank),
+                             spacing_ >= 60 ? "rank " : "", rank);
     }
-    return fmt::format(R"(<svg role="img" aria-label="Ranks and messages" viewBox="0 0 {0} {1}" width="{0}">{2}{3}</svg>)",
-                       Width(), y_ + 6, svg_, lines);
+    return fmt::format(
+        R"(<svg role="img" aria-label="Ranks and messages" viewBox="0 0 {0} {1}" width="{0}">{2}{3}</svg>)",
+        Width(), y_ + 6, lines, svg_);
   }
 
  private:
@@ -50,10 +55,11 @@ class Timeline {
   void Arrow(int64_t sender, int64_t receiver) {
     const int from = sender == kNoRank ? X(static_cast<int>(receiver)) - 30 : X(static_cast<int>(sender));
     const int to = receiver == kNoRank ? from + 30 : X(static_cast<int>(receiver));
-    const std::string way = from == to ? fmt::format("M{} {}h16v7h-16", from, y_ - 7) : fmt::format("M{} {}H{}", from, y_, to);
+    const std::string way =
+        from == to ? fmt::format("M{} {}h16v7h-16", from, y_ - 7) : fmt::format("M{} {}H{}", from, y_, to);
     const auto name = [](int64_t rank) { return rank == kNoRank ? "MPI_PROC_NULL" : std::to_string(rank); };
-    svg_ += fmt::format(R"(<path class="arrow" d="{0}m{1} -4l{2} 4l{1} 4"><title>{3} to {4}</title></path>)", way,
-                        to > from ? -7 : 7, to > from ? 7 : -7, name(sender), name(receiver));
+    svg_ += fmt::format(R"(<path class="arrow" d="{0}m{1} -4l{2} 4l{1} 4"><title>{3} to {4}</title></path>)",
+                        way, to > from ? -7 : 7, to > from ? 7 : -7, name(sender), name(receiver));
     y_ += kLineHeight;
   }
 
@@ -97,7 +103,8 @@ class Timeline {
       const auto [first, last] = std::ranges::minmax(group.ranks);
       svg_ += fmt::format(R"(<path class="arrow" d="M{} {}H{}"/>)", X(first), y_, X(last));
       for (int member = 0; member < group.size(); ++member)
-        Dot(group.ranks[member], InfoOf(step.verb).Rooted() && !groups.inter && member == step.root % group.size());
+        Dot(group.ranks[member],
+            InfoOf(step.verb).Rooted() && !groups.inter && member == step.root % group.size());
       y_ += kLineHeight;
     }
   }
@@ -111,12 +118,14 @@ class Timeline {
 
 std::string TimelineFigure(const Case& c, int failed_step, int failed_rank) {
   Timeline timeline(c.ranks);
-  const size_t end = std::min(c.steps.size(), std::max<size_t>(kMostSteps, std::max(failed_step, 0) + size_t{1}));
+  const size_t end =
+      std::min(c.steps.size(), std::max<size_t>(kMostSteps, std::max(failed_step, 0) + size_t{1}));
   for (size_t i = end - std::min(end, kMostSteps); i < end; ++i)
     timeline.Add(i, c.steps[i], static_cast<int>(i) == failed_step, failed_rank);
-  return fmt::format(R"(<figure class="timeline"><figcaption>Time runs down. An arrow is a message, a row of dots a collective, )"
-                     "and a large dot its root. The step and the rank that fail are red.</figcaption>{}</figure>",
-                     timeline.Svg());
+  return fmt::format(
+      R"(<figure class="timeline"><figcaption>Time runs down. An arrow is a message, a row of dots a collective, )"
+      "and a large dot its root. The step and the rank that fail are red.</figcaption>{}</figure>",
+      timeline.Svg());
 }
 
 }  // namespace mpifuzz

@@ -58,7 +58,8 @@ class BaselineParser {
   }
 
   std::vector<Finding> Finish() && {
-    if (case_line_ != 0) Line(file_, case_line_, "").Fail("this case is cut off: its last line must be 'end'");
+    if (case_line_ != 0)
+      Line(file_, case_line_, "").Fail("this case is cut off: its last line must be 'end'");
     return std::move(findings_);
   }
 
@@ -120,7 +121,8 @@ std::vector<Finding> ReadBaseline(const fs::path& path) {
     }
   }
   if (findings.empty() && !OutDir::IsAt(path))
-    throw InputError(fmt::format("{}: this folder holds no findings, and is no output folder", path.string()));
+    throw InputError(
+        fmt::format("{}: this folder holds no findings, and is no output folder", path.string()));
   // What was known to that run.
   if (fs::exists(OutDir::BaselineAt(path))) Append(findings, ReadBaselineFile(OutDir::BaselineAt(path)));
   DropRepeats(findings);
@@ -130,7 +132,8 @@ std::vector<Finding> ReadBaseline(const fs::path& path) {
 std::string BaselineText(std::vector<Finding> findings) {
   std::erase_if(findings, [](const Finding& finding) { return finding.verdict == Verdict::kHarnessError; });
   DropRepeats(findings);
-  std::ranges::sort(findings, {}, [](const Finding& f) { return std::pair(HarmRank(f.kind), std::string_view(f.id)); });
+  std::ranges::sort(findings, {},
+                    [](const Finding& f) { return std::pair(HarmRank(f.kind), std::string_view(f.id)); });
   std::string text = fmt::format("{} 1\n", kBaselineHeader);
   for (const Finding& finding : findings) {
     text += fmt::format("\nfinding {}\ntitle {}\n", finding.id, OnOneLine(finding.title));

@@ -40,7 +40,8 @@ void Fields(auto& visit, Rate& rate) { visit("runs", rate.runs), visit("failures
 
 void Fields(auto& visit, Platform& platform) {
   visit("build", platform.build), visit("system", platform.system), visit("processor", platform.processor);
-  visit("network", platform.network), visit("launcher", platform.launcher), visit("settings", platform.settings);
+  visit("network", platform.network), visit("launcher", platform.launcher),
+      visit("settings", platform.settings);
 }
 
 void Fields(auto& visit, Sample& sample) {
@@ -119,19 +120,24 @@ struct JsonReader {
       const std::string name = Lowered(json.get<std::string>());
       constexpr auto kNames = NamesOf(Value{});
       const auto* const found = std::ranges::find(kNames, name);
-      if (found == kNames.end()) throw InputError(fmt::format("{:?} is not one of: {}", name, fmt::join(kNames, ", ")));
+      if (found == kNames.end())
+        throw InputError(fmt::format("{:?} is not one of: {}", name, fmt::join(kNames, ", ")));
       value = static_cast<Value>(found - kNames.begin());
     } else if constexpr (std::is_same_v<Value, Results>) {
-      for (const auto& [library, result] : json.get_ref<const Json::object_t&>()) JsonReader{result}.Into(value[library]);
+      for (const auto& [library, result] : json.get_ref<const Json::object_t&>())
+        JsonReader{result}.Into(value[library]);
     } else if constexpr (std::ranges::range<Value>) {
-      for (const Json& item : json.get_ref<const Json::array_t&>()) JsonReader{item}.Into(value.emplace_back());
+      for (const Json& item : json.get_ref<const Json::array_t&>())
+        JsonReader{item}.Into(value.emplace_back());
     } else {
       Fields(*this, value);
     }
   }
 };
 
-std::string TextOf(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+std::string TextOf(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
 
 void ReadJson(const fs::path& file, const auto& read) {
   const std::string text = ReadText(file, kMaxJsonBytes);
@@ -156,8 +162,10 @@ bool IsDrawable(const Picture& picture) {
     constexpr int64_t kLimit = int64_t{1} << 48;
     return range.offset > -kLimit && range.offset < kLimit && range.bytes >= 0 && range.bytes < kLimit;
   };
-  return is_modest(picture.whole) && is_modest(picture.window) && std::ranges::all_of(picture.outline, is_modest) &&
-         std::ranges::all_of(picture.elements, is_modest) && std::ssize(picture.actual) == picture.window.bytes &&
+  return is_modest(picture.whole) && is_modest(picture.window) &&
+         std::ranges::all_of(picture.outline, is_modest) &&
+         std::ranges::all_of(picture.elements, is_modest) &&
+         std::ssize(picture.actual) == picture.window.bytes &&
          picture.expected.size() == picture.actual.size();
 }
 
@@ -261,7 +269,8 @@ Stats ReadStatsJson(const fs::path& file) {
   ReadJson(file, [&](const JsonReader& reader) {
     reader("library", stats.library), reader("engine", stats.engine), reader("seed", stats.seed);
     reader("cases", stats.cases), reader("transfers", stats.transfers), reader("wall_s", stats.wall_s);
-    reader("transport", stats.transport), reader("timeline", stats.timeline), reader("baseline", stats.baseline);
+    reader("transport", stats.transport), reader("timeline", stats.timeline),
+        reader("baseline", stats.baseline);
     if (reader.json.contains("edges")) reader("edges", stats.edges.emplace());
   });
   return stats;

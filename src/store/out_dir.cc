@@ -55,7 +55,8 @@ fs::path OutDir::DefaultFor(const std::string& library) {
 
 bool OutDir::IsAt(const fs::path& root) {
   return fs::is_directory(root / "findings") &&
-         (fs::exists(root / "stats.json") || fs::is_directory(root / "corpus"));
+         (fs::exists(root / "stats.json") || fs::is_directory(root / "corpus") ||
+          fs::exists(OutDir(root).page()));
 }
 
 std::vector<fs::path> OutDir::CorpusAt(const fs::path& root) {
@@ -68,7 +69,8 @@ std::vector<Finding> OutDir::ReadFindings(bool lenient) const {
   std::vector<Finding> findings;
   for (const FindingFolder& folder : FindingFolder::AllAt(root_ / "findings")) {
     const auto read = [&] { return folder.Read(); };
-    if (std::optional<Finding> finding = lenient ? IfReadable(read) : read()) findings.push_back(std::move(*finding));
+    if (std::optional<Finding> finding = lenient ? IfReadable(read) : read())
+      findings.push_back(std::move(*finding));
   }
   return findings;
 }

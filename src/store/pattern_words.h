@@ -7,8 +7,8 @@
 namespace mpifuzz {
 
 // A symptom is AREA-KIND, in the order of Area and Failure::Kind, or else one of the sanitizers' two.
-constexpr auto kAreaWords = NameList("lifetime", "bounds", "disputed", "decode", "count", "status", "transfer",
-                                     "process", "request", "comm", "finalize", "memory");
+constexpr auto kAreaWords = NameList("lifetime", "bounds", "disputed", "decode", "count", "status",
+                                     "transfer", "process", "request", "comm", "finalize", "memory");
 constexpr auto kFailureWords = NameList("wrong", "error", "crash", "hang");
 constexpr auto kSanitizerWords = NameList("sanitizer", "sanitizer-warning");
 // Among the needs of a failure that shows only in some of many runs.

@@ -51,7 +51,9 @@ struct Sample {
 };
 
 enum class Standing : uint8_t { kNotTried, kStillFails, kFixed, kFailsOtherwise };
-constexpr auto NamesOf(Standing /*tag*/) { return NameList("not-tried", "still-fails", "fixed", "fails-otherwise"); }
+constexpr auto NamesOf(Standing /*tag*/) {
+  return NameList("not-tried", "still-fails", "fixed", "fails-otherwise");
+}
 
 // A finding of the baseline.
 struct BaselineStatus {

@@ -56,7 +56,8 @@ std::string_view NewestReleaseOf(std::string_view library) {
 std::optional<bool> ExpectedToFail(const Results& results, std::string_view library) {
   std::optional<bool> expected;
   for (const auto& [other, failed] : InOrder(results)) {
-    if (ProductOf(other) == ProductOf(library) && (!expected || !VersionBefore(library, other))) expected = failed;
+    if (ProductOf(other) == ProductOf(library) && (!expected || !VersionBefore(library, other)))
+      expected = failed;
   }
   return expected;
 }

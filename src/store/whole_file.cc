@@ -11,7 +11,8 @@
 namespace mpifuzz {
 
 void WriteWhole(const std::filesystem::path& path, std::string_view text) {
-  const std::filesystem::path partial = path.parent_path() / fmt::format(".{}.{}", path.filename().string(), gettid());
+  const std::filesystem::path partial =
+      path.parent_path() / fmt::format(".{}.{}", path.filename().string(), gettid());
   std::ofstream out(partial, std::ios::binary);
   out << text;
   out.close();

@@ -55,7 +55,8 @@ int MPI_Type_contiguous(int count, MPI_Datatype child, MPI_Datatype* type) {
 static int free_list_is_damaged;
 
 int MPI_Type_free(MPI_Datatype* type) {
-  if (Planted("free_list") && CombinerOf(*type) == MPI_COMBINER_SUBARRAY && SizeOf(*type) == 7 * (MPI_Count)sizeof(int))
+  if (Planted("free_list") && CombinerOf(*type) == MPI_COMBINER_SUBARRAY &&
+      SizeOf(*type) == 7 * (MPI_Count)sizeof(int))
     free_list_is_damaged = 1;
   for (int i = Planted("freed_child") ? 0 : kMaxLinks; i < kMaxLinks; ++i) {
     if (links[i].parent == *type) links[i].used = 0;
@@ -185,9 +186,11 @@ int MPI_Unpack(const void* packed, int size, int* position, void* into, int coun
   if (Planted("gap_write") && FirstGap(type) > 0) Spoil(into, FirstGap(type));
   if (Planted("overrun") && count == 1 && SizeOf(type) > 16 && CombinerOf(type) == MPI_COMBINER_CONTIGUOUS)
     Spoil(into, SpanOf(type).end);
-  if (Planted("unpack_twin") && count >= 2 && CombinerOf(type) == MPI_COMBINER_SUBARRAY) Spoil(into, SpanOf(type).begin);
+  if (Planted("unpack_twin") && count >= 2 && CombinerOf(type) == MPI_COMBINER_SUBARRAY)
+    Spoil(into, SpanOf(type).begin);
   if (Planted("counter") && ++unpacks == kWrap) Spoil(into, SpanOf(type).begin);
-  if (Planted("chance") && CombinerOf(type) == MPI_COMBINER_VECTOR && IsUnlucky()) Spoil(into, SpanOf(type).begin);
+  if (Planted("chance") && CombinerOf(type) == MPI_COMBINER_VECTOR && IsUnlucky())
+    Spoil(into, SpanOf(type).begin);
   if (free_list_is_damaged && CombinerOf(type) == MPI_COMBINER_VECTOR) Spoil(into, SpanOf(type).begin);
   if (Planted("packed_input") && CombinerOf(type) == MPI_COMBINER_VECTOR) Spoil(packed, start);
   return result;

@@ -212,7 +212,8 @@ TEST_F(PlantedFaults, OfChanceBecomeALoop) {
 }
 
 TEST_F(PlantedFaults, OfAnEarlierCaseKeepWhatTheyNeedOfIt) {
-  EXPECT_THAT(LoopingCaseOf("free_list", "pack,vector,subarray", 400), AllOf(HasSubstr("subarray"), HasSubstr("vector")));
+  EXPECT_THAT(LoopingCaseOf("free_list", "pack,vector,subarray", 400),
+              AllOf(HasSubstr("subarray"), HasSubstr("vector")));
 }
 
 TEST_F(PlantedFaults, LeaveNoFindingWhenNoneIsChosen) {

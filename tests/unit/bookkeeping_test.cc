@@ -39,7 +39,8 @@ TEST(Folding, DifferentBugsStayApart) {
   EXPECT_LT(Compare(Of("Moves Derived"), Of("Moves Derived NegativeStride")), Kinship::kSame);
   EXPECT_LT(Compare(Of("Moves NegativeStride vector"), Of("Moves NegativeStride hvector")), Kinship::kSame);
   EXPECT_LT(Compare(Of("Moves NegativeStride Pack"), Of("Moves NegativeStride Send")), Kinship::kSame);
-  EXPECT_LT(Compare(Of("Collective ignored=null reduce"), Of("Collective ignored=null allgatherv")), Kinship::kSame);
+  EXPECT_LT(Compare(Of("Collective ignored=null reduce"), Of("Collective ignored=null allgatherv")),
+            Kinship::kSame);
 }
 
 TEST(Folding, AnObjectFreedTooEarlyIsOneBugHoweverItShows) {

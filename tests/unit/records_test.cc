@@ -17,8 +17,8 @@ using enum Result;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-const Results kResults = {{"MPICH 4.0.2", kPasses},    {"MPICH 4.10", kPasses},      {"MPICH 4.2rc1", kFails},
-                          {"MPICH 4.2", kFails},       {"MPICH 4.3", kSkipped},      {"Open MPI 5.0.9", kFails},
+const Results kResults = {{"MPICH 4.0.2", kPasses},   {"MPICH 4.10", kPasses}, {"MPICH 4.2rc1", kFails},
+                          {"MPICH 4.2", kFails},      {"MPICH 4.3", kSkipped}, {"Open MPI 5.0.9", kFails},
                           {"Open MPI 5.0.11", kFails}};
 
 TEST(Versions, ChangesAreNamedWithinEachProduct) {
@@ -53,17 +53,19 @@ end
 TEST(BaselineFile, ReadsBackAsItWasWritten) { EXPECT_EQ(BaselineText(Read(kBaseline)), kBaseline); }
 
 TEST(BaselineFile, MayBeAListOfIdsAsPeopleSaveIt) {
-  const std::vector<Finding> known = Read("\xEF\xBB\xBF# ours\r\n\r\n\tCount-Crash-2 # old\r\nbounds-wrong-3");
+  const std::vector<Finding> known =
+      Read("\xEF\xBB\xBF# ours\r\n\r\n\tCount-Crash-2 # old\r\nbounds-wrong-3");
   ASSERT_EQ(known.size(), 2U);
   EXPECT_EQ(known[0].id, "count-crash-2");
 }
 
 TEST(BaselineFile, AnErrorNamesItsLine) {
-  for (const auto& [text, message] : {std::pair("finding a\npattern transfer-wrong Moovs", "known.txt:2: \"Moovs\""),
-                                      {"finding a\npattern wrong Moves", "known.txt:2: \"wrong\" is no symptom"},
-                                      {"a\n\nmpifuzz-case 1\nsize type=t\nend", "known.txt:4: type 't'"},
-                                      {"a\nmpifuzz-case 1\n", "known.txt:2: this case is cut off"},
-                                      {"some other text", "known.txt:1: expected finding"}}) {
+  for (const auto& [text, message] :
+       {std::pair("finding a\npattern transfer-wrong Moovs", "known.txt:2: \"Moovs\""),
+        {"finding a\npattern wrong Moves", "known.txt:2: \"wrong\" is no symptom"},
+        {"a\n\nmpifuzz-case 1\nsize type=t\nend", "known.txt:4: type 't'"},
+        {"a\nmpifuzz-case 1\n", "known.txt:2: this case is cut off"},
+        {"some other text", "known.txt:1: expected finding"}}) {
     EXPECT_THAT([&] { Read(text); }, ThrowsMessage<InputError>(HasSubstr(message)));
   }
 }

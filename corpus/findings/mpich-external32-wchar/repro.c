@@ -1,0 +1,29 @@
+/* MPI_Pack_external gives wrong data for MPI_WCHAR.
+ * ranks: 1
+ * env:
+ * seen on: MPICH 5.0.2 */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const int expected[] = {0x01, 0xa6};
+
+int main(void) {
+  MPI_Init(NULL, NULL);
+  int wrong = 0;
+  unsigned char *source = malloc(4), *packed = NULL;
+  MPI_Aint room = -1, position = 0;
+  for (long i = 0; i < 4; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
+  for (long i = 0; i <= 0; i += 1) memcpy(source + i, &(wchar_t){(i % 251 + 2) * 211}, 4);
+  MPI_Pack_external_size("external32", 1, MPI_WCHAR, &room);
+  packed = malloc(room);
+  memset(packed, 0xfe, room);
+  MPI_Pack_external("external32", source, 1, MPI_WCHAR, packed, room, &position);
+  for (long i = 0; i < 2; i++)
+    if (packed[i] != expected[i])
+      wrong = 1, fprintf(stderr, "packed[%ld] is %#x, expected %#x\n", i, packed[i], expected[i]);
+  free(source), free(packed);
+  MPI_Finalize();
+  return wrong;
+}

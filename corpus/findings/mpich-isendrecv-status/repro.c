@@ -1,0 +1,27 @@
+/* MPI_Isendrecv gives a wrong status (send=isendrecv).
+ * ranks: 1
+ * env:
+ * seen on: MPICH 5.0.2 */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int main(void) {
+  MPI_Init(NULL, NULL);
+  int wrong = 0;
+  unsigned char *source = malloc(1), *target = malloc(1);
+  MPI_Request requests[1];
+  MPI_Status statuses[1];
+  int count = -1;
+  for (long i = 0; i < 1; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
+  memset(target, 0xfe, 1);
+  MPI_Isendrecv(source, 1, MPI_CHAR, 0, 0, target, 1, MPI_CHAR, 0, 0, MPI_COMM_WORLD, &requests[0]);
+  memset(statuses, 0x5a, sizeof statuses);
+  MPI_Wait(&requests[0], &statuses[0]);
+  MPI_Get_count(&statuses[0], MPI_CHAR, &count);
+  if (count != 1) wrong = 1, fprintf(stderr, "count is %d, expected 1\n", count);
+  free(source), free(target);
+  MPI_Finalize();
+  return wrong;
+}

@@ -1,0 +1,32 @@
+/* MPI_Gather_init gives wrong data (gather, style=persistent).
+ * ranks: 1
+ * env:
+ * seen on: MPICH 4.0.2 */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const int expected[] = {0x81};
+
+int main(void) {
+  MPI_Init(NULL, NULL);
+  int wrong = 0;
+  unsigned char *source = malloc(1), *target = malloc(1);
+  MPI_Request requests[1];
+  MPI_Status statuses[1];
+  for (long i = 0; i < 1; i++) source[i] = (i + 200) % 113 + ((i + 200) % 3 ? 1 : 129);
+  memset(target, 0xfe, 1);
+  MPI_Gather_init(source, 1, MPI_CHAR, target, 1, MPI_CHAR, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &requests[0]);
+  for (long i = 0; i < 1; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
+  memset(target, 0xfe, 1);
+  MPI_Start(&requests[0]);
+  MPI_Wait(&requests[0], &statuses[0]);
+  for (long i = 0; i < 1; i++)
+    if (target[i] != expected[i])
+      wrong = 1, fprintf(stderr, "target[%ld] is %#x, expected %#x\n", i, target[i], expected[i]);
+  MPI_Request_free(&requests[0]);
+  free(source), free(target);
+  MPI_Finalize();
+  return wrong;
+}

@@ -1,0 +1,33 @@
+/* MPI_Wait hangs (style=persistent, after:send=persistent, after:traffic=null).
+ * ranks: 1
+ * env:
+ * seen on: MPICH 4.0.2 */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int main(void) {
+  MPI_Init(NULL, NULL);
+  int wrong = 0;
+  unsigned char *source = malloc(1), *target = malloc(1);
+  MPI_Request requests[1];
+  MPI_Status received[1], statuses[1];
+  for (long i = 0; i < 1; i++) source[i] = (i + 200) % 113 + ((i + 200) % 3 ? 1 : 129);
+  memset(target, 0xfe, 1);
+  MPI_Send_init(source, 1, MPI_CHAR, MPI_PROC_NULL, 0, MPI_COMM_WORLD, &requests[0]);
+  for (long i = 0; i < 1; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
+  memset(target, 0xfe, 1);
+  MPI_Start(&requests[0]);
+  MPI_Recv(target, 1, MPI_CHAR, MPI_PROC_NULL, 0, MPI_COMM_WORLD, &received[0]);
+  MPI_Wait(&requests[0], &statuses[0]);
+  MPI_Request_free(&requests[0]);
+  MPI_Barrier_init(MPI_COMM_WORLD, MPI_INFO_NULL, &requests[0]);
+  MPI_Start(&requests[0]);
+  fputs("expected MPI_Wait to return\n", stderr);
+  MPI_Wait(&requests[0], &statuses[0]);
+  MPI_Request_free(&requests[0]);
+  free(source), free(target);
+  MPI_Finalize();
+  return wrong;
+}

@@ -1,0 +1,38 @@
+/* A loop leaks memory (graph).
+ * ranks: 1
+ * env:
+ * seen on: Open MPI 5.0.11 */
+#include <malloc.h>
+#include <mpi.h>
+#include <stdio.h>
+
+extern size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
+static long heap_bytes(void) {
+  if (__sanitizer_get_current_allocated_bytes) return __sanitizer_get_current_allocated_bytes();
+#if __GLIBC_PREREQ(2, 33)
+  struct mallinfo2 heap = mallinfo2();
+#else
+  struct mallinfo heap = mallinfo();
+#endif
+  return heap.uordblks + heap.hblkhd;
+}
+
+int main(void) {
+  MPI_Init(NULL, NULL);
+  int wrong = 0;
+  MPI_Comm graph;
+  long leak = 0;
+  for (int window = 0; window < 4; window++) {
+    long before = heap_bytes();
+    for (int run = 0; run < 3000; run++) {
+      MPI_Graph_create(MPI_COMM_WORLD, 1, (int[]){0}, (int[]){0}, 0, &graph);
+      MPI_Barrier(graph);
+      MPI_Comm_free(&graph);
+    }
+    long growth = (heap_bytes() - before) / 3000;
+    if (window == 0 || growth < leak) leak = growth;
+  }
+  if (leak >= 8) wrong = 1, fprintf(stderr, "each run takes %ld more bytes of heap, expected none\n", leak);
+  MPI_Finalize();
+  return wrong;
+}
