@@ -39,20 +39,19 @@ TEST_P(KnownBug, IsCompleteAndReplaysAsListed) {
   const std::string library = MpiUnderTest().name();
   const auto listed = bug.libraries.find(library);
   const bool should_fail = listed != bug.libraries.end() && listed->second == Result::kFails;
+  const bool should_pass = ExpectedToFail(bug.libraries, library) == false;
   const Case c = ParseCase(bug.case_text, bug.id);
-  // Another build of a version may lack a transport, and what a bug does to memory can vary.
-  Outcome outcome = Replay(c, transports, runner(), should_fail ? kMinimizeHangLimit : kConfirmHangLimit);
-  for (int tries = 0; tries < 3 && outcome.result == (should_fail ? Result::kPasses : Result::kFails);
-       ++tries) {
+  const auto surprises = [&](Result result) {
+    return (should_fail && result == Result::kPasses) || (should_pass && result == Result::kFails);
+  };
+  Result result = Replay(c, transports, runner(), kMinimizeHangLimit).result;
+  // It may have been only slow, and what a bug does to memory can vary.
+  for (int tries = 0; tries < 5 && surprises(result); ++tries) {
     runner().StopAll();
-    outcome = Replay(c, transports, runner());
+    result = Replay(c, transports, runner()).result;
   }
-  if (should_fail) {
-    EXPECT_NE(NameOf(outcome.result), "passes")
-        << "if it is fixed, run mpifuzz replay corpus/findings --update";
-  } else if (ExpectedToFail(bug.libraries, library) == false) {
-    EXPECT_NE(NameOf(outcome.result), "fails") << bug.title << ": this is new in " << library;
-  }
+  EXPECT_FALSE(surprises(result)) << bug.title << ": it now " << NameOf(result) << " on " << library
+                                  << "; see \"The shipped bugs\" in docs/baselines.md";
 }
 
 INSTANTIATE_TEST_SUITE_P(Corpus, KnownBug, testing::ValuesIn(ReadBaseline("corpus/findings")),

@@ -65,6 +65,20 @@ std::optional<FailedCase> Investigator::ReproduceAsItIs(const FailedCase& seen, 
   return std::nullopt;
 }
 
+Trail Investigator::TrailOfRecalled(FailedCase failed) {
+  Case once = failed.c;
+  once.runs = 1;
+  const bool damages = failed.failure.fatal ||
+                       (runner_.Run(once, kSearchHangLimit) && IsSteady(FailedCase(once, failed.failure)));
+  // A failure that ends its ranks does not tell.
+  const bool repeats = !failed.failure.fatal && (damages || runner_.Run(failed.c, kSearchHangLimit));
+  const bool once_only = failed.c.runs > 2 && !repeats;
+  return {.cases = {std::move(failed)},
+          .stateful = damages || !repeats,
+          .once_only = once_only,
+          .recalled = true};
+}
+
 bool Investigator::IsSteady(const FailedCase& failed) {
   constexpr int kRepeats = 4;
   if (failed.failure.fatal || failed.failure.kind > Failure::kError ||
@@ -72,7 +86,8 @@ bool Investigator::IsSteady(const FailedCase& failed) {
       HasMark(failed.c, Mark::kInit))
     return true;
   for (int i = 0; i < kRepeats; ++i) {
-    if (!runner_.Run(failed.c, kSearchHangLimit)) return false;
+    const std::optional<FailedCase> again = runner_.Run(failed.c, kSearchHangLimit);
+    if (!again || again->diagnosis.step != failed.diagnosis.step) return false;
   }
   return true;
 }
@@ -118,8 +133,7 @@ std::optional<FailedCase> Investigator::RunLike(const Case& candidate, const Fai
   if (!FirstMissing(candidate, runner_.CapabilitiesOf(model.c)).empty() ||
       TraitFinder().Meets(candidate, runner_.target().tuning().Excluded(candidate.setup)))
     return std::nullopt;
-  // What a loop needs may happen only once in a process.
-  if (fresh_ranks_ && candidate.runs > 1 && runner_.WorldFor(candidate).used()) runner_.RestartFor(candidate);
+  if (always_fresh_ && runner_.WorldFor(candidate).used()) runner_.RestartFor(candidate);
   const Seconds hang_limit = symptom.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit;
   const auto run = [&] {
     std::optional<FailedCase> failed = runner_.RunLike(candidate, hang_limit, model.failure);
@@ -140,6 +154,7 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
   const Effort before = runner_.effort();
   effort_limit_ = before + effort;
   fresh_ranks_ = trail.stateful;
+  always_fresh_ = trail.once_only;
   if (trail.spent == 0) ShortenLoop(trail);
   // As it was at first, so that rounding the runs up does not add up.
   const Case loop = trail.cases.front().c;
@@ -190,12 +205,12 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
 }
 
 // Takes the fewest runs that fail, as a power of ten. By chance it may need more another time, so if they can
-// fail again in the same ranks, it keeps ten times as many.
+// fail again in the same ranks, it keeps many more.
 void Investigator::ShortenLoop(Trail& trail) {
   FailedCase& last = trail.cases.back();
   const int64_t most = last.c.runs;
   if (most == 1) return;
-  fresh_ranks_ = true;
+  always_fresh_ = true;
   Case shorter = last.c;
   for (shorter.runs = 1; shorter.runs < most && !hurry_.Passed(); shorter.runs = shorter.runs == 1 ? 2
                                                                                  : shorter.runs == 2
@@ -205,9 +220,8 @@ void Investigator::ShortenLoop(Trail& trail) {
     last.c.runs = shorter.runs;
     break;
   }
-  if (trail.stateful) return;
-  last.c.runs = std::min(most, std::max<int64_t>(10 * last.c.runs, 100));
-  fresh_ranks_ = false;
+  always_fresh_ = trail.once_only;
+  if (!trail.stateful) last.c.runs = std::min(most, std::max<int64_t>(10 * last.c.runs, 1000));
 }
 
 // Whether the minimal case fails in these ranks again and, where there is reason to doubt it, in fresh ones.

@@ -13,10 +13,11 @@ struct Trail {
   std::vector<FailedCase> cases;  // Each smaller than the one before.
   Effort spent = 0;
   Seconds took{};
-  bool complete = false;  // No edit makes the last case smaller.
-  bool phantom = false;   // Not even the first case fails in fresh ranks.
-  bool stateful = false;  // The case changes its process for good, so only a failure in fresh ranks counts.
-  bool recalled = false;  // It is of a failure that its case alone did not show.
+  bool complete = false;   // No edit makes the last case smaller.
+  bool phantom = false;    // Not even the first case fails in fresh ranks.
+  bool stateful = false;   // The case changes its process for good, so only a failure in fresh ranks counts.
+  bool once_only = false;  // Its loop fails only once in a process, so only a pass in fresh ranks counts too.
+  bool recalled = false;   // It is of a failure that its case alone did not show.
 };
 
 struct Investigation {
@@ -50,6 +51,9 @@ class Investigator {
   // Whether a failure that is cheap to repeat comes each time.
   bool IsSteady(const FailedCase& failed);
 
+  // Finds out what trying it takes. The ranks must be those that it has just failed in.
+  Trail TrailOfRecalled(FailedCase failed);
+
   // Extends the trail, for about `effort` at most.
   void Shrink(Trail& trail, Effort effort);
 
@@ -73,7 +77,7 @@ class Investigator {
   std::vector<Pattern> known_;
   const Deadline& hurry_;
   Effort effort_limit_ = 0;
-  bool fresh_ranks_ = false;
+  bool fresh_ranks_ = false, always_fresh_ = false;
 };
 
 }  // namespace mpifuzz

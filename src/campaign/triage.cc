@@ -86,15 +86,18 @@ bool Triage::StartTrail(Sighting& sighting, Investigator& investigator) {
   const FailedCase seen(sighting.make_case(), sighting.failure);
   const bool thorough = !sighting.recheck && unreproduced_[KeyOf(seen.diagnosis)] < kThoroughTries;
   std::optional<FailedCase> again = investigator.Reproduce(seen, thorough);
-  if (!again) return StartFromPast(sighting, seen);
+  if (!again) return StartFromPast(sighting, investigator, seen);
   if (!sighting.recheck && ledger_.Attribute(again->diagnosis, 0)) return false;
-  if (!investigator.IsSteady(*again)) return StartFromPast(sighting, *again);
-  sighting.trail.cases.push_back(std::move(*again));
-  return true;
+  if (investigator.IsSteady(*again)) {
+    sighting.trail.cases.push_back(std::move(*again));
+    return true;
+  }
+  return StartFromPast(sighting, investigator, *again, true);
 }
 
-// For a failure that its case alone does not show. False if it is dealt with.
-bool Triage::StartFromPast(Sighting& sighting, const FailedCase& seen) {
+// For a failure that its case alone shows only `at_times`, or not at all. False if it is dealt with.
+bool Triage::StartFromPast(Sighting& sighting, Investigator& investigator, const FailedCase& seen,
+                           bool at_times) {
   const Symptom& symptom = seen.diagnosis.symptom;
   const bool worth_trying = !sighting.recheck && !sighting.trail.recalled && symptom.area != Area::kMemory &&
                             symptom.kind != Failure::kSanitizerWarning;
@@ -105,16 +108,12 @@ bool Triage::StartFromPast(Sighting& sighting, const FailedCase& seen) {
   std::optional<FailedCase> recalled;
   if (worth_trying && recalls_[KeyOf(seen.diagnosis)]++ < (symptom.kind == Failure::kHang ? 1 : kRecalls))
     recalled = Recall(seen, sighting.past, runner_, hurry_);
-  if (!recalled) {
+  if (!recalled && !at_times) {
     NoteUnreproduced(sighting);
     return false;
   }
-  // A matter of chance needs no fresh ranks: its loop fails in them again, and one run of it does not.
-  Case once = recalled->c;
-  once.runs = 1;
-  const bool by_chance = recalled->c.runs > 1 && !runner_.Run(once, kSearchHangLimit) &&
-                         runner_.Run(recalled->c, kSearchHangLimit);
-  sighting.trail = {.cases = {std::move(*recalled)}, .stateful = !by_chance, .recalled = true};
+  sighting.trail = recalled ? investigator.TrailOfRecalled(std::move(*recalled))
+                            : Trail{.cases = {seen}, .recalled = true};
   return true;
 }
 
@@ -146,7 +145,8 @@ bool Triage::Examine(Sighting& sighting) {
   // Every try of a recalled case may take a launch.
   if (!trail.complete && trail.spent < kEffortToShrink * (trail.recalled ? 3 : 1) && !hurry_.Passed())
     return false;
-  if (trail.phantom) return !StartFromPast(sighting, FailedCase(sighting.make_case(), sighting.failure));
+  if (trail.phantom)
+    return !StartFromPast(sighting, investigator, FailedCase(sighting.make_case(), sighting.failure));
   // A case that was cut short in minimizing only looks different from the known one.
   if (sighting.recheck && !trail.complete) return true;
   Record(investigator, investigator.Conclude(trail), sighting);

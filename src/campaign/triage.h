@@ -59,7 +59,8 @@ class Triage {
   void Learn(size_t index, const Investigation& investigation, const KnownBugs::Bug* bug, bool solid);
   void Fold(size_t index, const Investigation& investigation, const KnownBugs::Bug* bug,
             const Sighting& sighting);
-  bool StartFromPast(Sighting& sighting, const FailedCase& seen);
+  bool StartFromPast(Sighting& sighting, Investigator& investigator, const FailedCase& seen,
+                     bool at_times = false);
   void KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool examined, int64_t hits);
   void NoteUnreproduced(Sighting& sighting);
   void ReleaseHeld(Seconds older_than);

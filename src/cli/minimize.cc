@@ -38,7 +38,7 @@ ExitStatus MinimizeCommand(const Arguments& arguments) {
   Investigator investigator(runner, {}, Deadline::Never());
   if (failed->c.runs == 1 && !investigator.IsSteady(*failed))
     failed = Recall(*failed, {}, runner, Deadline::Never()).value_or(*failed);
-  Trail trail{.cases = {*failed}, .stateful = failed->c.runs > 1};
+  Trail trail = failed->c.runs > 1 ? investigator.TrailOfRecalled(*failed) : Trail{.cases = {*failed}};
   while (!trail.complete && trail.spent < kPatience) investigator.Shrink(trail, kPatience);
   Investigation investigation = investigator.Conclude(std::move(trail));
   // Minimizing waits only briefly for a hang, and may have ended at a case that is merely slow.

@@ -208,11 +208,11 @@ TEST_F(PlantedFaults, OfACounterBecomeALoop) {
 }
 
 TEST_F(PlantedFaults, OfChanceBecomeALoop) {
-  EXPECT_THAT(LoopingCaseOf("chance", "pack,vector", 200), HasSubstr("vector"));
+  EXPECT_THAT(LoopingCaseOf("chance", "pack,vector", 100), HasSubstr("vector"));
 }
 
 TEST_F(PlantedFaults, OfAnEarlierCaseKeepWhatTheyNeedOfIt) {
-  EXPECT_THAT(LoopingCaseOf("free_list", "pack,vector,subarray", 400),
+  EXPECT_THAT(LoopingCaseOf("free_list", "pack,vector,subarray", 200),
               AllOf(HasSubstr("subarray"), HasSubstr("vector")));
 }
 
