@@ -57,6 +57,7 @@ gtest(
         "//src/plan:planner",
         "//src/reduce:cost",
         "//src/reduce:minimize",
+        "//src/report:layout",
         "//src/steer:step_traits",
         "//src/wire:case_codec",
     ],

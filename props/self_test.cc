@@ -14,6 +14,7 @@
 #include "src/plan/planner.h"
 #include "src/reduce/cost.h"
 #include "src/reduce/minimize.h"
+#include "src/report/layout.h"
 #include "src/steer/step_traits.h"
 #include "src/wire/case_codec.h"
 
@@ -189,6 +190,17 @@ TEST(Mutants, KeepToTheSelectionAndTheLibrary) {
                                   Feature::kLargeCount, Features::FeatureOf(Constructor::kSubarray)})
       EXPECT_FALSE(UsedFeatures(c).Has(feature)) << FeatureNames()[static_cast<int>(feature)];
     EXPECT_LE(LargestSide(c), 4 * 64 + 64);
+  });
+}
+
+TEST(Pictures, HoldTheirElementsHoweverLargeTheType) {
+  CheckProperty(300, Cases({.mean_payload_bytes = 64}), [](const Case& c) {
+    for (int i = kLeafCount; i < c.types.end(); ++i) {
+      const Picture picture = PictureOfType(c.types, TypeId{i});
+      RC_ASSERT(picture.outline.empty() == (c.types.ShapeOf(TypeId{i}).bytes == 0));
+      for (const Element& element : picture.elements)
+        RC_ASSERT(element.offset >= picture.whole.offset && element.end() <= picture.whole.end());
+    }
   });
 }
 

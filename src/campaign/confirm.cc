@@ -10,7 +10,7 @@
 namespace mpifuzz {
 namespace {
 
-constexpr int kAttempts = 3;
+constexpr int kAttempts = 3, kRunsOfHang = 3;
 // A program has no help in sharing the cores, so with many ranks it is far slower than the case.
 constexpr Seconds kSlowProgramLimit{10};
 constexpr size_t kMaxFallbacks = 5;
@@ -151,7 +151,8 @@ Confirmed Confirm(const Investigation& investigation, Runner& runner) {
 void MeasureRate(Finding& finding, const FailedCase& failed, int runs, Runner& runner) {
   if (finding.verdict != Verdict::kViolation) return;
   try {
-    RunUntil(runs, failed, runner, finding);
+    RunUntil(failed.failure.kind == Failure::kHang ? std::min(runs, kRunsOfHang) : runs, failed, runner,
+             finding);
     if (!finding.rate.IsFlaky()) return;
     RunUntil(kRunsOfRate, failed, runner, finding);
     LoopIfBetter(finding, failed, runner);

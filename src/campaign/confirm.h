@@ -16,8 +16,8 @@ struct Confirmed {
 // The smallest case of the trail whose program fails, or else the minimal one as unconfirmed.
 Confirmed Confirm(const Investigation& investigation, Runner& runner);
 
-// Runs a violation's program until it has run `runs` times, or the time is up. One that does not always fail
-// is put in a loop, if that helps.
+// Runs a violation's program until it has run `runs` times, a hang fewer, or the time is up. One that does
+// not always fail is put in a loop, if that helps.
 void MeasureRate(Finding& finding, const FailedCase& failed, int runs, Runner& runner);
 
 }  // namespace mpifuzz

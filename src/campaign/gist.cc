@@ -77,9 +77,6 @@ void AddData(const Traits& needed, Gist& gist) {
           ? Traits().set(Bit(kOffset)).set(Bit(kNegativeDisplacement)).set(Bit(kMisaligned))
           : Traits();
   gist.subjects = NamesIn(needed & TraitsOfSort(Sort::kCondition) & ~common, 0, kFirstConstructorBit);
-  // Libraries have separate code for the last constructors, and no other can stand in for them.
-  gist.subjects.merge(
-      NamesIn(needed, kFirstConstructorBit + static_cast<int>(Constructor::kDup), kFirstFamilyBit));
   if (needed[Bit(kMixed)] && needed[Bit(kOver256)]) gist.subjects.insert("Mixed");
   // Beside an awkward value, a special leaf is mostly needed for its size.
   gist.families = NamesIn(needed, kFirstFamilyBit, kFirstLeafBit);
@@ -97,10 +94,14 @@ Gist GistOf(const Traits& needed) {
   using enum Trait;
   Gist gist;
   AddData(needed, gist);
-  const Words of_data = gist.subjects;
+  Words of_data = gist.subjects;
   AddOptions(needed, gist);
   // It is also a way to have a derived type, or one without data.
   if (gist.subjects.size() > 1) gist.subjects.erase("Bottom");
+  // Libraries have separate code for the last constructors. Beside something else, they only give it gaps.
+  const Words special =
+      NamesIn(needed, kFirstConstructorBit + static_cast<int>(Constructor::kDup), kFirstFamilyBit);
+  if (gist.subjects.empty()) of_data = gist.subjects = special;
   gist.has_awkward_data = std::ranges::find_first_of(of_data, gist.subjects) != of_data.end();
   if (!needed[Bit(kMessages)] && !needed[Bit(kCollective)] && !needed[Bit(kOneSided)]) {
     if (!needed[Bit(kGetCount)] && !needed[Bit(kGetElements)])

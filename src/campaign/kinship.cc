@@ -95,9 +95,17 @@ Kinship KinshipOfGists(const Pattern& known, const Pattern& found, const Traits&
   const Gist a = GistOf(known.needed), b = GistOf(found.needed);
   const bool same_site = known.site != 0 && known.site == found.site;
   if (same_site && !IsOfProgram(known.needed) && !IsOfProgram(found.needed)) return Kinship::kSame;
-  if (!SamePart(known, found)) return Kinship::kUnrelated;
+  if (!SamePart(known, found)) {
+    // A case that was not minimized still has settings that it does not need.
+    const bool may_contain = known.symptom == found.symptom && Share(a.subjects, b.subjects) &&
+                             known.Covers(minimal) && found.setup.Includes(known.setup) &&
+                             found.setup.settings.size() > 2;
+    return may_contain ? Kinship::kRelated : Kinship::kUnrelated;
+  }
   // Programs reach the same few copying routines in many ways.
-  if (same_site && (a.subjects == b.subjects || Share(a.subjects, b.subjects))) return Kinship::kSame;
+  if (same_site && (a.is_of_lifetime || !Clash(a.calls, b.calls)) &&
+      (a.subjects == b.subjects || Share(a.subjects, b.subjects)))
+    return Kinship::kSame;
   if (LeakSameObject(known, a, b) || (GiveUpAlike(known, found, a, b) && SetupsAgree(known, found, a)))
     return Kinship::kSame;
   if (found.seldom && known.symptom == found.symptom &&
@@ -114,7 +122,10 @@ Kinship KinshipOfGists(const Pattern& known, const Pattern& found, const Traits&
   if (!NeedOtherCode(known, found, a, b) && a.subjects == b.subjects && SetupsAgree(known, found, a)) {
     // One bad value or freed object can crash, give an error or move wrong bytes. A feature of MPI can have
     // many bugs.
-    if (a.has_awkward_data || a.is_of_lifetime || (!a.subjects.empty() && known.needed == found.needed))
+    const bool same_collective =
+        known.needed[Bit(Trait::kCollective)] && !a.calls.empty() && a.calls == b.calls;
+    if (a.has_awkward_data || a.is_of_lifetime ||
+        (!a.subjects.empty() && (same_collective || known.needed == found.needed)))
       return Kinship::kSame;
     const bool alike = known.symptom == found.symptom && a.calls == b.calls &&
                        !Differ(known, found, Trait::kRepeated) && NeedsCut(known) == NeedsCut(found);

@@ -35,12 +35,13 @@ void KnownBugs::Load() {
 const KnownBugs::Bug* KnownBugs::Matching(const Pattern& found, const Traits& minimal, Runner& runner) {
   const std::scoped_lock lock(mutex_);
   if (bugs_.empty()) Load();
-  // The very pattern comes before one that is only taken for it.
-  for (const bool exactly : {true, false}) {
+  enum Likeness : uint8_t { kVeryPattern, kSameSymptom, kAnySymptom };
+  for (const Likeness likeness : {kVeryPattern, kSameSymptom, kAnySymptom}) {
     for (Bug& bug : bugs_) {
       const auto matches = [&](const Pattern& known) {
-        return exactly ? known.needed == found.needed && Stored(known) == Stored(found)
-                       : KinshipOf(known, found, minimal) == Kinship::kSame;
+        if (likeness != kAnySymptom && known.symptom != found.symptom) return false;
+        return likeness == kVeryPattern ? known.needed == found.needed && Stored(known) == Stored(found)
+                                        : KinshipOf(known, found, minimal) == Kinship::kSame;
       };
       if (bug.is_here == false || std::ranges::none_of(bug.patterns, matches)) continue;
       if (!bug.is_here)

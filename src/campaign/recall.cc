@@ -35,7 +35,7 @@ class Recollection {
       if (std::optional<FailedCase> failed = InLoop(Joined(earlier), 2 * std::ssize(earlier))) return failed;
     }
     effort_limit_ = runner_.effort() + kEffortOfHistory;
-    DropChunks(earlier, [&](const Numbers& fewer) { return FailsAfter(fewer); });
+    DropChunks(earlier, [&](const Numbers& fewer) { return FailsAfter(fewer); }, [&] { return OutOfTime(); });
     const Case joined = Joined(earlier);
     // A case frees its types only at its end, so the damage of that shows in a second run.
     for (const int64_t runs : {1, 2}) {

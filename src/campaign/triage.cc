@@ -12,8 +12,6 @@ namespace {
 // For each symptom or finding. Each try costs launches.
 constexpr int kThoroughTries = 5, kRecalls = 3;
 
-constexpr int kRunsOfHang = 3;
-
 // Only failures that kill their ranks come near these.
 constexpr Effort kEffortOfTurn = 1'500'000, kEffortToShrink = 10'000'000;
 
@@ -45,7 +43,7 @@ bool Triage::MeasureOne() {
   if (!unmeasured) return false;
   const auto& [index, failed] = *unmeasured;
   Finding finding = ledger_.FindingAt(index);
-  MeasureRate(finding, failed, failed.failure.kind == Failure::kHang ? kRunsOfHang : kRunsOfRate, runner_);
+  MeasureRate(finding, failed, kRunsOfRate, runner_);
   ledger_.Replace(index, std::move(finding));
   context_.publish(ledger_.FindingAt(index));
   return true;

@@ -46,7 +46,7 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
       .id = FindingId(pattern),
       .kind = description.kind,
       .title = description.title,
-      .observed = description.observed,
+      .observed = PublicText(description.observed, target),
       .rule = description.rule,
       .library = library,
       .ranks = failed.c.ranks,

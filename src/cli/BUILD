@@ -26,6 +26,7 @@ library(
         "//src/campaign:baseline",
         "//src/campaign:describe",
         "//src/case:errors",
+        "//src/case:print",
         "//src/launch:frame_names",
         "//src/store:finding_folder",
         "//src/store:out_dir",

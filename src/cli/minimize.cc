@@ -45,7 +45,7 @@ ExitStatus MinimizeCommand(const Arguments& arguments) {
   if (!investigator.Persists(investigation.trail)) investigation.trail = {.cases = {*failed}};
   auto [finding, confirmed, is_minimal] = Confirm(investigation, runner);
   if (out) {
-    MeasureRate(finding, confirmed, confirmed.failure.kind == Failure::kHang ? 1 : kRunsOfRate, runner);
+    MeasureRate(finding, confirmed, kRunsOfRate, runner);
     for (const Pattern& sibling : investigation.siblings) finding.patterns.push_back(Stored(sibling));
   }
   finding.libraries.merge(comparison.Of(ParseCase(finding.case_text, finding.id)));

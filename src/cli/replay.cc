@@ -29,9 +29,10 @@ ReplayColumn ReplayAll(const Rows& rows, const Target& target, const Arguments& 
   if (IsRouteName(arguments.transport)) transports.Choose(arguments.transport);
   Baseline baseline(known, target);
   for (size_t i = 0; i < baseline.size(); ++i) baseline.Try(i, transports, runner);
+  const std::vector<Baseline::Entry> tried = baseline.entries();
   ReplayColumn column{target.name(), {}};
   for (const ReplayRow& row : rows) {
-    const ReplayCell& cell = column.cells.emplace_back(ReplayRowOn(row, baseline, transports, runner));
+    const ReplayCell& cell = column.cells.emplace_back(ReplayRowOn(row, tried, transports, runner));
     if (prints)
       fmt::print("{} {}{}{}\n", cell.Word(), row.file.string(), cell.detail.empty() ? "" : ": ", cell.detail);
   }

@@ -4,6 +4,7 @@
 
 #include "src/campaign/describe.h"
 #include "src/case/errors.h"
+#include "src/case/print.h"
 #include "src/launch/frame_names.h"
 #include "src/store/out_dir.h"
 
@@ -11,8 +12,7 @@ namespace mpifuzz {
 namespace {
 
 bool IsCaseOf(const Baseline::Entry& entry, const ReplayRow& row) {
-  return (row.finding && row.finding->id == entry.record.id) ||
-         (!entry.record.case_text.empty() && ParseCase(entry.record.case_text, entry.record.id) == row.c);
+  return (row.finding && row.finding->id == entry.record.id) || entry.record.case_text == row.text;
 }
 
 bool Excuses(const Baseline::Entry& entry, const ReplayRow& row, const FailedCase& failed) {
@@ -39,6 +39,7 @@ std::vector<ReplayRow> RowsAt(const std::vector<std::filesystem::path>& paths) {
       throw InputError(fmt::format("{}: this folder holds no .case file", path.string()));
     for (const std::filesystem::path& file : files) {
       ReplayRow row{.file = file, .c = ReadCase(file), .in_output_folder = is_output};
+      row.text = PrintCase(row.c);
       const FindingFolder folder(file.parent_path());
       if (folder.case_file() == file && folder.Exists()) row.finding = folder.Read();
       (row.finding ? findings : rows).push_back(std::move(row));
@@ -50,13 +51,13 @@ std::vector<ReplayRow> RowsAt(const std::vector<std::filesystem::path>& paths) {
   return findings;
 }
 
-ReplayCell ReplayRowOn(const ReplayRow& row, const Baseline& baseline, Transports& transports,
-                       Runner& runner) {
+ReplayCell ReplayRowOn(const ReplayRow& row, const std::vector<Baseline::Entry>& baseline,
+                       Transports& transports, Runner& runner) {
   const Clock::time_point start = Clock::now();
   const Outcome outcome = Replay(row.c, transports, runner);
   ReplayCell cell{
       .result = outcome.result, .detail = outcome.note, .seconds = Seconds(Clock::now() - start).count()};
-  cell.known = std::ranges::any_of(baseline.entries(), [&](const Baseline::Entry& entry) {
+  cell.known = std::ranges::any_of(baseline, [&](const Baseline::Entry& entry) {
     return outcome.failed ? Excuses(entry, row, *outcome.failed)
                           : outcome.result == Result::kPasses && entry.standing == Standing::kFixed &&
                                 IsCaseOf(entry, row);

@@ -9,6 +9,7 @@ namespace mpifuzz {
 struct ReplayRow {
   std::filesystem::path file;
   Case c;
+  std::string text{};                // As mpifuzz prints it.
   std::optional<Finding> finding{};  // If the case is that of one.
   bool in_output_folder = false;
 };
@@ -31,7 +32,7 @@ struct ReplayColumn {
 // Findings come first, by harm. Throws InputError.
 std::vector<ReplayRow> RowsAt(const std::vector<std::filesystem::path>& paths);
 
-ReplayCell ReplayRowOn(const ReplayRow& row, const Baseline& baseline, Transports& transports,
-                       Runner& runner);
+ReplayCell ReplayRowOn(const ReplayRow& row, const std::vector<Baseline::Entry>& baseline,
+                       Transports& transports, Runner& runner);
 
 }  // namespace mpifuzz

@@ -20,7 +20,7 @@ Case DropSettings(Case c, const std::function<bool(const Case&)>& still_fails) {
   };
   if (suffice({})) attempt([](Setup& s) { s.route.clear(); });
   std::vector<Setting> settings = c.setup.settings;
-  DropChunks(settings, suffice);
+  DropChunks(settings, suffice, [] { return false; });
   attempt([](Setup& s) { s.route.clear(); });
   return c;
 }

@@ -44,6 +44,8 @@ class BaselineParser {
       Current(line).title = RestOf(line);
     } else if (word == "kind") {
       Current(line).kind = line.Word();
+    } else if (word == "known") {
+      Current(line).known = line.Word();
     } else if (word == "flaky") {
       Current(line).verdict = Verdict::kUnconfirmed;
     } else if (word == "pattern") {
@@ -54,7 +56,8 @@ class BaselineParser {
       const std::string id = word == "finding" ? line.Word() : word;
       findings_.push_back({.id = id, .verdict = Verdict::kViolation, .title = id});
     }
-    if (!line.AtEnd()) line.Fail("expected finding, title, kind, flaky, pattern, a case, or one ID alone");
+    if (!line.AtEnd())
+      line.Fail("expected finding, title, kind, known, flaky, pattern, a case, or one ID alone");
   }
 
   std::vector<Finding> Finish() && {
@@ -138,6 +141,7 @@ std::string BaselineText(std::vector<Finding> findings) {
   for (const Finding& finding : findings) {
     text += fmt::format("\nfinding {}\ntitle {}\n", finding.id, OnOneLine(finding.title));
     if (HarmRank(finding.kind) < kKindsByHarm.size()) text += fmt::format("kind {}\n", finding.kind);
+    if (IsFindingId(finding.known)) text += fmt::format("known {}\n", finding.known);
     if (finding.MayPass()) text += "flaky\n";
     for (const StoredPattern& pattern : finding.patterns)
       text += fmt::format("pattern {} {}\n", OnOneLine(pattern.symptom), OnOneLine(pattern.needs));

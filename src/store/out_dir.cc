@@ -83,7 +83,10 @@ void OutDir::Save(Finding finding, std::string (*report)(const Finding&)) const 
   const FindingFolder folder(FolderOf(finding));
   if (std::optional<Finding> earlier = IfReadable([&] { return folder.Read(); })) {
     if (earlier->verdict == Verdict::kViolation && finding.verdict != Verdict::kViolation) return;
-    if (earlier->case_text == finding.case_text) finding.libraries.merge(earlier->libraries);
+    if (earlier->case_text == finding.case_text) {
+      finding.libraries.merge(earlier->libraries);
+      if (earlier->program == finding.program) return folder.WriteRecord(finding, report(finding));
+    }
   }
   // A new folder is filled out of sight, so that a kill never leaves half a finding.
   const FindingFolder filled(fs::exists(folder.path()) ? folder.path()

@@ -43,6 +43,7 @@ constexpr const char* kBaseline = R"(mpifuzz-baseline 1
 finding transfer-wrong-1
 title Bytes go astray
 kind wrong-data
+known some-bug
 flaky
 pattern transfer-wrong Moves Pack tcp:ucx SOME_LIMIT
 mpifuzz-case 1
