@@ -84,6 +84,13 @@ void RunUntil(int runs, const FailedCase& failed, Runner& runner, Finding& findi
   while (finding.rate.runs < runs) RunOnce(program, failed, runner, finding);
 }
 
+void StateRateInProgram(Finding& finding) {
+  if (!finding.rate.IsFlaky()) return;
+  finding.program.insert(
+      finding.program.find("\n * seen on:") + 1,
+      fmt::format(" * rate: failed {} of {} runs\n", finding.rate.failures, finding.rate.runs));
+}
+
 void LoopIfBetter(Finding& finding, const FailedCase& failed, Runner& runner) {
   const FailedCase looped = InLoop(failed);
   if (looped.c.runs <= failed.c.runs) return;
@@ -158,12 +165,9 @@ void MeasureRate(Finding& finding, const FailedCase& failed, int runs, Runner& r
     LoopIfBetter(finding, failed, runner);
   } catch (const TimeUp&) {
     // The rate is of the runs that there was time for.
+    return StateRateInProgram(finding);
   }
-  if (finding.rate.IsFlaky()) {
-    finding.program.insert(
-        finding.program.find("\n * seen on:") + 1,
-        fmt::format(" * rate: failed {} of {} runs\n", finding.rate.failures, finding.rate.runs));
-  }
+  StateRateInProgram(finding);
 }
 
 }  // namespace mpifuzz

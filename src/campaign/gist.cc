@@ -60,9 +60,10 @@ void AddOptions(const Traits& needed, Gist& gist) {
   // A halo on a topology is a way to have several messages, unless nothing else is needed.
   Words besides = options;
   std::erase_if(besides, [](const std::string& name) {
-    return IsAmong(name, NameList("cart", "comm.periods", "neighbours", "traffic=null"));
+    return IsAmong(name, NameList("cart", "comm.periods", "neighbours", "dist_graph", "traffic=null"));
   });
-  const bool on_topology = options.contains("comm.periods") || options.contains("neighbours");
+  const bool on_topology =
+      options.contains("comm.periods") || options.contains("neighbours") || options.contains("dist_graph");
   gist.subjects.merge(on_topology && options.contains("traffic=null") && !besides.empty() ? besides
                                                                                           : options);
 }

@@ -19,7 +19,8 @@ Case AfterStepsOf(const Case& earlier, const Case& c) {
   for (Step& step : joined.steps) ForEachType(step, shift);
   Append(joined.steps, c.steps);
   std::vector<Case> valid = Finish(joined, 1);
-  return valid.empty() ? c : std::move(valid[0]);
+  if (valid.empty()) return c;
+  return std::move(valid[0]);
 }
 
 }  // namespace mpifuzz

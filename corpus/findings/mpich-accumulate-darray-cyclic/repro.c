@@ -18,8 +18,8 @@ int main(void) {
   for (long i = 0; i < 1; i++) buffer[i] = (i + 17) % 113 + ((i + 17) % 3 ? 1 : 129);
   MPI_Win_create(buffer, 1, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
   MPI_Win_fence(0, window);
-  MPI_Type_create_darray(1, 0, 1, (int[]){1}, (int[]){MPI_DISTRIBUTE_CYCLIC}, (int[]){2}, (int[]){1},
-                         MPI_ORDER_C, MPI_CHAR, &darray);
+  MPI_Type_create_darray(1, 0, 1, (int[]){1}, (int[]){MPI_DISTRIBUTE_CYCLIC}, (int[]){2}, (int[]){1}, MPI_ORDER_C,
+      MPI_CHAR, &darray);
   MPI_Type_commit(&darray);
   if (MPI_Accumulate(source, 1, MPI_CHAR, 0, 0, 1, darray, MPI_REPLACE, window) != MPI_SUCCESS)
     fputs("MPI_Accumulate returned an error, expected MPI_SUCCESS\n", stderr), MPI_Abort(MPI_COMM_WORLD, 1);

@@ -1,5 +1,7 @@
-/* MPI_Accumulate returns an error for resized(struct(contiguous(MPI_CHAR), MPI_CHAR)) with an empty type
- * (accumulate, replace). ranks: 1 env: seen on: MPICH 5.0.2 */
+/* MPI_Accumulate returns an error for resized(struct(contiguous(MPI_CHAR), MPI_CHAR)) with an empty type (accumulate, replace).
+ * ranks: 1
+ * env:
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,8 +19,7 @@ int main(void) {
   MPI_Win_create(buffer, 1, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
   MPI_Win_fence(0, window);
   MPI_Type_contiguous(0, MPI_CHAR, &contiguous);
-  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 0}, (MPI_Datatype[]){contiguous, MPI_CHAR},
-                         &record);
+  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 0}, (MPI_Datatype[]){contiguous, MPI_CHAR}, &record);
   MPI_Type_create_resized(record, 0, 1, &resized);
   MPI_Type_commit(&resized);
   if (MPI_Accumulate(source, 1, MPI_CHAR, 0, 0, 1, resized, MPI_REPLACE, window) != MPI_SUCCESS)

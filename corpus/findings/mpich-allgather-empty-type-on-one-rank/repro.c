@@ -1,5 +1,7 @@
-/* MPI_Allgather hangs for resized(contiguous(MPI_CHAR)) with layouts that differ between ranks and types of
- * different sizes at the two ends (allgather). ranks: 2 env: seen on: MPICH 5.0.2 */
+/* MPI_Allgather hangs for resized(contiguous(MPI_CHAR)) with layouts that differ between ranks and types of different sizes at the two ends (allgather).
+ * ranks: 2
+ * env:
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,8 +18,7 @@ int main(void) {
   if (rank == 0) {
     fputs("expected MPI_Allgather to return\n", stderr);
     MPI_Allgather(source, 1, resized, target, 1, resized, MPI_COMM_WORLD);
-  } else
-    MPI_Allgather(source, 1, resized, target, 0, MPI_CHAR, MPI_COMM_WORLD);
+  } else MPI_Allgather(source, 1, resized, target, 0, MPI_CHAR, MPI_COMM_WORLD);
   MPI_Type_free(&resized);
   MPI_Type_free(&contiguous);
   free(source), free(target);

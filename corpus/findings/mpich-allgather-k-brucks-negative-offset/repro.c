@@ -1,6 +1,7 @@
-/* MPI_Allgather crashes for indexed_block(MPI_CHAR) with two ranks and a negative displacement (allgather)
- * under MPIR_CVAR_ALLGATHER_INTRA_ALGORITHM=k_brucks. ranks: 2 env:
- * MPIR_CVAR_ALLGATHER_INTRA_ALGORITHM=k_brucks seen on: MPICH 5.0.2 */
+/* MPI_Allgather crashes for indexed_block(MPI_CHAR) with two ranks and a negative displacement (allgather) under MPIR_CVAR_ALLGATHER_INTRA_ALGORITHM=k_brucks.
+ * ranks: 2
+ * env: MPIR_CVAR_ALLGATHER_INTRA_ALGORITHM=k_brucks
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

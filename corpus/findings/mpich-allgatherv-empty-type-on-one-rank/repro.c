@@ -1,5 +1,7 @@
-/* MPI_Allgatherv hangs for resized(contiguous(MPI_CHAR)) with layouts that differ between ranks and types of
- * different sizes at the two ends (allgatherv). ranks: 2 env: seen on: MPICH 5.0.2 */
+/* MPI_Allgatherv hangs for resized(contiguous(MPI_CHAR)) with layouts that differ between ranks and types of different sizes at the two ends (allgatherv).
+ * ranks: 2
+ * env:
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,8 +20,7 @@ int main(void) {
     MPI_Allgatherv(source, 0, MPI_CHAR, target, (int[]){1, 1}, (int[]){0, 1}, resized, MPI_COMM_WORLD);
     MPI_Type_free(&resized);
     MPI_Type_free(&contiguous);
-  } else
-    MPI_Allgatherv(source, 0, MPI_CHAR, target, (int[]){0, 0}, (int[]){0, 0}, MPI_CHAR, MPI_COMM_WORLD);
+  } else MPI_Allgatherv(source, 0, MPI_CHAR, target, (int[]){0, 0}, (int[]){0, 0}, MPI_CHAR, MPI_COMM_WORLD);
   free(source), free(target);
   MPI_Finalize();
   return wrong;

@@ -1,5 +1,7 @@
-/* MPI_Bcast hangs for resized(contiguous(MPI_CHAR)) with types of different sizes at the two ends and an
- * empty type (bcast, root). ranks: 2 env: seen on: MPICH 5.0.2 */
+/* MPI_Bcast hangs for resized(contiguous(MPI_CHAR)) with types of different sizes at the two ends and an empty type (bcast, root).
+ * ranks: 2
+ * env:
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

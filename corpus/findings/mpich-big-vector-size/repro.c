@@ -13,7 +13,8 @@ int main(void) {
   MPI_Type_contiguous(1, MPI_CHAR, &contiguous);
   MPI_Type_vector(65536, 32768, 0, contiguous, &vector);
   MPI_Type_size(vector, &size);
-  if (size != MPI_UNDEFINED) wrong = 1, fprintf(stderr, "size is %d, expected MPI_UNDEFINED\n", size);
+  if (size != MPI_UNDEFINED)
+    wrong = 1, fprintf(stderr, "size is %d, expected MPI_UNDEFINED\n", size);
   MPI_Type_free(&vector);
   MPI_Type_free(&contiguous);
   MPI_Finalize();

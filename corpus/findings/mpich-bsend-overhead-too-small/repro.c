@@ -13,7 +13,7 @@ int main(void) {
   int room = -1, size = -1;
   unsigned char *attached = NULL, *source = malloc(2), *target = malloc(2);
   MPI_Status received[2];
-  void* detached = NULL;
+  void *detached = NULL;
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
   MPI_Pack_size(1, MPI_CHAR, MPI_COMM_WORLD, &room);

@@ -1,5 +1,7 @@
-/* MPI_Pack or MPI_Unpack gives wrong data for contiguous(resized(contiguous(MPI_CHAR))) with a negative
- * extent. ranks: 1 env: seen on: MPICH 5.0.2 */
+/* MPI_Pack or MPI_Unpack gives wrong data for contiguous(resized(contiguous(MPI_CHAR))) with a negative extent.
+ * ranks: 1
+ * env:
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

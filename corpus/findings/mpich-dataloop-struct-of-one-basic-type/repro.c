@@ -1,5 +1,7 @@
-/* MPI_Pack or MPI_Unpack gives wrong data for struct(MPI_INT) with a stride that the element size does not
- * divide. ranks: 1 env: seen on: MPICH 3.3.2 */
+/* MPI_Pack or MPI_Unpack gives wrong data for struct(MPI_INT) with a stride that the element size does not divide.
+ * ranks: 1
+ * env:
+ * seen on: MPICH 3.3.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,7 @@
-/* MPI_Pack or MPI_Unpack gives wrong data for struct(resized(MPI_CHAR), MPI_CHAR) with more than 4 KiB and a
- * nonzero lower bound. ranks: 1 env: seen on: MPICH 3.3.2 */
+/* MPI_Pack or MPI_Unpack gives wrong data for struct(resized(MPI_CHAR), MPI_CHAR) with more than 4 KiB and a nonzero lower bound.
+ * ranks: 1
+ * env:
+ * seen on: MPICH 3.3.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,8 +16,7 @@ int main(void) {
   unsigned char *source = malloc(8071), *packed = NULL, *target = malloc(8066);
   int room = -1, position = 0, unpacked = 0;
   MPI_Type_create_resized(MPI_CHAR, 2, 1, &resized);
-  MPI_Type_create_struct(2, (int[]){8065, 1}, (MPI_Aint[]){3, 8070}, (MPI_Datatype[]){resized, MPI_CHAR},
-                         &record);
+  MPI_Type_create_struct(2, (int[]){8065, 1}, (MPI_Aint[]){3, 8070}, (MPI_Datatype[]){resized, MPI_CHAR}, &record);
   MPI_Type_commit(&record);
   for (long i = 0; i < 8071; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
   MPI_Pack_size(1, record, MPI_COMM_WORLD, &room);
@@ -25,8 +26,7 @@ int main(void) {
   MPI_Unpack(packed, position, &unpacked, target, 8066, MPI_CHAR, MPI_COMM_WORLD);
   for (long i = 0; i < 2; i++)
     if (target[8064 + i] != expected[i])
-      wrong = 1,
-      fprintf(stderr, "target[%ld] is %#x, expected %#x\n", 8064 + i, target[8064 + i], expected[i]);
+      wrong = 1, fprintf(stderr, "target[%ld] is %#x, expected %#x\n", 8064 + i, target[8064 + i], expected[i]);
   MPI_Type_free(&record);
   MPI_Type_free(&resized);
   free(source), free(packed), free(target);

@@ -11,7 +11,7 @@ int main(void) {
   MPI_Comm graph;
   int indegree = -1, outdegree = -1, weighted = -1, sources[2], destinations[2];
   MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, 0, (int[]){0}, MPI_UNWEIGHTED, 0, (int[]){0}, MPI_UNWEIGHTED,
-                                 MPI_INFO_NULL, 0, &graph);
+      MPI_INFO_NULL, 0, &graph);
   MPI_Dist_graph_neighbors_count(graph, &indegree, &outdegree, &weighted);
   fputs("expected MPI_Dist_graph_neighbors to return\n", stderr);
   MPI_Dist_graph_neighbors(graph, 1, sources, MPI_UNWEIGHTED, 1, destinations, MPI_UNWEIGHTED);

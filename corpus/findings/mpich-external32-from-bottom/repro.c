@@ -26,8 +26,7 @@ int main(void) {
   MPI_Type_create_hindexed(1, (int[]){1}, addresses, MPI_CHAR, &absolute);
   MPI_Type_commit(&absolute);
   if (MPI_Unpack_external("external32", packed, position, &unpacked, MPI_BOTTOM, 1, absolute) != MPI_SUCCESS)
-    fputs("MPI_Unpack_external returned an error, expected MPI_SUCCESS\n", stderr),
-        MPI_Abort(MPI_COMM_WORLD, 1);
+    fputs("MPI_Unpack_external returned an error, expected MPI_SUCCESS\n", stderr), MPI_Abort(MPI_COMM_WORLD, 1);
   MPI_Type_free(&absolute);
   free(source), free(packed), free(target);
   MPI_Finalize();

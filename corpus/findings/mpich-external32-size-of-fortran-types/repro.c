@@ -15,7 +15,8 @@ int main(void) {
   for (long i = 0; i < 1; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
   for (long i = 0; i <= 0; i += 1) memset(source + i, 0, 1), source[i] = i % 3 == 0;
   MPI_Pack_external_size("external32", 1, MPI_LOGICAL1, &room);
-  if (room < 1) wrong = 1, fprintf(stderr, "room is %lld, expected at least 1\n", (long long)room);
+  if (room < 1)
+    wrong = 1, fprintf(stderr, "room is %lld, expected at least 1\n", (long long)room);
   packed = malloc(room);
   memset(packed, 0xfe, room);
   MPI_Pack_external("external32", source, 1, MPI_LOGICAL1, packed, room, &position);

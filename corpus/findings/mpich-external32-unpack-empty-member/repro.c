@@ -1,5 +1,7 @@
-/* MPI_Unpack_external aborts for struct(MPI_CHAR, contiguous(MPI_CHAR)) with a count of 0 among other data
- * and an empty type. ranks: 1 env: seen on: MPICH 3.3.2 */
+/* MPI_Unpack_external aborts for struct(MPI_CHAR, contiguous(MPI_CHAR)) with a count of 0 among other data and an empty type.
+ * ranks: 1
+ * env:
+ * seen on: MPICH 3.3.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,8 +17,8 @@ int main(void) {
   MPI_Aint lb = -1, extent = -1, room = -1, position = 0, unpacked = 0;
   unsigned char *source = malloc(6), *packed = NULL, *target = malloc(0), *target_2 = malloc(6);
   MPI_Type_contiguous(0, MPI_CHAR, &contiguous);
-  MPI_Type_create_struct(3, (int[]){1, 1, 1}, (MPI_Aint[]){0, 2, 0},
-                         (MPI_Datatype[]){MPI_CHAR, MPI_CHAR, contiguous}, &record);
+  MPI_Type_create_struct(3, (int[]){1, 1, 1}, (MPI_Aint[]){0, 2, 0}, (MPI_Datatype[]){MPI_CHAR, MPI_CHAR, contiguous},
+      &record);
   MPI_Type_get_extent(record, &lb, &extent);
   /* Libraries may differ here. What follows holds for any that gives this answer. */
   if (extent != 3) return MPI_Finalize();

@@ -1,6 +1,7 @@
-/* MPI_Sendrecv returns an error for struct(MPI_SHORT, MPI_CHAR) with an MPI_PACKED message and more than 256
- * bytes under MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE=3728. ranks: 2 env:
- * MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE=3728 seen on: MPICH 5.0.2
+/* MPI_Sendrecv returns an error for struct(MPI_SHORT, MPI_CHAR) with an MPI_PACKED message and more than 256 bytes under MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE=3728.
+ * ranks: 2
+ * env: MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE=3728
+ * seen on: MPICH 5.0.2
  */
 #include <mpi.h>
 #include <stdio.h>
@@ -19,8 +20,8 @@ int main(void) {
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
   if (rank == 0) {
-    MPI_Type_create_struct(3, (int[]){1, 1, 1}, (MPI_Aint[]){0, 2, 4},
-                           (MPI_Datatype[]){MPI_SHORT, MPI_CHAR, MPI_SHORT}, &record);
+    MPI_Type_create_struct(3, (int[]){1, 1, 1}, (MPI_Aint[]){0, 2, 4}, (MPI_Datatype[]){MPI_SHORT, MPI_CHAR, MPI_SHORT},
+        &record);
     MPI_Type_commit(&record);
     source = malloc(4608);
     for (long i = 0; i < 4608; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
@@ -31,7 +32,7 @@ int main(void) {
     target = malloc(4608);
     memset(target, 0xfe, 4608);
     if (MPI_Sendrecv(packed, position, MPI_PACKED, 0, 0, target, 768, record, 0, 0, MPI_COMM_WORLD,
-                     &status) != MPI_SUCCESS)
+        &status) != MPI_SUCCESS)
       fputs("MPI_Sendrecv returned an error, expected MPI_SUCCESS\n", stderr), MPI_Abort(MPI_COMM_WORLD, 1);
     MPI_Type_free(&record);
     free(source), free(packed), free(target);

@@ -1,5 +1,7 @@
-/* MPI_Gather hangs for resized(contiguous(MPI_CHAR)) with types of different sizes at the two ends and an
- * empty type (gather). ranks: 2 env: seen on: MPICH 5.0.2 */
+/* MPI_Gather hangs for resized(contiguous(MPI_CHAR)) with types of different sizes at the two ends and an empty type (gather).
+ * ranks: 2
+ * env:
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,14 +19,11 @@ int main(void) {
   if (rank == 0) {
     fputs("expected MPI_Gather to return\n", stderr);
     MPI_Gather(source, 0, MPI_CHAR, target, 1, resized, 0, MPI_COMM_WORLD);
-  } else
-    MPI_Gather(source, 0, MPI_CHAR, NULL, 1, resized, 0, MPI_COMM_WORLD);
+  } else MPI_Gather(source, 0, MPI_CHAR, NULL, 1, resized, 0, MPI_COMM_WORLD);
   MPI_Type_free(&resized);
   MPI_Type_free(&contiguous);
-  if (rank == 0)
-    free(source), free(target);
-  else
-    free(source);
+  if (rank == 0) free(source), free(target);
+  else free(source);
   MPI_Finalize();
   return wrong;
 }

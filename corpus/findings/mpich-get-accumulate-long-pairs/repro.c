@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const int expected[] = {0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0xf0, 0x3f,
-                               0xff, 0xff, 0xff, 0xff, 0xfe, 0xfe, 0xfe, 0xfe};
+static const int expected[] = {0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0xf0, 0x3f, 0xff, 0xff, 0xff, 0xff, 0xfe, 0xfe, 0xfe,
+    0xfe};
 
 int main(void) {
   MPI_Init(NULL, NULL);
@@ -24,14 +24,13 @@ int main(void) {
   memset(target, 0xfe, 24828);
   MPI_Win_create(buffer, 24828, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
   MPI_Win_fence(0, window);
-  MPI_Get_accumulate(source, 1552, MPI_DOUBLE_INT, target, 1552, MPI_DOUBLE_INT, 0, 0, 1552, MPI_DOUBLE_INT,
-                     MPI_MAXLOC, window);
+  MPI_Get_accumulate(source, 1552, MPI_DOUBLE_INT, target, 1552, MPI_DOUBLE_INT, 0, 0, 1552, MPI_DOUBLE_INT, MPI_MAXLOC,
+      window);
   MPI_Win_fence(0, window);
   MPI_Win_free(&window);
   for (long i = 0; i < 16; i++)
     if (target[21776 + i] != expected[i])
-      wrong = 1,
-      fprintf(stderr, "target[%ld] is %#x, expected %#x\n", 21776 + i, target[21776 + i], expected[i]);
+      wrong = 1, fprintf(stderr, "target[%ld] is %#x, expected %#x\n", 21776 + i, target[21776 + i], expected[i]);
   free(source), free(buffer), free(target);
   MPI_Finalize();
   return wrong;

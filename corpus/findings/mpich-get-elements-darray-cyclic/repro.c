@@ -16,13 +16,14 @@ int main(void) {
   int elements = -1;
   memset(&status, 0x5a, sizeof status);
   for (long i = 0; i < 1; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
-  MPI_Type_create_darray(1, 0, 1, (int[]){1}, (int[]){MPI_DISTRIBUTE_CYCLIC}, (int[]){2}, (int[]){1},
-                         MPI_ORDER_C, MPI_CHAR, &darray);
+  MPI_Type_create_darray(1, 0, 1, (int[]){1}, (int[]){MPI_DISTRIBUTE_CYCLIC}, (int[]){2}, (int[]){1}, MPI_ORDER_C,
+      MPI_CHAR, &darray);
   MPI_Type_commit(&darray);
   memset(target, 0xfe, 1);
   MPI_Sendrecv(source, 1, MPI_CHAR, 0, 0, target, 1, darray, 0, 0, MPI_COMM_WORLD, &status);
   MPI_Get_elements(&status, darray, &elements);
-  if (elements != 1) wrong = 1, fprintf(stderr, "elements is %d, expected 1\n", elements);
+  if (elements != 1)
+    wrong = 1, fprintf(stderr, "elements is %d, expected 1\n", elements);
   MPI_Type_free(&darray);
   free(source), free(target);
   MPI_Finalize();

@@ -14,8 +14,7 @@ int main(void) {
   int elements = -1, count = -1;
   memset(&status, 0x5a, sizeof status);
   MPI_Type_contiguous(0, MPI_CHAR, &contiguous);
-  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 0}, (MPI_Datatype[]){MPI_CHAR, contiguous},
-                         &record);
+  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 0}, (MPI_Datatype[]){MPI_CHAR, contiguous}, &record);
   MPI_Type_commit(&record);
   fputs("expected MPI_Status_set_elements to return\n", stderr);
   MPI_Status_set_elements(&status, record, 2);

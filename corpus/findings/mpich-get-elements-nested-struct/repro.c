@@ -22,7 +22,8 @@ int main(void) {
   memset(target, 0xfe, 4);
   MPI_Sendrecv(source, 1, record_2, 0, 0, target, 1, record_2, 0, 0, MPI_COMM_WORLD, &status);
   MPI_Get_elements(&status, record_2, &elements);
-  if (elements != 3) wrong = 1, fprintf(stderr, "elements is %d, expected 3\n", elements);
+  if (elements != 3)
+    wrong = 1, fprintf(stderr, "elements is %d, expected 3\n", elements);
   MPI_Type_free(&record_2);
   MPI_Type_free(&record);
   free(source), free(target);

@@ -21,7 +21,8 @@ int main(void) {
   memset(target, 0xfe, 12);
   MPI_Sendrecv(source, 1, MPI_DOUBLE_INT, 0, 0, target, 1, record, 0, 0, MPI_COMM_WORLD, &status);
   MPI_Get_elements(&status, record, &elements);
-  if (elements < 1 || elements > 2) wrong = 1, fprintf(stderr, "elements is %d, expected 1 to 2\n", elements);
+  if (elements < 1 || elements > 2)
+    wrong = 1, fprintf(stderr, "elements is %d, expected 1 to 2\n", elements);
   MPI_Type_free(&record);
   free(source), free(target);
   MPI_Finalize();

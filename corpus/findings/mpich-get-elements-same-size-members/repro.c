@@ -15,8 +15,7 @@ int main(void) {
   MPI_Status status;
   int elements = -1;
   memset(&status, 0x5a, sizeof status);
-  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 8}, (MPI_Datatype[]){MPI_DOUBLE, MPI_LONG_LONG},
-                         &record);
+  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 8}, (MPI_Datatype[]){MPI_DOUBLE, MPI_LONG_LONG}, &record);
   MPI_Type_commit(&record);
   MPI_Sendrecv(source, 0, MPI_CHAR, 0, 0, target, 0, record, 0, 0, MPI_COMM_WORLD, &status);
   fputs("expected MPI_Get_elements to return\n", stderr);

@@ -15,13 +15,13 @@ int main(void) {
   MPI_Status status;
   int elements = -1;
   memset(&status, 0x5a, sizeof status);
-  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 2}, (MPI_Datatype[]){MPI_CHAR, MPI_SHORT},
-                         &record);
+  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 2}, (MPI_Datatype[]){MPI_CHAR, MPI_SHORT}, &record);
   MPI_Type_create_subarray(1, (int[]){1}, (int[]){1}, (int[]){0}, MPI_ORDER_C, record, &subarray);
   MPI_Type_commit(&subarray);
   MPI_Sendrecv(source, 0, MPI_CHAR, 0, 0, target, 0, subarray, 0, 0, MPI_COMM_WORLD, &status);
   MPI_Get_elements(&status, subarray, &elements);
-  if (elements != 0) wrong = 1, fprintf(stderr, "elements is %d, expected 0\n", elements);
+  if (elements != 0)
+    wrong = 1, fprintf(stderr, "elements is %d, expected 0\n", elements);
   MPI_Type_free(&subarray);
   MPI_Type_free(&record);
   free(source), free(target);

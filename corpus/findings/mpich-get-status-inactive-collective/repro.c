@@ -13,7 +13,8 @@ int main(void) {
   MPI_Status status, statuses[1];
   MPI_Barrier_init(MPI_COMM_WORLD, MPI_INFO_NULL, &requests[0]);
   MPI_Request_get_status(requests[0], &flag, &status);
-  if (flag == 0) wrong = 1, fprintf(stderr, "flag is %d, expected anything but 0\n", flag);
+  if (flag == 0)
+    wrong = 1, fprintf(stderr, "flag is %d, expected anything but 0\n", flag);
   MPI_Get_count(&status, MPI_INT, &count);
   MPI_Test_cancelled(&status, &cancelled);
   MPI_Test(&requests[0], &flag, &status);

@@ -1,6 +1,7 @@
-/* MPI_Allgatherv_init gives wrong data (allgatherv, gap, style=persistent) under
- * MPIR_CVAR_IALLGATHERV_INTRA_ALGORITHM=tsp_brucks. ranks: 1 env:
- * MPIR_CVAR_IALLGATHERV_INTRA_ALGORITHM=tsp_brucks seen on: MPICH 5.0.2 */
+/* MPI_Allgatherv_init gives wrong data (allgatherv, gap, style=persistent) under MPIR_CVAR_IALLGATHERV_INTRA_ALGORITHM=tsp_brucks.
+ * ranks: 1
+ * env: MPIR_CVAR_IALLGATHERV_INTRA_ALGORITHM=tsp_brucks
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +21,7 @@ int main(void) {
   memcpy(counts, (int[]){1}, 1 * sizeof *counts);
   memcpy(places, (int[]){1}, 1 * sizeof *places);
   MPI_Allgatherv_init(source, 1, MPI_CHAR, target, counts, places, MPI_CHAR, MPI_COMM_WORLD, MPI_INFO_NULL,
-                      &requests[0]);
+      &requests[0]);
   for (long i = 0; i < 1; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
   memset(target, 0xfe, 2);
   MPI_Start(&requests[0]);

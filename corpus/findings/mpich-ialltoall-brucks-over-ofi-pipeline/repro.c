@@ -1,7 +1,7 @@
-/* MPI_Wait returns an error for MPI_INT with four ranks and more than 256 bytes (alltoall, style=nonblocking)
- * over tcp:ofi under 3 settings. ranks: 4 env: MPIR_CVAR_NOLOCAL=1 MPIR_CVAR_CH4_NETMOD=ofi FI_PROVIDER=tcp
- * FI_TCP_IFACE=lo MPIR_CVAR_CH4_OFI_EAGER_THRESHOLD=707 MPIR_CVAR_CH4_OFI_PIPELINE_CHUNK_SZ=3615
- * MPIR_CVAR_IALLTOALL_INTRA_ALGORITHM=sched_brucks seen on: MPICH 5.0.2 */
+/* MPI_Wait returns an error for MPI_INT with four ranks and more than 256 bytes (alltoall, style=nonblocking) over tcp:ofi under 3 settings.
+ * ranks: 4
+ * env: MPIR_CVAR_NOLOCAL=1 MPIR_CVAR_CH4_NETMOD=ofi FI_PROVIDER=tcp FI_TCP_IFACE=lo MPIR_CVAR_CH4_OFI_EAGER_THRESHOLD=707 MPIR_CVAR_CH4_OFI_PIPELINE_CHUNK_SZ=3615 MPIR_CVAR_IALLTOALL_INTRA_ALGORITHM=sched_brucks
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,8 +22,7 @@ int main(void) {
   if (rank == 0) {
     if (MPI_Wait(&requests[0], &statuses[0]) != MPI_SUCCESS)
       fputs("MPI_Wait returned an error, expected MPI_SUCCESS\n", stderr), MPI_Abort(MPI_COMM_WORLD, 1);
-  } else
-    MPI_Wait(&requests[0], &statuses[0]);
+  } else MPI_Wait(&requests[0], &statuses[0]);
   free(source), free(target);
   MPI_Finalize();
   return wrong;

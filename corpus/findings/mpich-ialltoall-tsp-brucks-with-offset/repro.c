@@ -1,6 +1,7 @@
-/* MPI_Ialltoall gives wrong data for indexed_block(MPI_CHAR) with two ranks and a nonzero lower bound
- * (alltoall, style=nonblocking) under MPIR_CVAR_IALLTOALL_INTRA_ALGORITHM=tsp_brucks. ranks: 2 env:
- * MPIR_CVAR_IALLTOALL_INTRA_ALGORITHM=tsp_brucks seen on: MPICH 5.0.2 */
+/* MPI_Ialltoall gives wrong data for indexed_block(MPI_CHAR) with two ranks and a nonzero lower bound (alltoall, style=nonblocking) under MPIR_CVAR_IALLTOALL_INTRA_ALGORITHM=tsp_brucks.
+ * ranks: 2
+ * env: MPIR_CVAR_IALLTOALL_INTRA_ALGORITHM=tsp_brucks
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

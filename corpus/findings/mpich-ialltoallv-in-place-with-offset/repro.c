@@ -10,7 +10,7 @@
 int main(void) {
   MPI_Init(NULL, NULL);
   int wrong = 0, rank;
-  unsigned char* buffer = malloc(2);
+  unsigned char *buffer = malloc(2);
   MPI_Aint address = -1;
   MPI_Datatype absolute, absolute_2;
   int counts[2], places[2];
@@ -25,7 +25,7 @@ int main(void) {
   memcpy(counts, (int[]){1, 1}, 2 * sizeof *counts);
   memcpy(places, (int[]){0, 1}, 2 * sizeof *places);
   MPI_Ialltoallv(MPI_IN_PLACE, NULL, NULL, MPI_CHAR, MPI_BOTTOM, counts, places, absolute_2, MPI_COMM_WORLD,
-                 &requests[0]);
+      &requests[0]);
   if (rank == 0) fputs("expected MPI_Wait to return\n", stderr);
   MPI_Wait(&requests[0], &statuses[0]);
   MPI_Type_free(&absolute);

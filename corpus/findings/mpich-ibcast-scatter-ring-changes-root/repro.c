@@ -1,6 +1,7 @@
-/* MPI_Ibcast changes its input with two ranks (bcast, root, style=nonblocking) under
- * MPIR_CVAR_IBCAST_INTRA_ALGORITHM=tsp_scatterv_ring_allgatherv. ranks: 2 env:
- * MPIR_CVAR_IBCAST_INTRA_ALGORITHM=tsp_scatterv_ring_allgatherv seen on: MPICH 5.0.2 */
+/* MPI_Ibcast changes its input with two ranks (bcast, root, style=nonblocking) under MPIR_CVAR_IBCAST_INTRA_ALGORITHM=tsp_scatterv_ring_allgatherv.
+ * ranks: 2
+ * env: MPIR_CVAR_IBCAST_INTRA_ALGORITHM=tsp_scatterv_ring_allgatherv
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

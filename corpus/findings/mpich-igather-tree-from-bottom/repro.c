@@ -1,6 +1,7 @@
-/* MPI_Igather crashes with MPI_BOTTOM (gather, style=nonblocking) under
- * MPIR_CVAR_IGATHER_INTRA_ALGORITHM=tsp_tree. ranks: 3 env: MPIR_CVAR_IGATHER_INTRA_ALGORITHM=tsp_tree seen
- * on: MPICH 5.0.2
+/* MPI_Igather crashes with MPI_BOTTOM (gather, style=nonblocking) under MPIR_CVAR_IGATHER_INTRA_ALGORITHM=tsp_tree.
+ * ranks: 3
+ * env: MPIR_CVAR_IGATHER_INTRA_ALGORITHM=tsp_tree
+ * seen on: MPICH 5.0.2
  */
 #include <mpi.h>
 #include <stdio.h>
@@ -23,17 +24,13 @@ int main(void) {
   MPI_Get_address(source, &address);
   MPI_Type_create_hindexed(1, (int[]){1}, &address, MPI_CHAR, &absolute);
   MPI_Type_commit(&absolute);
-  if (rank == 0)
-    MPI_Igather(MPI_BOTTOM, 1, absolute, target, 1, MPI_CHAR, 0, MPI_COMM_WORLD, &requests[0]);
-  else if (rank == 1)
-    fputs("expected MPI_Igather to return\n", stderr);
+  if (rank == 0) MPI_Igather(MPI_BOTTOM, 1, absolute, target, 1, MPI_CHAR, 0, MPI_COMM_WORLD, &requests[0]);
+  else if (rank == 1) fputs("expected MPI_Igather to return\n", stderr);
   if (rank != 0) MPI_Igather(MPI_BOTTOM, 1, absolute, NULL, 1, MPI_CHAR, 0, MPI_COMM_WORLD, &requests[0]);
   MPI_Wait(&requests[0], &statuses[0]);
   MPI_Type_free(&absolute);
-  if (rank == 0)
-    free(source), free(target);
-  else
-    free(source);
+  if (rank == 0) free(source), free(target);
+  else free(source);
   MPI_Finalize();
   return wrong;
 }

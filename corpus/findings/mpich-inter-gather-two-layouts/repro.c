@@ -1,5 +1,7 @@
-/* MPI_Gather hangs for contiguous(MPI_CHAR) with types of different sizes at the two ends (gather,
- * intercomm). ranks: 3 env: seen on: MPICH 4.0.2 */
+/* MPI_Gather hangs for contiguous(MPI_CHAR) with types of different sizes at the two ends (gather, intercomm).
+ * ranks: 3
+ * env:
+ * seen on: MPICH 4.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,14 +31,11 @@ int main(void) {
   if (rank == 0) {
     fputs("expected MPI_Gather to return\n", stderr);
     MPI_Gather(NULL, 32, contiguous, target, 1024, MPI_CHAR, MPI_ROOT, inter);
-  } else
-    MPI_Gather(source, 32, contiguous, NULL, 1024, MPI_CHAR, 0, inter);
+  } else MPI_Gather(source, 32, contiguous, NULL, 1024, MPI_CHAR, 0, inter);
   MPI_Comm_free(&inter);
   MPI_Type_free(&contiguous);
-  if (rank == 0)
-    free(target);
-  else
-    free(source);
+  if (rank == 0) free(target);
+  else free(source);
   MPI_Finalize();
   return wrong;
 }

@@ -22,8 +22,7 @@ int main(void) {
   MPI_Intercomm_create(half, 0, bridge, (int[]){2, 2, 0, 0}[rank], 0, &inter);
   MPI_Comm_free(&bridge);
   MPI_Comm_free(&half);
-  if (rank == 0)
-    MPI_Ibcast(NULL, 0, MPI_CHAR, MPI_PROC_NULL, inter, &requests[0]);
+  if (rank == 0) MPI_Ibcast(NULL, 0, MPI_CHAR, MPI_PROC_NULL, inter, &requests[0]);
   else if (rank == 1) {
     source = malloc(1);
     for (long i = 0; i < 1; i++) source[i] = (i + 37) % 113 + ((i + 37) % 3 ? 1 : 129);
@@ -40,10 +39,8 @@ int main(void) {
         wrong = 1, fprintf(stderr, "target[%ld] is %#x, expected %#x\n", i, target[i], expected[i]);
   }
   MPI_Comm_free(&inter);
-  if (rank == 1)
-    free(source);
-  else if (rank >= 2)
-    free(target);
+  if (rank == 1) free(source);
+  else if (rank >= 2) free(target);
   MPI_Finalize();
   return wrong;
 }

@@ -31,10 +31,8 @@ int main(void) {
     MPI_Reduce(source, NULL, 1, MPI_INT, MPI_SUM, 0, inter);
   }
   MPI_Comm_free(&inter);
-  if (rank == 0)
-    free(target);
-  else
-    free(source);
+  if (rank == 0) free(target);
+  else free(source);
   MPI_Finalize();
   return wrong;
 }

@@ -1,5 +1,7 @@
-/* MPI_Scatter hangs for contiguous(MPI_CHAR) with types of different sizes at the two ends (intercomm,
- * scatter). ranks: 3 env: seen on: MPICH 5.0.2 */
+/* MPI_Scatter hangs for contiguous(MPI_CHAR) with types of different sizes at the two ends (intercomm, scatter).
+ * ranks: 3
+ * env:
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,17 +28,13 @@ int main(void) {
   }
   MPI_Type_contiguous(32, MPI_CHAR, &contiguous);
   MPI_Type_commit(&contiguous);
-  if (rank == 0)
-    MPI_Scatter(source, 32, contiguous, NULL, 1024, MPI_CHAR, MPI_ROOT, inter);
-  else if (rank == 2)
-    fputs("expected MPI_Scatter to return\n", stderr);
+  if (rank == 0) MPI_Scatter(source, 32, contiguous, NULL, 1024, MPI_CHAR, MPI_ROOT, inter);
+  else if (rank == 2) fputs("expected MPI_Scatter to return\n", stderr);
   if (rank != 0) MPI_Scatter(NULL, 32, contiguous, target, 1024, MPI_CHAR, 0, inter);
   MPI_Comm_free(&inter);
   MPI_Type_free(&contiguous);
-  if (rank == 0)
-    free(source);
-  else
-    free(target);
+  if (rank == 0) free(source);
+  else free(target);
   MPI_Finalize();
   return wrong;
 }

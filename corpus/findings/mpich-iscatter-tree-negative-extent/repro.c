@@ -1,6 +1,7 @@
-/* MPI_Iscatter gives wrong data for resized(MPI_CHAR) with a negative extent (scatter, style=nonblocking)
- * under MPIR_CVAR_ISCATTER_INTRA_ALGORITHM=tsp_tree. ranks: 2 env:
- * MPIR_CVAR_ISCATTER_INTRA_ALGORITHM=tsp_tree seen on: MPICH 5.0.2 */
+/* MPI_Iscatter gives wrong data for resized(MPI_CHAR) with a negative extent (scatter, style=nonblocking) under MPIR_CVAR_ISCATTER_INTRA_ALGORITHM=tsp_tree.
+ * ranks: 2
+ * env: MPIR_CVAR_ISCATTER_INTRA_ALGORITHM=tsp_tree
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -31,7 +31,7 @@ int main(void) {
     target = malloc(1);
     memset(target, 0xfe, 1);
     if (MPI_Iscatterv(NULL, NULL, NULL, MPI_DATATYPE_NULL, target, 1, MPI_CHAR, 0, MPI_COMM_WORLD,
-                      &requests[0]) != MPI_SUCCESS)
+        &requests[0]) != MPI_SUCCESS)
       fputs("MPI_Iscatterv returned an error, expected MPI_SUCCESS\n", stderr), MPI_Abort(MPI_COMM_WORLD, 1);
     MPI_Wait(&requests[0], &statuses[0]);
     free(target);

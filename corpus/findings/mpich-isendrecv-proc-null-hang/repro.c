@@ -16,7 +16,7 @@ int main(void) {
   for (long i = 0; i < 1; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
   memset(target, 0xfe, 1);
   MPI_Isendrecv(source, 1, MPI_CHAR, MPI_PROC_NULL, 0, target, 1, MPI_CHAR, MPI_PROC_NULL, 0, MPI_COMM_WORLD,
-                &requests[0]);
+      &requests[0]);
   fputs("expected MPI_Wait to return\n", stderr);
   MPI_Wait(&requests[0], &statuses[0]);
   free(source), free(target);

@@ -11,7 +11,7 @@ static const int expected[] = {0x81, 0x02, 0x03};
 int main(void) {
   MPI_Init(NULL, NULL);
   int wrong = 0;
-  unsigned char* buffer = malloc(3);
+  unsigned char *buffer = malloc(3);
   MPI_Datatype resized;
   MPI_Request requests[1];
   MPI_Status statuses[1];

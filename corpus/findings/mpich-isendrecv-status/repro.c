@@ -20,7 +20,8 @@ int main(void) {
   memset(statuses, 0x5a, sizeof statuses);
   MPI_Wait(&requests[0], &statuses[0]);
   MPI_Get_count(&statuses[0], MPI_CHAR, &count);
-  if (count != 1) wrong = 1, fprintf(stderr, "count is %d, expected 1\n", count);
+  if (count != 1)
+    wrong = 1, fprintf(stderr, "count is %d, expected 1\n", count);
   free(source), free(target);
   MPI_Finalize();
   return wrong;

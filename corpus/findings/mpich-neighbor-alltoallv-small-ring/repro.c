@@ -17,8 +17,8 @@ int main(void) {
   MPI_Cart_create(MPI_COMM_WORLD, 1, (int[]){1}, (int[]){1}, 0, &grid);
   for (long i = 0; i < 2; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
   memset(target, 0xfe, 2);
-  MPI_Neighbor_alltoallv(source, (int[]){1, 1}, (int[]){0, 1}, MPI_CHAR, target, (int[]){1, 1}, (int[]){0, 1},
-                         MPI_CHAR, grid);
+  MPI_Neighbor_alltoallv(source, (int[]){1, 1}, (int[]){0, 1}, MPI_CHAR, target, (int[]){1, 1}, (int[]){0, 1}, MPI_CHAR,
+      grid);
   for (long i = 0; i < 2; i++)
     if (target[i] != expected[i])
       wrong = 1, fprintf(stderr, "target[%ld] is %#x, expected %#x\n", i, target[i], expected[i]);

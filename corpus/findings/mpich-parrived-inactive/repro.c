@@ -27,8 +27,7 @@ int main(void) {
   MPI_Start(&requests[0]);
   MPI_Start(&requests[1]);
   MPI_Pready(0, requests[1]);
-  do MPI_Parrived(requests[0], 0, &flag);
-  while (!flag);
+  do MPI_Parrived(requests[0], 0, &flag); while (!flag);
   MPI_Wait(&requests[0], &statuses[0]);
   MPI_Wait(&requests[1], &statuses[1]);
   MPI_Request_free(&requests[0]);

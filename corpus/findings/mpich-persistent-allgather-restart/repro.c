@@ -16,13 +16,11 @@ int main(void) {
   MPI_Request requests[1];
   MPI_Status statuses[1];
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  for (long i = 0; i < 1; i++)
-    source[i] = (i + 37 * rank + 200) % 113 + ((i + 37 * rank + 200) % 3 ? 1 : 129);
+  for (long i = 0; i < 1; i++) source[i] = (i + 37 * rank + 200) % 113 + ((i + 37 * rank + 200) % 3 ? 1 : 129);
   memset(target, 0xfe, 2);
   MPI_Allgather_init(source, 1, MPI_CHAR, target, 1, MPI_CHAR, MPI_COMM_WORLD, MPI_INFO_NULL, &requests[0]);
   for (int k = 0; k < 2; k++) {
-    for (long i = 0; i < 1; i++)
-      source[i] = (i + 37 * rank + 11 * k) % 113 + ((i + 37 * rank + 11 * k) % 3 ? 1 : 129);
+    for (long i = 0; i < 1; i++) source[i] = (i + 37 * rank + 11 * k) % 113 + ((i + 37 * rank + 11 * k) % 3 ? 1 : 129);
     memset(target, 0xfe, 2);
     MPI_Start(&requests[0]);
     MPI_Wait(&requests[0], &statuses[0]);

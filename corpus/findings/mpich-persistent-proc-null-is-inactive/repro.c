@@ -23,8 +23,7 @@ int main(void) {
   memset(statuses, 0x5a, sizeof statuses);
   MPI_Wait(&requests[0], &statuses[0]);
   if (statuses[0].MPI_SOURCE != MPI_PROC_NULL)
-    wrong = 1,
-    fprintf(stderr, "statuses[0].MPI_SOURCE is %d, expected MPI_PROC_NULL\n", statuses[0].MPI_SOURCE);
+    wrong = 1, fprintf(stderr, "statuses[0].MPI_SOURCE is %d, expected MPI_PROC_NULL\n", statuses[0].MPI_SOURCE);
   MPI_Request_free(&requests[0]);
   free(source), free(target);
   MPI_Finalize();

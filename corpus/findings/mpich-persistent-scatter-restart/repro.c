@@ -21,8 +21,7 @@ int main(void) {
     target = malloc(1);
     for (long i = 0; i < 2; i++) source[i] = (i + 200) % 113 + ((i + 200) % 3 ? 1 : 129);
     memset(target, 0xfe, 1);
-    MPI_Scatter_init(source, 1, MPI_CHAR, target, 1, MPI_CHAR, 0, MPI_COMM_WORLD, MPI_INFO_NULL,
-                     &requests[0]);
+    MPI_Scatter_init(source, 1, MPI_CHAR, target, 1, MPI_CHAR, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &requests[0]);
     for (int k = 0; k < 2; k++) {
       for (long i = 0; i < 2; i++) source[i] = (i + 11 * k) % 113 + ((i + 11 * k) % 3 ? 1 : 129);
       memset(target, 0xfe, 1);

@@ -1,6 +1,7 @@
-/* MPI_Reduce_scatter gives wrong data for MPI_INT with three ranks (reduce_scatter) under
- * MPIR_CVAR_REDUCE_SCATTER_INTRA_ALGORITHM=noncommutative. ranks: 3 env:
- * MPIR_CVAR_REDUCE_SCATTER_INTRA_ALGORITHM=noncommutative seen on: MPICH 5.0.2 */
+/* MPI_Reduce_scatter gives wrong data for MPI_INT with three ranks (reduce_scatter) under MPIR_CVAR_REDUCE_SCATTER_INTRA_ALGORITHM=noncommutative.
+ * ranks: 3
+ * env: MPIR_CVAR_REDUCE_SCATTER_INTRA_ALGORITHM=noncommutative
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

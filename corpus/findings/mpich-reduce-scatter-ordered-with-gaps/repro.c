@@ -1,17 +1,18 @@
-/* MPI_Reduce_scatter_block crashes for resized(MPI_CHAR) with two ranks (op=user_ordered,
- * reduce_scatter_block). ranks: 2 env: seen on: MPICH 5.0.2 */
+/* MPI_Reduce_scatter_block crashes for resized(MPI_CHAR) with two ranks (op=user_ordered, reduce_scatter_block).
+ * ranks: 2
+ * env:
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void combine(void* in, void* inout, int* count, MPI_Datatype* type) {
+static void combine(void *in, void *inout, int *count, MPI_Datatype *type) {
   static const long entries[][2] = {{0, 1}}; /* From byte, to byte. */
   unsigned char *a = in, *b = inout;
   for (long at = 0, left = *count; left > 0; at += 2, left--)
     for (int e = 0; e < 1; e++)
-      for (long i = at + entries[e][0]; i < at + entries[e][1]; i++)
-        b[i] = a[i] % 2 ? a[i] - b[i] : a[i] + b[i];
+      for (long i = at + entries[e][0]; i < at + entries[e][1]; i++) b[i] = a[i] % 2 ? a[i] - b[i] : a[i] + b[i];
   (void)type;
 }
 

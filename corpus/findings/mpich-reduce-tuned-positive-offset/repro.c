@@ -1,12 +1,14 @@
-/* MPI_Reduce crashes for indexed_block(MPI_CHAR) with two ranks and a nonzero lower bound (op=user, reduce,
- * root, rounds). ranks: 2 env: seen on: MPICH 5.0.2
+/* MPI_Reduce crashes for indexed_block(MPI_CHAR) with two ranks and a nonzero lower bound (op=user, reduce, root, rounds).
+ * ranks: 2
+ * env:
+ * seen on: MPICH 5.0.2
  */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void combine(void* in, void* inout, int* count, MPI_Datatype* type) {
+static void combine(void *in, void *inout, int *count, MPI_Datatype *type) {
   static const long entries[][2] = {{1, 2}}; /* From byte, to byte. */
   unsigned char *a = in, *b = inout;
   for (long at = 0, left = *count; left > 0; at += 1, left--)

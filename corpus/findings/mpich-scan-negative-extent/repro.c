@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void combine(void* in, void* inout, int* count, MPI_Datatype* type) {
+static void combine(void *in, void *inout, int *count, MPI_Datatype *type) {
   static const long entries[][2] = {{0, 1}}; /* From byte, to byte. */
   unsigned char *a = in, *b = inout;
   for (long at = 0, left = *count; left > 0; at += -1, left--)

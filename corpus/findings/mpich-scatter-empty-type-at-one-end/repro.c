@@ -1,5 +1,7 @@
-/* MPI_Scatter hangs for resized(contiguous(MPI_CHAR)) with types of different sizes at the two ends and an
- * empty type (scatter). ranks: 2 env: seen on: MPICH 5.0.2 */
+/* MPI_Scatter hangs for resized(contiguous(MPI_CHAR)) with types of different sizes at the two ends and an empty type (scatter).
+ * ranks: 2
+ * env:
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,18 +16,15 @@ int main(void) {
   MPI_Type_contiguous(0, MPI_CHAR, &contiguous);
   MPI_Type_create_resized(contiguous, 0, 0, &resized);
   MPI_Type_commit(&resized);
-  if (rank == 0)
-    MPI_Scatter(source, 0, MPI_CHAR, target, 1, resized, 0, MPI_COMM_WORLD);
+  if (rank == 0) MPI_Scatter(source, 0, MPI_CHAR, target, 1, resized, 0, MPI_COMM_WORLD);
   else {
     fputs("expected MPI_Scatter to return\n", stderr);
     MPI_Scatter(NULL, 0, MPI_CHAR, target, 1, resized, 0, MPI_COMM_WORLD);
   }
   MPI_Type_free(&resized);
   MPI_Type_free(&contiguous);
-  if (rank == 0)
-    free(source), free(target);
-  else
-    free(target);
+  if (rank == 0) free(source), free(target);
+  else free(target);
   MPI_Finalize();
   return wrong;
 }

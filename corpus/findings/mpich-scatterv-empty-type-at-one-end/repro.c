@@ -23,8 +23,7 @@ int main(void) {
     MPI_Type_create_hindexed(1, (int[]){0}, &address, MPI_CHAR, &absolute);
     MPI_Type_create_resized(absolute, address, 0, &absolute_2);
     MPI_Type_commit(&absolute_2);
-    MPI_Scatterv(MPI_BOTTOM, (int[]){1, 1}, (int[]){0, 1}, absolute_2, target, 0, MPI_CHAR, 0,
-                 MPI_COMM_WORLD);
+    MPI_Scatterv(MPI_BOTTOM, (int[]){1, 1}, (int[]){0, 1}, absolute_2, target, 0, MPI_CHAR, 0, MPI_COMM_WORLD);
     MPI_Type_free(&absolute);
     MPI_Type_free(&absolute_2);
     free(source), free(target);

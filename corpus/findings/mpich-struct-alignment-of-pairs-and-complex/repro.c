@@ -12,7 +12,8 @@ int main(void) {
   MPI_Aint lb = -1, extent = -1;
   MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 8}, (MPI_Datatype[]){MPI_2INT, MPI_CHAR}, &record);
   MPI_Type_get_extent(record, &lb, &extent);
-  if (extent != 12) wrong = 1, fprintf(stderr, "extent is %lld, expected 12\n", (long long)extent);
+  if (extent != 12)
+    wrong = 1, fprintf(stderr, "extent is %lld, expected 12\n", (long long)extent);
   MPI_Type_free(&record);
   MPI_Finalize();
   return wrong;

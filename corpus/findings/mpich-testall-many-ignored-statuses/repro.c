@@ -22,16 +22,14 @@ int main(void) {
   memset(target, 0xfe, 33);
   for (int k = 0; k < 33; k++) MPI_Start(&requests[k]);
   for (int k = 0; k < 33; k++) MPI_Isend(source + k, 1, MPI_CHAR, 0, 0, MPI_COMM_WORLD, &requests[k + 33]);
-  do MPI_Testall(66, requests, &flag, MPI_STATUSES_IGNORE);
-  while (!flag);
+  do MPI_Testall(66, requests, &flag, MPI_STATUSES_IGNORE); while (!flag);
   for (long i = 0; i < 33; i++) source[i] = (i + 11) % 113 + ((i + 11) % 3 ? 1 : 129);
   memset(target, 0xfe, 33);
   if (MPI_Start(&requests[0]) != MPI_SUCCESS)
     fputs("MPI_Start returned an error, expected MPI_SUCCESS\n", stderr), MPI_Abort(MPI_COMM_WORLD, 1);
   for (int k = 0; k < 32; k++) MPI_Start(&requests[k + 1]);
   for (int k = 0; k < 33; k++) MPI_Isend(source + k, 1, MPI_CHAR, 0, 0, MPI_COMM_WORLD, &requests[k + 33]);
-  do MPI_Testall(66, requests, &flag, MPI_STATUSES_IGNORE);
-  while (!flag);
+  do MPI_Testall(66, requests, &flag, MPI_STATUSES_IGNORE); while (!flag);
   for (int k = 0; k < 33; k++) MPI_Request_free(&requests[k]);
   free(source), free(target);
   MPI_Finalize();

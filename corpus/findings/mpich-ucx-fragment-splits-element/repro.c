@@ -1,6 +1,7 @@
-/* MPI_Recv returns an error for resized(MPI_C_LONG_DOUBLE_COMPLEX) with two ranks and more than 4 KiB over
- * shm:ucx under MPIR_CVAR_UCX_DT_RECV=1. ranks: 2 env: MPIR_CVAR_NOLOCAL=1 MPIR_CVAR_CH4_NETMOD=ucx
- * UCX_TLS=self,sm MPIR_CVAR_UCX_DT_RECV=1 seen on: MPICH 5.0.2 */
+/* MPI_Recv returns an error for resized(MPI_C_LONG_DOUBLE_COMPLEX) with two ranks and more than 4 KiB over shm:ucx under MPIR_CVAR_UCX_DT_RECV=1.
+ * ranks: 2
+ * env: MPIR_CVAR_NOLOCAL=1 MPIR_CVAR_CH4_NETMOD=ucx UCX_TLS=self,sm MPIR_CVAR_UCX_DT_RECV=1
+ * seen on: MPICH 5.0.2 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -15,7 +15,8 @@ int main(void) {
   MPI_Start(&requests[0]);
   for (int i = 0; i < 1; i++) MPI_Waitany(1, requests, &which, &status);
   MPI_Waitany(1, requests, &which, &status);
-  if (which != MPI_UNDEFINED) wrong = 1, fprintf(stderr, "which is %d, expected MPI_UNDEFINED\n", which);
+  if (which != MPI_UNDEFINED)
+    wrong = 1, fprintf(stderr, "which is %d, expected MPI_UNDEFINED\n", which);
   MPI_Get_count(&status, MPI_INT, &count);
   MPI_Test_cancelled(&status, &cancelled);
   MPI_Request_free(&requests[0]);

@@ -1,5 +1,7 @@
-/* MPI_Allgather hangs for resized(contiguous(MPI_CHAR)) with layouts that differ between ranks and types of
- * different sizes at the two ends (allgather). ranks: 2 env: seen on: Open MPI 5.0.11 */
+/* MPI_Allgather hangs for resized(contiguous(MPI_CHAR)) with layouts that differ between ranks and types of different sizes at the two ends (allgather).
+ * ranks: 2
+ * env:
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,8 +23,7 @@ int main(void) {
     MPI_Allgather(source, 1, resized, target, 1, resized_2, MPI_COMM_WORLD);
     MPI_Type_free(&resized_2);
     MPI_Type_free(&contiguous_2);
-  } else
-    MPI_Allgather(source, 1, resized, target, 0, MPI_CHAR, MPI_COMM_WORLD);
+  } else MPI_Allgather(source, 1, resized, target, 0, MPI_CHAR, MPI_COMM_WORLD);
   MPI_Type_free(&resized);
   MPI_Type_free(&contiguous);
   free(source), free(target);

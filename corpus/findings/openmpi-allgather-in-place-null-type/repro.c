@@ -9,7 +9,7 @@
 int main(void) {
   MPI_Init(NULL, NULL);
   int wrong = 0, rank;
-  unsigned char* buffer = malloc(3);
+  unsigned char *buffer = malloc(3);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   for (long i = 0; i < 3; i++) buffer[i] = (i + 37 * rank) % 113 + ((i + 37 * rank) % 3 ? 1 : 129);
   if (rank == 0) fputs("expected MPI_Allgather to return\n", stderr);

@@ -1,7 +1,7 @@
-/* MPI_Allgather gives wrong data for contiguous(MPI_CHAR) with types of different sizes at the two ends
- * (allgather) under OMPI_MCA_coll_tuned_allgather_algorithm=sparbit. ranks: 2 env:
- * OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_allgather_algorithm=sparbit seen on: Open
- * MPI 5.0.11 */
+/* MPI_Allgather gives wrong data for contiguous(MPI_CHAR) with types of different sizes at the two ends (allgather) under OMPI_MCA_coll_tuned_allgather_algorithm=sparbit.
+ * ranks: 2
+ * env: OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_allgather_algorithm=sparbit
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
-/* MPI_Allgatherv returns an error with MPI_BOTTOM (allgatherv) under
- * OMPI_MCA_coll_tuned_allgatherv_algorithm=sparbit. ranks: 2 env: OMPI_MCA_coll_tuned_use_dynamic_rules=1
- * OMPI_MCA_coll_tuned_allgatherv_algorithm=sparbit seen on: Open MPI 5.0.11 */
+/* MPI_Allgatherv returns an error with MPI_BOTTOM (allgatherv) under OMPI_MCA_coll_tuned_allgatherv_algorithm=sparbit.
+ * ranks: 2
+ * env: OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_allgatherv_algorithm=sparbit
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,10 +23,9 @@ int main(void) {
   MPI_Type_commit(&absolute);
   if (rank == 0) {
     if (MPI_Allgatherv(MPI_BOTTOM, 1, absolute, target, (int[]){2, 2}, (int[]){0, 2}, MPI_CHAR,
-                       MPI_COMM_WORLD) != MPI_SUCCESS)
+        MPI_COMM_WORLD) != MPI_SUCCESS)
       fputs("MPI_Allgatherv returned an error, expected MPI_SUCCESS\n", stderr), MPI_Abort(MPI_COMM_WORLD, 1);
-  } else
-    MPI_Allgatherv(MPI_BOTTOM, 1, absolute, target, (int[]){2, 2}, (int[]){0, 2}, MPI_CHAR, MPI_COMM_WORLD);
+  } else MPI_Allgatherv(MPI_BOTTOM, 1, absolute, target, (int[]){2, 2}, (int[]){0, 2}, MPI_CHAR, MPI_COMM_WORLD);
   MPI_Type_free(&absolute);
   free(source), free(target);
   MPI_Finalize();

@@ -1,5 +1,7 @@
-/* MPI_Allgatherv hangs for contiguous(MPI_DOUBLE) with layouts that differ between ranks and types of
- * different sizes at the two ends (allgatherv). ranks: 3 env: seen on: Open MPI 3.1.0 */
+/* MPI_Allgatherv hangs for contiguous(MPI_DOUBLE) with layouts that differ between ranks and types of different sizes at the two ends (allgatherv).
+ * ranks: 3
+ * env:
+ * seen on: Open MPI 3.1.0 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,11 +19,10 @@ int main(void) {
   MPI_Type_commit(&contiguous);
   if (rank == 0) fputs("expected MPI_Allgatherv to return\n", stderr);
   if (rank != 1) {
-    MPI_Allgatherv(source, 9, contiguous, target, (int[]){9, 9, 9}, (int[]){0, 9, 18}, contiguous,
-                   MPI_COMM_WORLD);
+    MPI_Allgatherv(source, 9, contiguous, target, (int[]){9, 9, 9}, (int[]){0, 9, 18}, contiguous, MPI_COMM_WORLD);
   } else {
     MPI_Allgatherv(source, 9, contiguous, target, (int[]){144, 144, 144}, (int[]){0, 144, 288}, MPI_DOUBLE,
-                   MPI_COMM_WORLD);
+        MPI_COMM_WORLD);
   }
   MPI_Type_free(&contiguous);
   free(source), free(target);

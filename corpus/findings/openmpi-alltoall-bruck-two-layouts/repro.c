@@ -1,7 +1,7 @@
-/* MPI_Alltoall crashes with MPI_BOTTOM (alltoall) under
- * OMPI_MCA_coll_tuned_alltoall_algorithm=modified_bruck. ranks: 2 env:
- * OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_alltoall_algorithm=modified_bruck seen on: Open
- * MPI 4.1.4 */
+/* MPI_Alltoall crashes with MPI_BOTTOM (alltoall) under OMPI_MCA_coll_tuned_alltoall_algorithm=modified_bruck.
+ * ranks: 2
+ * env: OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_alltoall_algorithm=modified_bruck
+ * seen on: Open MPI 4.1.4 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

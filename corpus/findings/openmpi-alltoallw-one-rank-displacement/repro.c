@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const int expected[] = {0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe,
-                               0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0x11, 0x12, 0x93, 0x14};
+static const int expected[] = {0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe, 0xfe,
+    0xfe, 0x11, 0x12, 0x93, 0x14};
 
 int main(void) {
   MPI_Init(NULL, NULL);
@@ -17,7 +17,7 @@ int main(void) {
   for (long i = 0; i < 20; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
   memset(target, 0xfe, 20);
   MPI_Alltoallw(source, (int[]){1}, (int[]){16}, (MPI_Datatype[]){MPI_INT}, target, (int[]){1}, (int[]){16},
-                (MPI_Datatype[]){MPI_INT}, MPI_COMM_WORLD);
+      (MPI_Datatype[]){MPI_INT}, MPI_COMM_WORLD);
   for (long i = 0; i < 20; i++)
     if (target[i] != expected[i])
       wrong = 1, fprintf(stderr, "target[%ld] is %#x, expected %#x\n", i, target[i], expected[i]);

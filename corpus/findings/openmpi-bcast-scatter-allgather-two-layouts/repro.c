@@ -1,7 +1,7 @@
-/* MPI_Bcast returns an error with MPI_BOTTOM (bcast) under
- * OMPI_MCA_coll_tuned_bcast_algorithm=scatter_allgather_ring. ranks: 2 env:
- * OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_bcast_algorithm=scatter_allgather_ring seen on:
- * Open MPI 4.1.4 */
+/* MPI_Bcast returns an error with MPI_BOTTOM (bcast) under OMPI_MCA_coll_tuned_bcast_algorithm=scatter_allgather_ring.
+ * ranks: 2
+ * env: OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_bcast_algorithm=scatter_allgather_ring
+ * seen on: Open MPI 4.1.4 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

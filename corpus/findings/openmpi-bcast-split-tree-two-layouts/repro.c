@@ -1,7 +1,7 @@
-/* MPI_Bcast returns an error for contiguous(MPI_CHAR) with types of different sizes at the two ends (bcast)
- * under OMPI_MCA_coll_tuned_bcast_algorithm=split_binary_tree. ranks: 2 env:
- * OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_bcast_algorithm=split_binary_tree seen on: Open
- * MPI 5.0.11 */
+/* MPI_Bcast returns an error for contiguous(MPI_CHAR) with types of different sizes at the two ends (bcast) under OMPI_MCA_coll_tuned_bcast_algorithm=split_binary_tree.
+ * ranks: 2
+ * env: OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_bcast_algorithm=split_binary_tree
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -12,7 +12,8 @@ int main(void) {
   int size = -1;
   MPI_Type_create_hvector(131072, 32768, 32768, MPI_CHAR, &hvector);
   MPI_Type_size(hvector, &size);
-  if (size != MPI_UNDEFINED) wrong = 1, fprintf(stderr, "size is %d, expected MPI_UNDEFINED\n", size);
+  if (size != MPI_UNDEFINED)
+    wrong = 1, fprintf(stderr, "size is %d, expected MPI_UNDEFINED\n", size);
   MPI_Type_free(&hvector);
   MPI_Finalize();
   return wrong;

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const int expected[] = {0x0c, 0x8d, 0x0e, 0x0f, 0x90, 0x11, 0x12, 0x93,
-                               0x14, 0x15, 0x96, 0x17, 0x18, 0x99, 0x1a, 0x1b};
+static const int expected[] = {0x0c, 0x8d, 0x0e, 0x0f, 0x90, 0x11, 0x12, 0x93, 0x14, 0x15, 0x96, 0x17, 0x18, 0x99, 0x1a,
+    0x1b};
 
 int main(void) {
   MPI_Init(NULL, NULL);
@@ -17,7 +17,7 @@ int main(void) {
   unsigned char *attached = NULL, *source = malloc(1024), *target = malloc(1024);
   MPI_Request requests[1];
   MPI_Status received[1], statuses[1];
-  void* detached = NULL;
+  void *detached = NULL;
   MPI_Pack_size(1024, MPI_CHAR, MPI_COMM_WORLD, &room);
   room += MPI_BSEND_OVERHEAD;
   room *= 2;

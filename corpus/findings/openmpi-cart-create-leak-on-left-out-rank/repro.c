@@ -36,7 +36,8 @@ int main(void) {
     long growth = (heap_bytes() - before) / 3000;
     if (window == 0 || growth < leak) leak = growth;
   }
-  if (leak >= 8) wrong = 1, fprintf(stderr, "each run takes %ld more bytes of heap, expected none\n", leak);
+  if (leak >= 8)
+    wrong = 1, fprintf(stderr, "each run takes %ld more bytes of heap, expected none\n", leak);
   MPI_Finalize();
   return wrong;
 }

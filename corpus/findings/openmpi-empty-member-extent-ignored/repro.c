@@ -17,8 +17,7 @@ int main(void) {
   unsigned char *source = malloc(3), *packed = NULL, *target = malloc(2);
   int room = -1, position = 0, unpacked = 0;
   MPI_Type_contiguous(0, MPI_CHAR, &contiguous);
-  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 2}, (MPI_Datatype[]){MPI_CHAR, contiguous},
-                         &record);
+  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 2}, (MPI_Datatype[]){MPI_CHAR, contiguous}, &record);
   MPI_Type_get_extent(record, &lb, &extent);
   /* Libraries may differ here. What follows holds for any that gives this answer. */
   if (extent != 2) return MPI_Finalize();

@@ -19,7 +19,8 @@ int main(void) {
   packed = malloc(room);
   memset(packed, 0xfe, room);
   MPI_Pack_external("external32", source, 1, f90_integer_r10, packed, room, &position);
-  if (position != 8) wrong = 1, fprintf(stderr, "position is %lld, expected 8\n", (long long)position);
+  if (position != 8)
+    wrong = 1, fprintf(stderr, "position is %lld, expected 8\n", (long long)position);
   free(source), free(packed);
   MPI_Finalize();
   return wrong;

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const int expected[] = {0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0xc0,
-                               0x02, 0xc0, -1,   -1,   -1,   -1,   -1,   -1}; /* -1: any */
+static const int expected[] = {0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0xc0, 0x02, 0xc0, -1, -1, -1, -1, -1,
+    -1}; /* -1: any */
 
 int main(void) {
   MPI_Init(NULL, NULL);

@@ -18,7 +18,8 @@ int main(void) {
   packed = malloc(room);
   memset(packed, 0xfe, room);
   MPI_Pack_external("external32", source, 1, MPI_LONG, packed, room, &position);
-  if (position != 4) wrong = 1, fprintf(stderr, "position is %lld, expected 4\n", (long long)position);
+  if (position != 4)
+    wrong = 1, fprintf(stderr, "position is %lld, expected 4\n", (long long)position);
   free(source), free(packed);
   MPI_Finalize();
   return wrong;

@@ -15,8 +15,7 @@ int main(void) {
   MPI_Datatype record;
   unsigned char *source = malloc(3), *packed = NULL;
   MPI_Aint room = -1, position = 0;
-  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 2}, (MPI_Datatype[]){MPI_SHORT, MPI_CHAR},
-                         &record);
+  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 2}, (MPI_Datatype[]){MPI_SHORT, MPI_CHAR}, &record);
   MPI_Type_commit(&record);
   for (long i = 0; i < 3; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
   MPI_Pack_external_size("external32", 1, record, &room);

@@ -1,5 +1,7 @@
-/* MPI_Gather hangs for resized(contiguous(MPI_CHAR)) with layouts that differ between ranks and types of
- * different sizes at the two ends (gather). ranks: 2 env: seen on: Open MPI 5.0.11 */
+/* MPI_Gather hangs for resized(contiguous(MPI_CHAR)) with layouts that differ between ranks and types of different sizes at the two ends (gather).
+ * ranks: 2
+ * env:
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -20,19 +20,15 @@ int main(void) {
   if (rank == 0) memset(target, 0xfe, 12);
   MPI_Type_create_resized(MPI_CHAR, 0, -1, &resized);
   MPI_Type_commit(&resized);
-  if (rank == 0)
-    MPI_Gather(source + 3, 4, resized, target, 4, MPI_CHAR, 0, MPI_COMM_WORLD);
-  else if (rank == 1)
-    MPI_Gather(source + 3, 4, resized, NULL, 4, MPI_CHAR, 0, MPI_COMM_WORLD);
+  if (rank == 0) MPI_Gather(source + 3, 4, resized, target, 4, MPI_CHAR, 0, MPI_COMM_WORLD);
+  else if (rank == 1) MPI_Gather(source + 3, 4, resized, NULL, 4, MPI_CHAR, 0, MPI_COMM_WORLD);
   else {
     if (MPI_Gather(source + 3, 4, resized, NULL, 4, MPI_CHAR, 0, MPI_COMM_WORLD) != MPI_SUCCESS)
       fputs("MPI_Gather returned an error, expected MPI_SUCCESS\n", stderr), MPI_Abort(MPI_COMM_WORLD, 1);
   }
   MPI_Type_free(&resized);
-  if (rank == 0)
-    free(source), free(target);
-  else
-    free(source);
+  if (rank == 0) free(source), free(target);
+  else free(source);
   MPI_Finalize();
   return wrong;
 }

@@ -1,12 +1,14 @@
-/* MPI_Gatherv gives wrong data for resized(contiguous(MPI_INT)) with types of different sizes at the two ends
- * (gatherv, uneven). ranks: 1 env: seen on: Open MPI 5.0.11 */
+/* MPI_Gatherv gives wrong data for resized(contiguous(MPI_INT)) with types of different sizes at the two ends (gatherv, uneven).
+ * ranks: 1
+ * env:
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const int expected[] = {0x89, 0x0a, 0x0b, 0x8c, 0x0d, 0x0e, 0x8f, 0x10,
-                               0x11, 0x92, 0x13, 0x14, 0x95, 0x16, 0x17, 0x98};
+static const int expected[] = {0x89, 0x0a, 0x0b, 0x8c, 0x0d, 0x0e, 0x8f, 0x10, 0x11, 0x92, 0x13, 0x14, 0x95, 0x16, 0x17,
+    0x98};
 
 int main(void) {
   MPI_Init(NULL, NULL);
@@ -21,8 +23,7 @@ int main(void) {
   MPI_Gatherv(source, 24, resized, target, (int[]){16896}, (int[]){0}, MPI_INT, 0, MPI_COMM_WORLD);
   for (long i = 0; i < 16; i++)
     if (target[65536 + i] != expected[i])
-      wrong = 1,
-      fprintf(stderr, "target[%ld] is %#x, expected %#x\n", 65536 + i, target[65536 + i], expected[i]);
+      wrong = 1, fprintf(stderr, "target[%ld] is %#x, expected %#x\n", 65536 + i, target[65536 + i], expected[i]);
   MPI_Type_free(&resized);
   MPI_Type_free(&contiguous);
   free(source), free(target);

@@ -23,7 +23,8 @@ int main(void) {
   memset(target, 0xfe, 12);
   MPI_Sendrecv(source, 12, MPI_CHAR, 0, 0, target, 1, contiguous_3, 0, 0, MPI_COMM_WORLD, &status);
   MPI_Get_elements(&status, contiguous_3, &elements);
-  if (elements != 12) wrong = 1, fprintf(stderr, "elements is %d, expected 12\n", elements);
+  if (elements != 12)
+    wrong = 1, fprintf(stderr, "elements is %d, expected 12\n", elements);
   MPI_Type_free(&contiguous_3);
   MPI_Type_free(&contiguous_2);
   MPI_Type_free(&contiguous);

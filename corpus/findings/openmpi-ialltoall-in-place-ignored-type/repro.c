@@ -9,7 +9,7 @@
 int main(void) {
   MPI_Init(NULL, NULL);
   int wrong = 0;
-  unsigned char* buffer = malloc(1);
+  unsigned char *buffer = malloc(1);
   MPI_Request requests[1];
   MPI_Status statuses[1];
   for (long i = 0; i < 1; i++) buffer[i] = i % 113 + (i % 3 ? 1 : 129);

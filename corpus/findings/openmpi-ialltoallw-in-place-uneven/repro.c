@@ -10,7 +10,7 @@
 int main(void) {
   MPI_Init(NULL, NULL);
   int wrong = 0, rank;
-  unsigned char* buffer = NULL;
+  unsigned char *buffer = NULL;
   int counts[2], places[2];
   MPI_Datatype types[2];
   MPI_Request requests[1];

@@ -43,8 +43,7 @@ int main(void) {
       memcpy(counts_2, (int[]){1}, 1 * sizeof *counts_2);
       memcpy(places_2, (int[]){0}, 1 * sizeof *places_2);
       memcpy(types_2, (MPI_Datatype[]){MPI_CHAR}, 1 * sizeof *types_2);
-      MPI_Ialltoallw(source, counts, places, types, target, counts_2, places_2, types_2, MPI_COMM_WORLD,
-                     &requests[0]);
+      MPI_Ialltoallw(source, counts, places, types, target, counts_2, places_2, types_2, MPI_COMM_WORLD, &requests[0]);
       MPI_Wait(&requests[0], &statuses[0]);
       MPI_Type_free(&contiguous);
       free(source), free(target);
@@ -52,7 +51,8 @@ int main(void) {
     long growth = (heap_bytes() - before) / 3000;
     if (window == 0 || growth < leak) leak = growth;
   }
-  if (leak >= 8) wrong = 1, fprintf(stderr, "each run takes %ld more bytes of heap, expected none\n", leak);
+  if (leak >= 8)
+    wrong = 1, fprintf(stderr, "each run takes %ld more bytes of heap, expected none\n", leak);
   MPI_Finalize();
   return wrong;
 }

@@ -26,8 +26,7 @@ int main(void) {
   memcpy(counts_2, (int[]){2, 2}, 2 * sizeof *counts_2);
   memcpy(places_2, (int[]){0, 16}, 2 * sizeof *places_2);
   memcpy(types_2, (MPI_Datatype[]){MPI_CHAR, MPI_CHAR}, 2 * sizeof *types_2);
-  MPI_Ialltoallw(source, counts, places, types, target, counts_2, places_2, types_2, MPI_COMM_WORLD,
-                 &requests[0]);
+  MPI_Ialltoallw(source, counts, places, types, target, counts_2, places_2, types_2, MPI_COMM_WORLD, &requests[0]);
   if (rank == 0) fputs("expected MPI_Wait to return\n", stderr);
   MPI_Wait(&requests[0], &statuses[0]);
   MPI_Type_free(&resized);

@@ -1,5 +1,7 @@
-/* MPI_Gatherv returns an error for contiguous(MPI_CHAR) with layouts that differ between ranks and types of
- * different sizes at the two ends (gatherv, intercomm). ranks: 3 env: seen on: Open MPI 5.0.11 */
+/* MPI_Gatherv returns an error for contiguous(MPI_CHAR) with layouts that differ between ranks and types of different sizes at the two ends (gatherv, intercomm).
+ * ranks: 3
+ * env:
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,10 +41,8 @@ int main(void) {
   }
   MPI_Comm_free(&inter);
   if (rank != 1) MPI_Type_free(&contiguous);
-  if (rank == 0)
-    free(target);
-  else
-    free(source);
+  if (rank == 0) free(target);
+  else free(source);
   MPI_Finalize();
   return wrong;
 }

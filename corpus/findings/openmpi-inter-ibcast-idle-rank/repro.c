@@ -24,8 +24,7 @@ int main(void) {
     source = malloc(1);
     for (long i = 0; i < 1; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
     MPI_Ibcast(source, 1, MPI_CHAR, MPI_ROOT, inter, &requests[0]);
-  } else if (rank == 1)
-    MPI_Ibcast(NULL, 0, MPI_CHAR, MPI_PROC_NULL, inter, &requests[0]);
+  } else if (rank == 1) MPI_Ibcast(NULL, 0, MPI_CHAR, MPI_PROC_NULL, inter, &requests[0]);
   else {
     target = malloc(1);
     memset(target, 0xfe, 1);
@@ -36,10 +35,8 @@ int main(void) {
   if (rank == 1) fputs("expected MPI_Wait to return\n", stderr);
   MPI_Wait(&requests[0], &statuses[0]);
   MPI_Comm_free(&inter);
-  if (rank == 0)
-    free(source);
-  else if (rank == 2)
-    free(target);
+  if (rank == 0) free(source);
+  else if (rank == 2) free(target);
   MPI_Finalize();
   return wrong;
 }

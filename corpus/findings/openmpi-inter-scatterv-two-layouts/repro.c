@@ -1,5 +1,7 @@
-/* MPI_Scatterv returns an error for contiguous(MPI_CHAR) with types of different sizes at the two ends
- * (intercomm, scatterv). ranks: 2 env: seen on: Open MPI 5.0.11 */
+/* MPI_Scatterv returns an error for contiguous(MPI_CHAR) with types of different sizes at the two ends (intercomm, scatterv).
+ * ranks: 2
+ * env:
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

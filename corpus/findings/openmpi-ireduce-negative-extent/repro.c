@@ -1,11 +1,13 @@
-/* MPI_Reduce_init returns an error for resized(MPI_CHAR) with a negative extent (op=user, reduce,
- * style=persistent). ranks: 1 env: seen on: Open MPI 5.0.11 */
+/* MPI_Reduce_init returns an error for resized(MPI_CHAR) with a negative extent (op=user, reduce, style=persistent).
+ * ranks: 1
+ * env:
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void combine(void* in, void* inout, int* count, MPI_Datatype* type) {
+static void combine(void *in, void *inout, int *count, MPI_Datatype *type) {
   static const long entries[][2] = {{0, 1}}; /* From byte, to byte. */
   unsigned char *a = in, *b = inout;
   for (long at = 0, left = *count; left > 0; at += -2, left--)
@@ -30,7 +32,7 @@ int main(void) {
   MPI_Type_create_resized(MPI_CHAR, 0, -2, &resized);
   MPI_Type_commit(&resized);
   if (MPI_Reduce_init(source + 2, target + 2, 2, resized, op, 0, MPI_COMM_WORLD, MPI_INFO_NULL,
-                      &requests[0]) != MPI_SUCCESS)
+      &requests[0]) != MPI_SUCCESS)
     fputs("MPI_Reduce_init returned an error, expected MPI_SUCCESS\n", stderr), MPI_Abort(MPI_COMM_WORLD, 1);
   for (long i = 0; i < 3; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
   memset(target, 0xfe, 3);

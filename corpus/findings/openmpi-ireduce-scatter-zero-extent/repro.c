@@ -1,11 +1,13 @@
-/* MPI_Ireduce_scatter_block returns an error for resized(MPI_CHAR) with an extent of 0 (op=user,
- * reduce_scatter_block, style=nonblocking). ranks: 1 env: seen on: Open MPI 5.0.10 */
+/* MPI_Ireduce_scatter_block returns an error for resized(MPI_CHAR) with an extent of 0 (op=user, reduce_scatter_block, style=nonblocking).
+ * ranks: 1
+ * env:
+ * seen on: Open MPI 5.0.10 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void combine(void* in, void* inout, int* count, MPI_Datatype* type) {
+static void combine(void *in, void *inout, int *count, MPI_Datatype *type) {
   static const long entries[][2] = {{0, 1}}; /* From byte, to byte. */
   unsigned char *a = in, *b = inout;
   for (long at = 0, left = *count; left > 0; at += 0, left--)
@@ -30,8 +32,7 @@ int main(void) {
   MPI_Type_create_resized(MPI_CHAR, 0, 0, &resized);
   MPI_Type_commit(&resized);
   if (MPI_Ireduce_scatter_block(source, target, 1, resized, op, MPI_COMM_WORLD, &requests[0]) != MPI_SUCCESS)
-    fputs("MPI_Ireduce_scatter_block returned an error, expected MPI_SUCCESS\n", stderr),
-        MPI_Abort(MPI_COMM_WORLD, 1);
+    fputs("MPI_Ireduce_scatter_block returned an error, expected MPI_SUCCESS\n", stderr), MPI_Abort(MPI_COMM_WORLD, 1);
   MPI_Wait(&requests[0], &statuses[0]);
   MPI_Op_free(&op);
   MPI_Type_free(&resized);

@@ -14,8 +14,7 @@ int main(void) {
   MPI_Status statuses[1];
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
-  if (MPI_Reduce_init(NULL, NULL, 0, MPI_INT, MPI_SUM, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &requests[0]) !=
-      MPI_SUCCESS)
+  if (MPI_Reduce_init(NULL, NULL, 0, MPI_INT, MPI_SUM, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &requests[0]) != MPI_SUCCESS)
     fputs("MPI_Reduce_init returned an error, expected MPI_SUCCESS\n", stderr), MPI_Abort(MPI_COMM_WORLD, 1);
   MPI_Start(&requests[0]);
   MPI_Wait(&requests[0], &statuses[0]);

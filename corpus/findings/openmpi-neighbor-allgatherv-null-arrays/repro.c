@@ -16,8 +16,7 @@ int main(void) {
   MPI_Graph_create(MPI_COMM_WORLD, 1, (int[]){0}, (int[]){0}, 0, &graph);
   for (long i = 0; i < 1; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
   if (MPI_Neighbor_allgatherv(source, 1, MPI_CHAR, target, NULL, NULL, MPI_CHAR, graph) != MPI_SUCCESS)
-    fputs("MPI_Neighbor_allgatherv returned an error, expected MPI_SUCCESS\n", stderr),
-        MPI_Abort(MPI_COMM_WORLD, 1);
+    fputs("MPI_Neighbor_allgatherv returned an error, expected MPI_SUCCESS\n", stderr), MPI_Abort(MPI_COMM_WORLD, 1);
   MPI_Comm_free(&graph);
   free(source), free(target);
   MPI_Finalize();

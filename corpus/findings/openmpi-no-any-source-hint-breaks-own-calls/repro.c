@@ -1,5 +1,7 @@
-/* MPI_Dist_graph_create hangs with two ranks (comm.hint=no_any_source, comm_dup, dist_graph) when run
- * repeatedly. ranks: 2 env: seen on: Open MPI 5.0.11 */
+/* MPI_Dist_graph_create hangs with two ranks (comm.hint=no_any_source, comm_dup, dist_graph) when run repeatedly.
+ * ranks: 2
+ * env:
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 
@@ -18,8 +20,8 @@ int main(void) {
     if (rank == 0) {
       if (run == 0) fputs("expected MPI_Dist_graph_create to return\n", stderr);
     }
-    MPI_Dist_graph_create(comm, 1, (int[]){rank}, (int[]){1 - rank}, (int[]){1 - rank}, MPI_UNWEIGHTED,
-                          MPI_INFO_NULL, 0, &graph);
+    MPI_Dist_graph_create(comm, 1, (int[]){rank}, (int[]){1 - rank}, (int[]){1 - rank}, MPI_UNWEIGHTED, MPI_INFO_NULL,
+        0, &graph);
     MPI_Barrier(graph);
     MPI_Comm_free(&graph);
     MPI_Comm_free(&comm);

@@ -1,7 +1,7 @@
 /* MPI_Mrecv gives wrong data for resized(MPI_CHAR) (receive=mprobe) over tcp:ofi.
  * ranks: 1
- * env: OMPI_MCA_pml=cm OMPI_MCA_mtl=ofi OMPI_MCA_mtl_ofi_provider_include=tcp;ofi_rxm OMPI_MCA_btl=self
- * OMPI_MCA_osc=^ucx OMPI_MCA_coll=^ucc,hcoll FI_PROVIDER=tcp FI_TCP_IFACE=lo seen on: Open MPI 5.0.11 */
+ * env: OMPI_MCA_pml=cm OMPI_MCA_mtl=ofi OMPI_MCA_mtl_ofi_provider_include=tcp;ofi_rxm OMPI_MCA_btl=self OMPI_MCA_osc=^ucx OMPI_MCA_coll=^ucc,hcoll FI_PROVIDER=tcp FI_TCP_IFACE=lo
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

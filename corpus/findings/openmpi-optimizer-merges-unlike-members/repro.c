@@ -1,5 +1,7 @@
-/* MPI_Pack or MPI_Unpack gives wrong data for struct(vector(MPI_CHAR), MPI_CHAR) with overlapping or
- * interleaved entries. ranks: 1 env: seen on: Open MPI 3.1.0 */
+/* MPI_Pack or MPI_Unpack gives wrong data for struct(vector(MPI_CHAR), MPI_CHAR) with overlapping or interleaved entries.
+ * ranks: 1
+ * env:
+ * seen on: Open MPI 3.1.0 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

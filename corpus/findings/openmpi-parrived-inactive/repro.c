@@ -19,14 +19,14 @@ int main(void) {
   MPI_Precv_init(target, 1, 1, MPI_CHAR, 0, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &requests[0]);
   MPI_Psend_init(source, 1, 1, MPI_CHAR, 0, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &requests[1]);
   MPI_Parrived(requests[0], 0, &flag);
-  if (flag == 0) wrong = 1, fprintf(stderr, "flag is %d, expected anything but 0\n", flag);
+  if (flag == 0)
+    wrong = 1, fprintf(stderr, "flag is %d, expected anything but 0\n", flag);
   for (long i = 0; i < 1; i++) source[i] = i % 113 + (i % 3 ? 1 : 129);
   memset(target, 0xfe, 1);
   MPI_Start(&requests[0]);
   MPI_Start(&requests[1]);
   MPI_Pready(0, requests[1]);
-  do MPI_Parrived(requests[0], 0, &flag);
-  while (!flag);
+  do MPI_Parrived(requests[0], 0, &flag); while (!flag);
   MPI_Wait(&requests[0], &statuses[0]);
   MPI_Wait(&requests[1], &statuses[1]);
   MPI_Request_free(&requests[0]);

@@ -23,8 +23,7 @@ int main(void) {
   MPI_Start(&requests[0]);
   MPI_Start(&requests[1]);
   MPI_Pready(0, requests[1]);
-  do MPI_Parrived(requests[0], 0, &flag);
-  while (!flag);
+  do MPI_Parrived(requests[0], 0, &flag); while (!flag);
   do {
     fputs("expected MPI_Parrived to return\n", stderr);
     MPI_Parrived(requests[0], 1, &flag);

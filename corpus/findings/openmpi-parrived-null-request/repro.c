@@ -28,8 +28,7 @@ int main(void) {
   MPI_Start(&requests[1]);
   MPI_Start(&requests[2]);
   MPI_Pready(0, requests[2]);
-  do MPI_Parrived(requests[1], 0, &flag);
-  while (!flag);
+  do MPI_Parrived(requests[1], 0, &flag); while (!flag);
   MPI_Wait(&requests[0], &statuses[0]);
   MPI_Wait(&requests[1], &statuses[1]);
   MPI_Wait(&requests[2], &statuses[2]);

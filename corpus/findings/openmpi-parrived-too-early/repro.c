@@ -26,7 +26,8 @@ int main(void) {
   for (int i = 0; i < 12; i++) {
     MPI_Request_get_status(requests[1], &flag, MPI_STATUS_IGNORE);
     MPI_Parrived(requests[0], 0, &flag);
-    if (flag != 0) wrong = 1, fprintf(stderr, "flag is %d, expected 0\n", flag);
+    if (flag != 0)
+      wrong = 1, fprintf(stderr, "flag is %d, expected 0\n", flag);
   }
   MPI_Pready(1, requests[1]);
   MPI_Wait(&requests[0], &statuses[0]);

@@ -1,5 +1,7 @@
-/* MPI_Precv_init gives wrong data for vector(MPI_CHAR) with types of different sizes at the two ends
- * (send=partitioned). ranks: 1 env: seen on: Open MPI 5.0.11 */
+/* MPI_Precv_init gives wrong data for vector(MPI_CHAR) with types of different sizes at the two ends (send=partitioned).
+ * ranks: 1
+ * env:
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

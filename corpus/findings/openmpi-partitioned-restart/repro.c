@@ -1,12 +1,14 @@
-/* MPI_Precv_init gives wrong data for MPI_DOUBLE with two ranks and more than 256 bytes (post=early, rounds,
- * send=partitioned). ranks: 2 env: seen on: Open MPI 5.0.11 */
+/* MPI_Precv_init gives wrong data for MPI_DOUBLE with two ranks and more than 256 bytes (post=early, rounds, send=partitioned).
+ * ranks: 2
+ * env:
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const int expected[] = {0x0c, 0x8d, 0x0e, 0x0f, 0x90, 0x11, 0x12, 0x93,
-                               0x14, 0x15, 0x96, 0x17, 0x18, 0x99, 0x1a, 0x1b};
+static const int expected[] = {0x0c, 0x8d, 0x0e, 0x0f, 0x90, 0x11, 0x12, 0x93, 0x14, 0x15, 0x96, 0x17, 0x18, 0x99, 0x1a,
+    0x1b};
 
 int main(void) {
   MPI_Init(NULL, NULL);

@@ -1,5 +1,7 @@
-/* MPI_Allgather_init gives wrong data for contiguous(MPI_CHAR) with two ranks (allgather, free_types,
- * style=persistent). ranks: 2 env: seen on: Open MPI 5.0.11
+/* MPI_Allgather_init gives wrong data for contiguous(MPI_CHAR) with two ranks (allgather, free_types, style=persistent).
+ * ranks: 2
+ * env:
+ * seen on: Open MPI 5.0.11
  */
 #include <mpi.h>
 #include <stdio.h>
@@ -18,8 +20,7 @@ int main(void) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   source = malloc(2);
   target = malloc(4);
-  for (long i = 0; i < 2; i++)
-    source[i] = (i + 37 * rank + 200) % 113 + ((i + 37 * rank + 200) % 3 ? 1 : 129);
+  for (long i = 0; i < 2; i++) source[i] = (i + 37 * rank + 200) % 113 + ((i + 37 * rank + 200) % 3 ? 1 : 129);
   memset(target, 0xfe, 4);
   MPI_Type_contiguous(1, MPI_CHAR, &contiguous);
   MPI_Type_commit(&contiguous);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void combine(void* in, void* inout, int* count, MPI_Datatype* type) {
+static void combine(void *in, void *inout, int *count, MPI_Datatype *type) {
   static const long entries[][2] = {{0, 1}}; /* From byte, to byte. */
   unsigned char *a = in, *b = inout;
   for (long at = 0, left = *count; left > 0; at += -2, left--)
@@ -34,14 +34,11 @@ int main(void) {
   if (rank == 0) {
     if (MPI_Reduce(source + 2, target + 2, 2, resized, op, 0, MPI_COMM_WORLD) != MPI_SUCCESS)
       fputs("MPI_Reduce returned an error, expected MPI_SUCCESS\n", stderr), MPI_Abort(MPI_COMM_WORLD, 1);
-  } else
-    MPI_Reduce(source + 2, NULL, 2, resized, op, 0, MPI_COMM_WORLD);
+  } else MPI_Reduce(source + 2, NULL, 2, resized, op, 0, MPI_COMM_WORLD);
   MPI_Op_free(&op);
   MPI_Type_free(&resized);
-  if (rank == 0)
-    free(source), free(target);
-  else
-    free(source);
+  if (rank == 0) free(source), free(target);
+  else free(source);
   MPI_Finalize();
   return wrong;
 }

@@ -12,7 +12,8 @@ int main(void) {
   MPI_Aint lb = -1, extent = -1;
   MPI_Type_vector(2, 1, -1, MPI_CHAR, &vector);
   MPI_Type_get_extent(vector, &lb, &extent);
-  if (lb != -1) wrong = 1, fprintf(stderr, "lb is %lld, expected -1\n", (long long)lb);
+  if (lb != -1)
+    wrong = 1, fprintf(stderr, "lb is %lld, expected -1\n", (long long)lb);
   MPI_Type_free(&vector);
   MPI_Finalize();
   return wrong;

@@ -1,12 +1,14 @@
-/* MPI_Pack or MPI_Unpack gives wrong data for hvector(MPI_C_FLOAT_COMPLEX) with a stride that the element
- * size does not divide. ranks: 1 env: seen on: Open MPI 5.0.11 */
+/* MPI_Pack or MPI_Unpack gives wrong data for hvector(MPI_C_FLOAT_COMPLEX) with a stride that the element size does not divide.
+ * ranks: 1
+ * env:
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const int expected[] = {0x81, 0x02, 0x03, 0x84, 0x05, 0x06, 0x87, 0x08,
-                               0x8d, 0x0e, 0x0f, 0x90, 0x11, 0x12, 0x93, 0x14};
+static const int expected[] = {0x81, 0x02, 0x03, 0x84, 0x05, 0x06, 0x87, 0x08, 0x8d, 0x0e, 0x0f, 0x90, 0x11, 0x12, 0x93,
+    0x14};
 
 int main(void) {
   MPI_Init(NULL, NULL);

@@ -13,8 +13,7 @@ int main(void) {
   if (rank == 0) {
     MPI_Comm_split(MPI_COMM_WORLD, 0, 0, &comm);
     MPI_Barrier(comm);
-  } else
-    MPI_Comm_split(MPI_COMM_WORLD, MPI_UNDEFINED, 0, &comm);
+  } else MPI_Comm_split(MPI_COMM_WORLD, MPI_UNDEFINED, 0, &comm);
   MPI_Cart_create(MPI_COMM_WORLD, 1, (int[]){2}, (int[]){0}, 0, &grid);
   if (rank == 0) fputs("expected MPI_Barrier to return\n", stderr);
   MPI_Barrier(grid);

@@ -1,7 +1,7 @@
 /* MPI_Sendrecv gives wrong data for resized(indexed_block(MPI_CHAR)) with a nonzero lower bound over tcp:ucx.
  * ranks: 1
- * env: OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any OMPI_MCA_btl=self
- * OMPI_MCA_osc=ucx OMPI_MCA_coll=^ucc,hcoll UCX_TLS=self,tcp UCX_NET_DEVICES=lo seen on: Open MPI 5.0.11 */
+ * env: OMPI_MCA_pml=ucx OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any OMPI_MCA_btl=self OMPI_MCA_osc=ucx OMPI_MCA_coll=^ucc,hcoll UCX_TLS=self,tcp UCX_NET_DEVICES=lo
+ * seen on: Open MPI 5.0.11 */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
