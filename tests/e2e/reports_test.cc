@@ -57,14 +57,14 @@ TEST_F(Reports, AnswerAnIssueTemplateAndNameNobody) {
   const std::string home = fs::absolute("private").string();
   ASSERT_TRUE(
       Exits(1, Execute(Search("out", "1", "gap_write,segfault") + Strings{"--env", "PLACE=" + home + "/x"},
-                       {"HOME=" + home, "USER=someone", "TOKEN=unrelated", "UCX_LOG_FILE=/data/someone/log",
+                       {"HOME=" + home, "USER=someone", "TOKEN=unrelated", "MV2_NOTE=/data/someone/log",
                         "XDG_CACHE_HOME=" + fs::absolute("cache").string()})));
   std::string reports;
   for (const fs::path& finding : FindingsIn("out")) reports += ReadFile(finding / "report.md");
   for (const char* part : {"byte [0-9]+ is 0x.., expected 0xfe.*lies after element 0 \\(MPI_CHAR\\)",
                            "Rule: .*MPI 4.1, 5", "failed in 2 of 2 fresh runs", "Operating system: .*Linux",
                            "Processor: .", "Network: .", "Newest release: .", "Installed as: .",
-                           "## Stack\n\n```\n[^`]*MPI_Type_dup", "UCX_LOG_FILE=/data/USER/log"})
+                           "## Stack\n\n```\n[^`]*MPI_Type_dup", "MV2_NOTE=/data/USER/log"})
     EXPECT_THAT(reports, ContainsRegex(part));
   std::array<char, 256> host{};
   gethostname(host.data(), host.size());
