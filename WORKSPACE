@@ -1,6 +1,7 @@
 workspace(name = "mpifuzz")
 
 load("//tools:mpi_home.bzl", "mpi_home", "mpi_library")
+load("//tools/package:old_glibc.bzl", "old_glibc")
 
 # Bazel would download these three unless they are named here.
 local_repository(
@@ -21,3 +22,5 @@ local_repository(
 mpi_home(name = "mpi_home")
 
 mpi_library(name = "mpi")
+
+old_glibc(name = "old_glibc")

@@ -10,5 +10,8 @@ filegroup(
 filegroup(
     name = "reproducers",
     srcs = glob(["findings/**"]),
-    visibility = ["//props:__pkg__"],
+    visibility = [
+        "//:__pkg__",
+        "//props:__pkg__",
+    ],
 )

@@ -53,14 +53,14 @@ fill_once() {
 
 is_filled() { [[ -e $1/.complete ]]; }
 
-# conda_install DIR SPEC: creates an environment with the first conda client that can.
+# conda_install DIR SPEC...: creates an environment with the first conda client that can.
 conda_install() {
   local client
   # The variables cover clients that the user's shell knows only as functions.
   for client in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}"; do
     have "$client" || continue
-    say "installing $2 from conda-forge into $1"
-    "$client" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2" && return
+    say "installing ${*:2} from conda-forge into $1"
+    "$client" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" && return
     rm -rf "$1"
   done
   return 1

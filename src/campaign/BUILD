@@ -15,6 +15,15 @@ library(
 )
 
 library(
+    name = "blame",
+    deps = [
+        "//src/case:line",
+        "//src/case:workload",
+        "//src/plan:failure",
+    ],
+)
+
+library(
     name = "breadth",
     deps = [
         ":schedule",
@@ -28,15 +37,14 @@ library(
 library(
     name = "campaign",
     deps = [
-        ":baseline",
-        ":coverage_record",
+        ":heritage",
+        ":keeping",
+        ":run_stats",
         ":search",
         ":timeline",
         ":triage",
         "//src/case:errors",
         "//src/model:append",
-        "//src/report:markdown",
-        "//src/report:summary",
         "//src/steer:step_traits",
         "//src/store:out_dir",
         "//src/wire:system_counters",
@@ -60,6 +68,14 @@ library(
 )
 
 library(
+    name = "corpus_pool",
+    deps = [
+        "//src/store:out_dir",
+        "//src/wire:case_codec",
+    ],
+)
+
+library(
     name = "coverage_record",
     deps = [
         "//src/launch:coverage",
@@ -79,6 +95,16 @@ library(
         "//src/plan:planner",
         "//src/report:layout",
         "//src/store:picture",
+        "//src/wire:confine_protocol",
+    ],
+)
+
+library(
+    name = "division",
+    deps = [
+        ":membership",
+        ":shared_findings",
+        "//src/store:claims",
     ],
 )
 
@@ -95,6 +121,7 @@ library(
 library(
     name = "guided_search",
     deps = [
+        ":corpus_pool",
         ":tracer",
         "//src/case:errors",
         "//src/case:print",
@@ -102,7 +129,15 @@ library(
         "//src/launch:engine",
         "//src/mutate:mutator",
         "//src/store:stats",
-        "//src/wire:case_codec",
+    ],
+)
+
+library(
+    name = "heritage",
+    deps = [
+        ":baseline",
+        ":inbox",
+        ":ledger",
     ],
 )
 
@@ -125,6 +160,24 @@ library(
         "//src/reduce:drop_settings",
         "//src/reduce:minimize",
         "//src/steer:step_traits",
+    ],
+)
+
+library(
+    name = "join",
+    deps = [
+        ":known_bugs",
+        "//src/report:markdown",
+    ],
+)
+
+library(
+    name = "keeping",
+    deps = [
+        ":corpus_pool",
+        ":coverage_record",
+        ":division",
+        "//src/report:summary",
     ],
 )
 
@@ -156,6 +209,14 @@ library(
         ":kinship",
         ":pattern",
         "//src/store:finding",
+    ],
+)
+
+library(
+    name = "membership",
+    deps = [
+        "//src/launch:deadline",
+        "//src/store:out_dir",
     ],
 )
 
@@ -199,7 +260,6 @@ library(
     deps = [
         ":runner",
         "//src/case:workload",
-        "//src/launch:confine_protocol",
         "//src/launch:resources",
         "//src/launch:sanitizer_report",
         "//src/launch:slowness",
@@ -215,8 +275,17 @@ library(
 )
 
 library(
+    name = "run_stats",
+    deps = [
+        ":baseline",
+        ":search",
+    ],
+)
+
+library(
     name = "runner",
     deps = [
+        ":blame",
         ":effort",
         ":symptom",
         "//src/case:errors",
@@ -255,6 +324,15 @@ library(
 )
 
 library(
+    name = "shared_findings",
+    deps = [
+        ":known_bugs",
+        ":ledger",
+        "//src/report:markdown",
+    ],
+)
+
+library(
     name = "symptom",
     deps = [
         "//src/plan",
@@ -283,6 +361,7 @@ library(
     deps = [
         ":comparison",
         ":confirm",
+        ":division",
         ":inbox",
         ":known_bugs",
         ":ledger",

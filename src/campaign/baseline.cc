@@ -13,8 +13,9 @@ bool FailsAsBefore(const Finding& record, const FailedCase& failed) {
          });
 }
 
-// Sites differ from build to build, so they are not stored.
+// Sites differ from build to build.
 void LearnSite(Baseline::Entry& entry, const FailedCase& failed) {
+  entry.failed = std::make_shared<FailedCase>(failed);
   const Diagnosis& diagnosis = failed.diagnosis;
   const bool is_report = diagnosis.symptom.area == Area::kSanitized;
   if (entry.patterns.empty() || is_report)

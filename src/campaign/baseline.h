@@ -16,6 +16,7 @@ class Baseline {
     Finding record;
     std::vector<Pattern> patterns;
     Standing standing = Standing::kNotTried;
+    std::shared_ptr<const FailedCase> failed{};  // If it still fails.
 
     bool Counts() const { return standing == Standing::kNotTried || standing == Standing::kStillFails; }
   };

@@ -1,21 +1,18 @@
 #include "src/campaign/campaign.h"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <deque>
 #include <future>
 #include <set>
 #include <utility>
 
-#include "src/campaign/baseline.h"
-#include "src/campaign/coverage_record.h"
+#include "src/campaign/heritage.h"
+#include "src/campaign/keeping.h"
+#include "src/campaign/run_stats.h"
 #include "src/campaign/timeline.h"
 #include "src/campaign/triage.h"
 #include "src/case/errors.h"
 #include "src/model/append.h"
-#include "src/report/markdown.h"
-#include "src/report/summary.h"
 #include "src/steer/step_traits.h"
 #include "src/wire/system_counters.h"
 
@@ -23,26 +20,12 @@ namespace mpifuzz {
 namespace {
 
 constexpr std::chrono::milliseconds kTick{50};
-constexpr std::chrono::seconds kSaveInterval{5};
 // docs/figures.md has the measurements.
 constexpr double kShareGuidedByEdges = 0.7, kShareGuidedByFeatures = 0.2;
-// Of triage's time, for the rates of findings while failures wait. The first minute goes to finding them.
+// Of triage's time, for trying findings again while failures wait. The first minute goes to finding them.
 constexpr double kShareOfRates = 0.25;
 constexpr Seconds kTimeBeforeRates{45};
 constexpr int kRunsWithoutClock = 2;
-constexpr int64_t kCasesPerJob = int64_t{1} << 48;
-
-// Counts a child once it has ended, and with it all that its keeper has reaped.
-double CpuSeconds() {
-  double seconds = 0;
-  for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
-    rusage usage{};
-    getrusage(who, &usage);
-    for (const timeval& time : {usage.ru_utime, usage.ru_stime})
-      seconds += static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
-  }
-  return seconds;
-}
 
 bool Ready(const std::future<void>& future, std::chrono::milliseconds wait = {}) {
   return future.wait_for(wait) == std::future_status::ready;
@@ -82,33 +65,50 @@ CampaignOptions Routed(CampaignOptions options, const Target& target, Transports
 class Campaign {
  public:
   Campaign(const Target& target, CampaignOptions options, const Observer& observer)
-      : target_(target),
-        options_(Routed(std::move(options), target, transports_)),
-        observer_(observer),
-        facts_(search_runners_.emplace_back(target, search_end_, &coverage_)
-                   .World(options_.search.FirstWorld())
-                   .Facts()),
-        out_(options_.out.empty() ? OutDir::DefaultFor(facts_.name) : options_.out, facts_.name),
-        breadth_(Generation(), options_.search.ranks, options_.search.least_ranks) {
+      : target_(target), options_(Routed(std::move(options), target, transports_)), observer_(observer) {
     SearchOptions search = options_.search;
     search.generator = Generation();
+    // A run of so many cases repeats, in any folder.
+    if (!search.cases || !options_.worker.empty())
+      search.generator.seed = membership_.Varied(search.generator.seed);
     search.cores = cores_;
     Guide(search.guidance);
-    for (int job = 0; job < (search.cases ? 1 : options_.jobs); ++job) {
-      searches_.emplace_back(
-          search,
-          job == 0 ? search_runners_[0] : search_runners_.emplace_back(target, search_end_, &coverage_),
-          transports_, coverage_, ledger_, inbox_, options_.start);
-      search.first_case += kCasesPerJob;
+    for (; search.job < (search.cases ? 1 : options_.jobs); ++search.job) {
+      searches_.emplace_back(search,
+                             search.job == 0 ? search_runners_[0]
+                                             : search_runners_.emplace_back(target, search_end_, &coverage_),
+                             transports_, coverage_, ledger_, inbox_, options_.start);
       search.seeds.clear();
       search.slow_seeds.clear();
     }
   }
 
   CampaignResult Run() {
-    out_.Save(CurrentStats());
-    observer_.started(facts_, out_);
-    if (options_.time) search_end_.NoLaterThan(*options_.time - (Clock::now() - options_.start));
+    std::optional<Seconds> time = options_.time;
+    if (time) *time -= membership_.time_spent();
+    keeping_.Save(FullStats());
+    observer_.started({facts_, out_, time, membership_.earlier_runs(), keeping_.inherited().size()});
+    if (time) search_end_.NoLaterThan(*time - (Clock::now() - options_.start));
+    std::exception_ptr error;
+    try {
+      Work();
+    } catch (const SetupError&) {
+      // A batch system that ends the job also refuses its launches.
+      if (observer_.interrupts() == 0) error = std::current_exception();
+    } catch (...) {
+      error = std::current_exception();
+    }
+    Announce();
+    timeline_.Offer(CurrentStats(), ledger_.FindingCount(), true);
+    CampaignResult result = Result();
+    result.coverage =
+        keeping_.End(result.stats, observer_.interrupts() > 0 ? kFinishTimeAfterInterrupt : kFinishTime);
+    if (error) std::rethrow_exception(error);
+    return result;
+  }
+
+ private:
+  void Work() {
     ShunBaseline();
     // A run of so many cases must not depend on how soon this is done.
     if (options_.search.cases) {
@@ -139,27 +139,16 @@ class Campaign {
       inbox_.Close();
       throw;
     }
-    Announce();
-    timeline_.Offer(CurrentStats(), ledger_.FindingCount(), true);
-    const Stats stats = Save();
-    SaveSummaries(out_, stats, StillKnown());
     for (std::future<void>& search : searches) search.get();
     triage.get();
-    return {stats, ledger_.Findings(),
-            record_.SaveReport(facts_.name,
-                               observer_.interrupts() > 0 ? kFinishTimeAfterInterrupt : kFinishTime)};
   }
 
- private:
   void Guide(GuidanceOptions& guidance) const {
     if (options_.strategy == Strategy::kRandom) return;
     guidance.engine = options_.strategy == Strategy::kAfl ? EngineKind::kAfl : EngineKind::kLibFuzzer;
     guidance.share = options_.strategy != Strategy::kMix ? 1
                      : coverage_.EdgeCount() > 0         ? kShareGuidedByEdges
                                                          : kShareGuidedByFeatures;
-    guidance.keep = [this](std::string_view text) { out_.SaveToCorpus(text); };
-    for (const std::filesystem::path& file : OutDir::CorpusAt(out_.root()))
-      guidance.AddToCorpus(ReadCase(file));
   }
 
   GeneratorOptions Generation() const {
@@ -174,8 +163,8 @@ class Campaign {
   }
 
   void Publish(const Finding& finding) {
+    keeping_.Publish(finding);
     const std::scoped_lock lock(mutex_);
-    out_.Save(finding, MarkdownReport);
     if (published_.emplace(finding.id, finding.verdict).second) unannounced_.push_back(finding);
   }
 
@@ -206,27 +195,10 @@ class Campaign {
     });
   }
 
-  std::vector<Finding> StillKnown() const { return ledger_.Findings(true); }
-
-  std::vector<BaselineStatus> StatusOfBaseline() const {
-    std::map<std::string, int64_t> hits;
-    for (const Finding& known : StillKnown()) hits[known.id] = known.hits;
-    std::vector<BaselineStatus> statuses;
-    for (const Baseline::Entry& entry : baseline_.entries()) {
-      const Finding& record = entry.record;
-      const bool seen = hits[record.id] > 0;
-      statuses.push_back({record.id, record.kind, record.title, seen ? Standing::kStillFails : entry.standing,
-                          hits[record.id]});
-    }
-    std::ranges::sort(statuses, {},
-                      [](const BaselineStatus& one) { return std::pair(HarmRank(one.kind), one.id); });
-    return statuses;
-  }
-
   void RunTriage() {
     Runner runner(target_, triage_end_);
     // In a run of so many cases, the search waits for triage.
-    if (!options_.search.cases) runner.Confine(cores_.for_triage());
+    if (!options_.search.cases) runner.Confine(cores_.ForTriage());
     Triage triage = NewTriage(runner);
     try {
       TryBaseline(runner);
@@ -235,7 +207,7 @@ class Campaign {
         const bool is_due =
             inbox_.WouldWait() || measuring < kShareOfRates * (now - options_.start - kTimeBeforeRates);
         if (!options_.search.cases && !search_end_.Passed() && !cores_.taken_in_turns() && is_due &&
-            triage.MeasureOne()) {
+            (heritage_.TryNext(transports_, runner, inbox_) || triage.MeasureOne())) {
           measuring += Clock::now() - now;
         } else if (std::optional<Sighting> sighting = inbox_.Take()) {
           triage.Work(inbox_, std::move(*sighting));
@@ -272,13 +244,13 @@ class Campaign {
   }
 
   void Tick(bool finishing) {
-    if (const int interrupts = observer_.interrupts(); interrupts > 0)
+    if (const int interrupts = observer_.interrupts(); interrupts > 0 || keeping_.HasFailed())
       Finish(interrupts > 1 ? Seconds::zero() : kFinishTimeAfterInterrupt);
     Announce();
     const Stats stats = CurrentStats();
     if (!finishing) timeline_.Offer(stats, ledger_.FindingCount());
     observer_.tick(stats, ledger_.FindingCount(), finishing);
-    if (Clock::now() - last_save_ > kSaveInterval) Save();
+    keeping_.Tick([&] { return FullStats(); });
   }
 
   void Announce() {
@@ -287,83 +259,61 @@ class Campaign {
     unannounced_.clear();
   }
 
-  Stats Save() {
-    last_save_ = Clock::now();
-    std::unique_lock lock(mutex_);
-    for (const Finding& finding : ledger_.Findings()) {
-      if (std::exchange(saved_hits_[finding.id], finding.hits) != finding.hits)
-        out_.Save(finding, MarkdownReport);
-    }
-    lock.unlock();
-    record_.SaveEdges();
-    if (packets_at_start_) device_packets_ = VerbsPacketsSent() - *packets_at_start_;
+  Stats CurrentStats() const {
+    SearchProgress progress = searches_[0].progress();
+    for (size_t job = 1; job < searches_.size(); ++job) progress += searches_[job].progress();
+    return StatsOf(progress, coverage_, options_.start);
+  }
+
+  Stats FullStats() const {
     Stats stats = CurrentStats();
+    stats.library = facts_.name;
+    stats.engine = NameOf(options_.strategy);
+    stats.seed = options_.search.generator.seed;
+    stats.transport = !options_.transport.empty() ? TransportOf(options_.transport)
+                      : target_.leaves_choice()   ? "native"
+                                                  : "mixed";
+    stats.proofs = transports_.proofs();
+    if (options_.transport == "self")
+      stats.proofs = {{.route = "self", .library_report = {"MPI_COMM_WORLD has one rank"}}};
+    if (packets_at_start_) stats.device_packets = VerbsPacketsSent() - *packets_at_start_;
     stats.timeline = timeline_.samples();
-    stats.baseline = StatusOfBaseline();
-    out_.Save(stats);
+    stats.baseline = StatusOf(baseline_.entries(), ledger_.Findings(true));
     return stats;
   }
 
-  Stats CurrentStats() const {
-    SearchProgress progress = searches_[0].progress();
-    for (size_t job = 1; job < searches_.size(); ++job) {
-      const SearchProgress more = searches_[job].progress();
-      progress.cases += more.cases;
-      progress.restarts += more.restarts;
-      progress.setups += more.setups;
-      progress.refused_setups += more.refused_setups;
-      progress.counters += more.counters;
-      progress.guidance += more.guidance;
+  CampaignResult Result() const {
+    CampaignResult result{FullStats(), ledger_.Findings(), StatusOf(heritage_.entries(), {})};
+    for (Finding& finding : result.findings) {
+      const auto earlier = std::ranges::find(keeping_.inherited(), finding.id, &Finding::id);
+      if (earlier != keeping_.inherited().end()) finding.hits += earlier->hits;
     }
-    const Counters& counters = progress.counters;
-    Stats stats{.library = facts_.name,
-                .engine = std::string(NameOf(options_.strategy)),
-                .seed = options_.search.generator.seed,
-                .cases = progress.cases,
-                .datatypes = counters.Commits(),
-                .transfers = counters.transfers,
-                .payload_bytes = counters.payload_bytes,
-                .restarts = progress.restarts,
-                .cpu_s = CpuSeconds(),
-                .wall_s = Seconds(Clock::now() - options_.start).count(),
-                .first_case_s = progress.first_case_s,
-                .edges = coverage_.EdgeCount() > 0 ? std::optional(coverage_.ReachedCount()) : std::nullopt,
-                .guidance = progress.guidance,
-                .transport = !options_.transport.empty() ? std::string(TransportOf(options_.transport))
-                             : target_.leaves_choice()   ? "native"
-                                                         : "mixed",
-                .proofs = transports_.proofs(),
-                .device_packets = device_packets_,
-                .setups = progress.setups,
-                .refused_setups = progress.refused_setups};
-    if (options_.transport == "self")
-      stats.proofs = {{.route = "self", .library_report = {"MPI_COMM_WORLD has one rank"}}};
-    for (int function = 0; function < kFunctionCount; ++function) {
-      for (int form = 0; form < kFormCount; ++form) {
-        const int64_t calls = counters.calls[function][form];
-        if (calls > 0)
-          stats.calls[NameOf(Call{static_cast<Function>(function), static_cast<Form>(form)})] = calls;
-      }
-    }
-    return stats;
+    return result;
   }
 
   const Target& target_;
   Transports transports_{target_};
   const CampaignOptions options_;
   const Observer& observer_;
-  const Cores cores_{options_.jobs};
+  const Cores cores_{options_.search.cases ? 1 : options_.jobs};
   Deadline search_end_, hurry_, triage_end_;
   const Coverage coverage_;
   std::deque<Runner> search_runners_;
-
   Comparison comparison_{options_.compared, triage_end_};
+  const LibraryFacts facts_ = search_runners_.emplace_back(target_, search_end_, &coverage_)
+                                  .World(options_.search.FirstWorld())
+                                  .Facts();
 
-  const LibraryFacts facts_;
-  const OutDir out_;
-  CoverageRecord record_{coverage_, out_};
-  const Breadth breadth_;
+  const OutDir out_{options_.out.empty() ? OutDir::DefaultFor(facts_.name) : options_.out, facts_.name};
+  Membership membership_{out_, options_.worker, facts_.name};
+  const Breadth breadth_{Generation(), options_.search.ranks, options_.search.least_ranks};
   Ledger ledger_{breadth_};
+  Keeping keeping_{{out_, membership_, ledger_, coverage_,
+                    options_.strategy == Strategy::kRandom ? nullptr : options_.search.guidance.pool.get(),
+                    !options_.search.cases},
+                   target_.tuning(),
+                   options_.baseline};
+  Heritage heritage_{keeping_.inherited(), target_, ledger_};
   Inbox inbox_{breadth_, cores_.taken_in_turns()};
   std::deque<Search> searches_;
   KnownBugs known_bugs_{target_, transports_};
@@ -375,25 +325,25 @@ class Campaign {
                                       comparison_,
                                       hurry_,
                                       [this](const Finding& finding) { Publish(finding); },
-                                      options_.search.cases ? kRunsWithoutClock : 1};
+                                      options_.search.cases ? kRunsWithoutClock : 1,
+                                      keeping_.division(),
+                                      [this] { keeping_.PickUp(); }};
   Timeline timeline_;
 
   // Of the devices of this machine, if the ranks use them.
   const std::optional<int64_t> packets_at_start_ =
       TransportOf(options_.transport) == "ib" && !target_.leaves_choice() ? std::optional(VerbsPacketsSent())
                                                                           : std::nullopt;
-  std::optional<int64_t> device_packets_;
 
   std::mutex mutex_;
   std::vector<Finding> unannounced_;
   std::set<std::pair<std::string, Verdict>> published_;
-  std::map<std::string, int64_t> saved_hits_;
-  Clock::time_point last_save_ = Clock::now();
 };
 
 }  // namespace
 
 CampaignResult RunCampaign(const Target& target, CampaignOptions options, const Observer& observer) {
+  if (!options.out.empty()) OutDir::RequireLibrary(options.out, target.name());
   return Campaign(target, std::move(options), observer).Run();
 }
 

@@ -22,24 +22,33 @@ struct CampaignOptions {
   Strategy strategy{};
   std::optional<Seconds> time;
   std::filesystem::path out;  // Empty for the default.
+  std::string worker;         // Its runs in the folder share `time`. May be empty.
   int jobs = 1;               // Searches side by side. A run of search.cases has one, so that it repeats.
   std::vector<Finding> baseline;
   std::vector<TargetOptions> compared;
   Clock::time_point start = Clock::now();
 };
 
+struct Beginning {
+  const LibraryFacts& facts;
+  const OutDir& out;
+  std::optional<Seconds> time;  // That is left.
+  size_t earlier_runs, earlier_findings;
+};
+
 // All are called on the thread that runs the campaign.
 struct Observer {
-  std::function<void(const LibraryFacts&, const OutDir&)> started = [](auto&&...) {};
+  std::function<void(const Beginning&)> started = [](auto&&...) {};
   std::function<void(const Finding&)> found = [](auto&&...) {};
   std::function<void(const Stats&, size_t findings, bool finishing)> tick = [](auto&&...) {};
   std::function<int()> interrupts = [] { return 0; };  // How often the user has asked to stop.
 };
 
 struct CampaignResult {
-  Stats stats;
-  std::vector<Finding> findings;  // Without those of the baseline.
-  std::string coverage;           // A summary, if there is a report.
+  Stats stats;                            // Of this run.
+  std::vector<Finding> findings;          // With those of other runs, and without those of the baseline.
+  std::vector<BaselineStatus> inherited;  // What became of those that the folder had.
+  std::string coverage{};                 // A summary, if there is a report.
 };
 
 // Throws InputError and SetupError; what was found until then is saved.

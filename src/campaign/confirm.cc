@@ -24,8 +24,9 @@ std::string FirstLines(const std::string& text, int lines) {
 }
 
 // Counts one run in the finding's rate, and keeps what the first failure printed.
-void RunOnce(const Reproducer& program, const FailedCase& failed_case, Runner& runner, Finding& finding) {
+void RunOnce(Reproducer& program, const FailedCase& failed_case, Runner& runner, Finding& finding) {
   const Symptom& symptom = failed_case.diagnosis.symptom;
+  if (failed_case.failure.killed) program.LimitMemory();
   const ProgramResult result =
       program.Run(symptom.kind == Failure::kHang ? kConfirmHangLimit : kSlowProgramLimit,
                   symptom.kind == Failure::kMismatch);
@@ -54,7 +55,7 @@ void RunOnce(const Reproducer& program, const FailedCase& failed_case, Runner& r
 void Judge(Confirmed& candidate, int attempts, Runner& runner) {
   Finding& finding = candidate.finding;
   if (finding.verdict != Verdict::kUnconfirmed) return;
-  const Reproducer program(runner.target(), finding.program, candidate.failed.c, runner.deadline());
+  Reproducer program(runner.target(), finding.program, candidate.failed.c, runner.deadline());
   runner.Charge(kEffortOfLaunch);
   while (finding.rate.runs < attempts && finding.rate.failures == 0 &&
          finding.verdict == Verdict::kUnconfirmed)
@@ -80,7 +81,7 @@ FailedCase InLoop(FailedCase failed) {
 
 void RunUntil(int runs, const FailedCase& failed, Runner& runner, Finding& finding) {
   if (finding.rate.runs >= runs) return;
-  const Reproducer program(runner.target(), finding.program, failed.c, runner.deadline());
+  Reproducer program(runner.target(), finding.program, failed.c, runner.deadline());
   while (finding.rate.runs < runs) RunOnce(program, failed, runner, finding);
 }
 

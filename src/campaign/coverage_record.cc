@@ -9,7 +9,7 @@ namespace mpifuzz {
 CoverageRecord::CoverageRecord(const Coverage& coverage, const OutDir& out) : coverage_(coverage), out_(out) {
   std::vector<ModuleCoverage> modules = coverage.ByModule();
   if (modules.empty()) return;
-  for (const ModuleCoverage& module : modules) coverage.Adopt(module.path, out.ReadEdges(module.path));
+  AdoptEdges();
   sources_ = std::async(std::launch::async, [this, modules = std::move(modules)] {
     std::vector<InlineChain> sources;
     for (const ModuleCoverage& module : modules) {
@@ -20,7 +20,13 @@ CoverageRecord::CoverageRecord(const Coverage& coverage, const OutDir& out) : co
   });
 }
 
+void CoverageRecord::AdoptEdges() const {
+  for (const ModuleCoverage& module : coverage_.ByModule())
+    coverage_.Adopt(module.path, out_.ReadEdges(module.path));
+}
+
 void CoverageRecord::SaveEdges() {
+  AdoptEdges();
   if (const int64_t edges = coverage_.ReachedCount(); std::exchange(saved_edges_, edges) == edges) return;
   for (const ModuleCoverage& module : coverage_.ByModule()) {
     std::vector<uint32_t> reached;

@@ -17,12 +17,15 @@ class CoverageRecord {
   CoverageRecord(const CoverageRecord&) = delete;
   CoverageRecord& operator=(const CoverageRecord&) = delete;
 
+  // With those that other runs have saved meanwhile.
   void SaveEdges();
 
   // Gives its summary, or "" if there is none: the sources may not be known within `patience`.
   std::string SaveReport(const std::string& library, Seconds patience);
 
  private:
+  void AdoptEdges() const;
+
   const Coverage& coverage_;
   const OutDir& out_;
   int64_t saved_edges_ = 0;

@@ -11,6 +11,7 @@
 #include "src/plan/images.h"
 #include "src/plan/planner.h"
 #include "src/report/layout.h"
+#include "src/wire/confine_protocol.h"
 
 namespace mpifuzz {
 namespace {
@@ -232,6 +233,9 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
     return {"error", who + " returns an error" + where,
             fmt::format("{} returned \"{}\", expected MPI_SUCCESS.", who, text), valid};
   }
+  if (failure.signal == kOutOfMemorySignal)
+    return {"crash", who + " exhausts memory" + where,
+            who + " took more than a gigabyte for a small case, and was stopped.", valid};
   if (failure.kind == Failure::kCrash) {
     if (failure.signal == 0)
       return {"crash", who + " aborts" + where, who + " ended the process instead of returning.", valid};

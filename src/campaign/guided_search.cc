@@ -4,7 +4,6 @@
 
 #include "src/case/errors.h"
 #include "src/case/print.h"
-#include "src/wire/case_codec.h"
 
 namespace mpifuzz {
 namespace {
@@ -15,14 +14,20 @@ constexpr int64_t kMutantsOfRequest = 6;
 
 }  // namespace
 
-void GuidanceOptions::AddToCorpus(const Case& c) { Encode(c, corpus.emplace_back()); }
-
 GuidedSearch::GuidedSearch(const GuidanceOptions& options, Runner& runner, const Coverage& coverage,
                            const Setup& setup, const Report& report)
     : options_(options), runner_(runner), tracer_(runner, coverage, setup, [this, report](auto&... failure) {
         new_failures_ += report(failure...);
       }) {
-  for (const Mutation& mutation : kMutations) stats_.mutators.push_back({.name = mutation.name});
+  for (const Mutation& mutation : kMutations) stats_.mutators.push_back({.name = std::string(mutation.name)});
+}
+
+std::string GuidedSearch::NextOfPool(GuidedLane& lane) {
+  while (options_.pool->Next(lane.place_in_pool, this, pooled_)) {
+    if (!lane.mutator.Adopts(pooled_)) continue;
+    if (std::string text = PrintCase(pooled_); text.size() <= kMaxInputBytes) return text;
+  }
+  return "";
 }
 
 GuidedSearch::GuidedLane& GuidedSearch::LaneFor(const GeneratorOptions& generation, int ranks) {
@@ -31,13 +36,7 @@ GuidedSearch::GuidedLane& GuidedSearch::LaneFor(const GeneratorOptions& generati
   GuidedLane& lane =
       lanes_.emplace(key, GuidedLane{Mutator(generation, ranks), static_cast<int>(lanes_.size())})
           .first->second;
-  Case c;
-  for (const std::string& bytes : options_.corpus) {
-    Decode(bytes, c);
-    if (!lane.mutator.Adopts(c)) continue;
-    if (std::string text = PrintCase(c); text.size() <= kMaxInputBytes)
-      lane.corpus.push_back(std::move(text));
-  }
+  for (std::string text; !(text = NextOfPool(lane)).empty();) lane.corpus.push_back(text);
   lane.mutator.Mutate("");
   lane.corpus.emplace_back(lane.mutator.Text());
   return lane;
@@ -62,9 +61,11 @@ int64_t GuidedSearch::TakeTurn(const GeneratorOptions& generation, int ranks, st
     if (runner_.deadline().Passed()) break;
     Exchange& exchange = NextRequest(lane, generation.seed);
     const bool mutates = exchange.request == Exchange::kMutate;
-    runs += mutates
+    const int64_t of_input =
+        mutates ? Import(lane, exchange, avoided) : RunInput(lane, exchange.input.Text(), avoided);
+    runs += mutates && of_input == 0
                 ? Breed(lane, exchange, avoided, ranks == 1 ? std::min(kMutantsOfRequest, cases - runs) : 1)
-                : RunInput(lane, exchange.input.Text(), avoided);
+                : of_input;
     novelty_.Tell(features_, lane.number, mutates, numbers_);
     exchange.feature_count = std::min(numbers_.size(), exchange.features.size());
     std::copy_n(numbers_.begin(), exchange.feature_count, exchange.features.begin());
@@ -73,6 +74,15 @@ int64_t GuidedSearch::TakeTurn(const GeneratorOptions& generation, int ranks, st
     if (runs > 0 && !tracer_.World(ranks).running()) break;
   }
   return runs;
+}
+
+// What another search has found reaches the engine as if it were a mutant.
+int64_t GuidedSearch::Import(GuidedLane& lane, Exchange& exchange, std::span<const Traits> avoided) {
+  const std::string text = NextOfPool(lane);
+  if (text.empty() || RunInput(lane, text, avoided) == 0) return 0;
+  exchange.input.Set(text);
+  if (!fresh_.empty()) lane.corpus.push_back(text);
+  return 1;
 }
 
 // The engine gets the first mutant that has something new or fails, or else the last.
@@ -84,7 +94,10 @@ int64_t GuidedSearch::Breed(GuidedLane& lane, Exchange& exchange, std::span<cons
     const Clock::time_point start = Clock::now();
     const int64_t failures_before = new_failures_;
     fresh = CountNewFeatures(mutant, lane);
-    if (fresh > 0) lane.mutator.Reward();
+    if (fresh > 0) {
+      lane.mutator.Reward();
+      Keep(mutant, lane.corpus.emplace_back(lane.mutator.Text()));
+    }
     stats_.mutators[lane.mutator.mutation()] += {.runs = 1,
                                                  .kept = fresh > 0 ? 1 : 0,
                                                  .features = fresh,
@@ -92,7 +105,6 @@ int64_t GuidedSearch::Breed(GuidedLane& lane, Exchange& exchange, std::span<cons
                                                  .run_s = Seconds(Clock::now() - start).count()};
   } while (++runs < most && fresh == 0 && !features_.empty());
   exchange.input.Set(lane.mutator.Text());
-  if (fresh > 0) Keep(lane.corpus.emplace_back(lane.mutator.Text()));
   return runs;
 }
 
@@ -100,7 +112,7 @@ int64_t GuidedSearch::RunInput(GuidedLane& lane, std::string_view text, std::spa
   features_.clear();
   const Case* const c = lane.mutator.Read(text);
   if (c == nullptr || traits_.Meets(*c, avoided)) return 0;
-  if (CountNewFeatures(*c, lane) > 0) Keep(text);
+  if (CountNewFeatures(*c, lane) > 0) Keep(*c, text);
   return 1;
 }
 
@@ -108,15 +120,15 @@ int64_t GuidedSearch::RunInput(GuidedLane& lane, std::string_view text, std::spa
 int64_t GuidedSearch::CountNewFeatures(const Case& c, const GuidedLane& lane) {
   const std::span<const uint32_t> features = tracer_.Run(c);
   features_.assign(features.begin(), features.end());
-  std::vector<uint32_t> fresh = novelty_.Candidates(features_);
-  tracer_.KeepRepeatable(c, fresh);
-  novelty_.Accept(fresh, lane.number);
-  stats_.features += std::ssize(fresh);
-  return std::ssize(fresh);
+  fresh_ = novelty_.Candidates(features_);
+  tracer_.KeepRepeatable(c, fresh_);
+  novelty_.Accept(fresh_, lane.number);
+  stats_.features += std::ssize(fresh_);
+  return std::ssize(fresh_);
 }
 
-void GuidedSearch::Keep(std::string_view text) {
-  options_.keep(text);
+void GuidedSearch::Keep(const Case& c, std::string_view text) {
+  options_.pool->Keep(c, text, fresh_, this);
   ++stats_.corpus;
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "src/campaign/corpus_pool.h"
 #include "src/campaign/tracer.h"
 #include "src/guide/novelty.h"
 #include "src/launch/engine.h"
@@ -15,11 +16,7 @@ namespace mpifuzz {
 struct GuidanceOptions {
   EngineKind engine{};
   double share = 0;  // Of the time of the lanes that can be guided.
-  Strings corpus;    // To start from. Encoded, since a case takes a hundred times the memory.
-  std::function<void(std::string_view text)> keep = [](auto) {
-  };  // Called for each case that has something new.
-
-  void AddToCorpus(const Case& c);
+  std::shared_ptr<CorpusPool> pool = std::make_shared<CorpusPool>();
 };
 
 class GuidedSearch {
@@ -43,15 +40,19 @@ class GuidedSearch {
     Strings corpus{};
     std::unique_ptr<Engine> engine{};
     int starts = 0;
+    size_t place_in_pool = 0;
   };
 
   GuidedLane& LaneFor(const GeneratorOptions& generation, int ranks);
   Exchange& NextRequest(GuidedLane& lane, uint64_t seed);
   // These give the number of cases run, and leave the features of the engine's input in features_.
   int64_t Breed(GuidedLane& lane, Exchange& exchange, std::span<const Traits> avoided, int64_t most);
+  int64_t Import(GuidedLane& lane, Exchange& exchange, std::span<const Traits> avoided);
   int64_t RunInput(GuidedLane& lane, std::string_view text, std::span<const Traits> avoided);
   int64_t CountNewFeatures(const Case& c, const GuidedLane& lane);
-  void Keep(std::string_view text);
+  void Keep(const Case& c, std::string_view text);
+  // The next case of the pool that fits the lane, or "".
+  std::string NextOfPool(GuidedLane& lane);
 
   const GuidanceOptions& options_;
   Runner& runner_;
@@ -59,7 +60,8 @@ class GuidedSearch {
   Novelty novelty_;
   TraitFinder traits_;
   std::map<std::pair<Theme, int>, GuidedLane> lanes_;
-  std::vector<uint32_t> features_, numbers_;
+  std::vector<uint32_t> features_, fresh_, numbers_;
+  Case pooled_;
   GuidanceStats stats_;
   int64_t new_failures_ = 0;
 };

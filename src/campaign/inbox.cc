@@ -1,5 +1,7 @@
 #include "src/campaign/inbox.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -36,13 +38,19 @@ void Inbox::Suspect(Queue& queue, Traits traits) const {
   }
 }
 
-Inbox::Queue& Inbox::QueueOf(const Sighting& sighting) {
-  const Diagnosis& diagnosis = sighting.diagnosis;
-  // Programs have queues of their own, so that neither kind of case can crowd out the other.
-  // So have failures under settings.
-  return queues_[{diagnosis.symptom, sighting.failure.signal,
-                  SiteCounts(diagnosis.traits, diagnosis.symptom) ? diagnosis.site : kSiteOfPrograms,
-                  !diagnosis.setup.settings.empty()}];
+// Programs have queues of their own, so that neither kind of case can crowd out the other. So have failures
+// under settings.
+std::string Sighting::Subject() const {
+  return fmt::format("{:02}-{}-{:02}-{:016x}-{:d}", static_cast<int>(diagnosis.symptom.area),
+                     static_cast<int>(diagnosis.symptom.kind), failure.signal,
+                     SiteCounts(diagnosis.traits, diagnosis.symptom) ? diagnosis.site : kSiteOfPrograms,
+                     !diagnosis.setup.settings.empty());
+}
+
+Inbox::Queue& Inbox::QueueOf(const Sighting& sighting) { return queues_[sighting.Subject()]; }
+
+bool Inbox::IsReady(const Queue& queue) const {
+  return !queue.waiting.empty() && !queue.in_work && (closed_ || Clock::now() >= queue.not_before);
 }
 
 void Inbox::Put(Sighting sighting) {
@@ -62,11 +70,11 @@ void Inbox::Put(Sighting sighting) {
 }
 
 int64_t Inbox::ReadyQueues() const {
-  return std::ranges::count_if(queues_, [](const auto& entry) { return entry.second.Ready(); });
+  return std::ranges::count_if(queues_, [&](const auto& entry) { return IsReady(entry.second); });
 }
 
 Sighting Inbox::TakeNext() {
-  const auto turn = [](const auto& entry) { return std::pair(!entry.second.Ready(), entry.second.spent); };
+  const auto turn = [&](const auto& entry) { return std::pair(!IsReady(entry.second), entry.second.spent); };
   Queue& queue = std::ranges::min_element(queues_, {}, turn)->second;
   least_spent_ = queue.spent;
   queue.in_work = true;
@@ -77,7 +85,8 @@ Sighting Inbox::TakeNext() {
 
 std::optional<Sighting> Inbox::Take() {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return closed_ || (ReadyQueues() > 0 && !held_); });
+  // Nothing tells when a queue that was put off is due.
+  while (!closed_ && (ReadyQueues() == 0 || held_)) changed_.wait_for(lock, std::chrono::milliseconds(200));
   return ReadyQueues() == 0 ? std::nullopt : std::optional(TakeNext());
 }
 
@@ -105,6 +114,13 @@ void Inbox::Done(Sighting sighting, Effort spent, bool finished) {
   changed_.notify_all();
 }
 
+void Inbox::PutOff(Sighting sighting, Seconds time) {
+  std::unique_lock lock(mutex_);
+  QueueOf(sighting).not_before = Clock::now() + std::chrono::duration_cast<Clock::duration>(time);
+  lock.unlock();
+  Done(std::move(sighting), 0, false);
+}
+
 std::vector<Traits> Inbox::Suspects() const {
   const std::scoped_lock lock(mutex_);
   std::vector<Traits> suspects;
@@ -128,6 +144,11 @@ void Inbox::ReleaseAndWait() {
   held_ = false;
   changed_.notify_all();
   changed_.wait(lock, [&] { return closed_ || unfinished_ == 0; });
+}
+
+bool Inbox::IsClosed() const {
+  const std::scoped_lock lock(mutex_);
+  return closed_;
 }
 
 void Inbox::Close() {

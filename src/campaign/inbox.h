@@ -22,7 +22,11 @@ struct Sighting {
   bool recheck = false;
   std::string last_words;
   Past past;
-  Trail trail;  // Not empty once minimizing has begun.
+  Trail trail;         // Not empty once minimizing has begun.
+  bool begun = false;  // See Division.
+
+  // Failures of one subject wait in one queue. It can name a file.
+  std::string Subject() const;
 };
 
 // Thread-safe. Symptoms get equal shares of triage, so that a costly one cannot hold up the others.
@@ -43,6 +47,9 @@ class Inbox {
   // Must follow each taking. An unfinished sighting is the next of its symptom.
   void Done(Sighting sighting, Effort spent, bool finished);
 
+  // In place of Done: nothing of its subject is taken for so long, unless the inbox is closed.
+  void PutOff(Sighting sighting, Seconds time);
+
   // While failures that cost a restart wait, the search avoids what they have in common.
   std::vector<Traits> Suspects() const;
 
@@ -53,6 +60,7 @@ class Inbox {
   void ReleaseAndWait();
 
   void Close();
+  bool IsClosed() const;
 
  private:
   struct Queue {
@@ -60,12 +68,12 @@ class Inbox {
     Effort spent = 0;
     std::vector<Traits> suspects;
     bool in_work = false;
-
-    bool Ready() const { return !waiting.empty() && !in_work; }
+    Clock::time_point not_before;
   };
 
   void Suspect(Queue& queue, Traits traits) const;
   Queue& QueueOf(const Sighting& sighting);
+  bool IsReady(const Queue& queue) const;
   int64_t ReadyQueues() const;
   Sighting TakeNext();
 
@@ -73,9 +81,9 @@ class Inbox {
   const bool guesses_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::map<std::tuple<Symptom, int, uint64_t, bool>, Queue> queues_;  // See QueueOf.
-  int64_t unfinished_ = 0;                                            // Waiting or in work.
-  Effort least_spent_ = 0;  // Of the queues that had work at the last Take.
+  std::map<std::string, Queue> queues_;  // By subject.
+  int64_t unfinished_ = 0;               // Waiting or in work.
+  Effort least_spent_ = 0;               // Of the queues that had work at the last Take.
   bool held_ = false, closed_ = false;
 };
 

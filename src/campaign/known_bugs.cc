@@ -7,7 +7,10 @@
 
 namespace mpifuzz {
 
-std::filesystem::path ShippedBugsFolder() { return Resources() / "corpus/findings"; }
+std::filesystem::path ShippedBugsFolder() {
+  static const std::filesystem::path kFolder = UnpackCorpus("corpus/findings");
+  return kFolder;
+}
 
 std::vector<Pattern> PatternsOf(const Finding& finding, const Tuning& tuning) {
   std::vector<Pattern> patterns;

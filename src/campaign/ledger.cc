@@ -17,8 +17,6 @@ constexpr double kMaxDoubtfulBreadth = 0.05;
 // A pattern that has been quiet for long must not save up for a storm.
 constexpr Effort kMaxCredit = kEffortOfLaunch / 4;
 
-constexpr size_t kMaxVariants = 8;
-
 }  // namespace
 
 void Ledger::Earn(Effort effort) {
@@ -45,6 +43,14 @@ std::vector<Traits> Ledger::Avoided(const Setup& setup) const {
   return avoided;
 }
 
+void Ledger::Note(const Known& known) {
+  Finding& finding = findings_[known.finding];
+  const Clue clue = ClueOf(known.pattern);
+  if (std::ranges::count(finding.patterns, clue.pattern) == 0) finding.patterns.push_back(clue.pattern);
+  if (clue != Clue{clue.pattern} && std::ranges::count(finding.clues, clue) == 0)
+    finding.clues.push_back(clue);
+}
+
 // The most specific one.
 Ledger::Known* Ledger::Explaining(const Diagnosis& diagnosis) {
   Known* best = nullptr;
@@ -68,7 +74,7 @@ Ledger::Known* Ledger::WidenedBySite(const Diagnosis& diagnosis) {
         breadth_.Of(common) > kMaxDoubtfulBreadth)
       continue;
     known.pattern.needed = common;
-    findings_[known.finding].patterns.push_back(Stored(known.pattern));
+    Note(known);
     return &known;
   }
   return nullptr;
@@ -141,19 +147,29 @@ std::vector<Finding> Ledger::Findings(bool of_baseline) const {
   const std::scoped_lock lock(mutex_);
   std::vector<Finding> findings;
   for (size_t i = 0; i < findings_.size(); ++i) {
-    if (of_baseline_[i] == of_baseline) findings.push_back(findings_[i]);
+    if (origins_[i] == (of_baseline ? Origin::kBaseline : Origin::kCampaign))
+      findings.push_back(findings_[i]);
   }
   return findings;
 }
 
 size_t Ledger::FindingCount() const {
   const std::scoped_lock lock(mutex_);
-  return std::count(of_baseline_.begin(), of_baseline_.end(), false);
+  return std::ranges::count(origins_, Origin::kCampaign);
+}
+
+std::map<std::string, int64_t> Ledger::Hits() const {
+  const std::scoped_lock lock(mutex_);
+  std::map<std::string, int64_t> hits;
+  for (size_t i = 0; i < findings_.size(); ++i) {
+    if (origins_[i] != Origin::kBaseline && findings_[i].hits > 0) hits[findings_[i].id] += findings_[i].hits;
+  }
+  return hits;
 }
 
 bool Ledger::IsOfBaseline(size_t index) const {
   const std::scoped_lock lock(mutex_);
-  return of_baseline_[index];
+  return origins_[index] == Origin::kBaseline;
 }
 
 Finding Ledger::FindingAt(size_t index) const {
@@ -174,9 +190,11 @@ std::optional<size_t> Ledger::FindDuplicate(const Pattern& found, const Traits& 
 
 std::optional<size_t> Ledger::FindByName(const std::string& name) const {
   const std::scoped_lock lock(mutex_);
-  const auto found =
-      std::ranges::find_if(findings_, [&](const Finding& f) { return f.id == name || f.known == name; });
-  return found == findings_.end() ? std::nullopt : std::optional<size_t>(found - findings_.begin());
+  for (size_t i = 0; i < findings_.size(); ++i) {
+    if (origins_[i] != Origin::kWithdrawn && (findings_[i].id == name || findings_[i].known == name))
+      return i;
+  }
+  return std::nullopt;
 }
 
 void Ledger::Shun(std::vector<Pattern> patterns) {
@@ -188,8 +206,23 @@ void Ledger::Shun(std::vector<Pattern> patterns) {
 size_t Ledger::Add(Finding finding, bool of_baseline) {
   const std::scoped_lock lock(mutex_);
   findings_.push_back(std::move(finding));
-  of_baseline_.push_back(of_baseline);
+  origins_.push_back(of_baseline ? Origin::kBaseline : Origin::kCampaign);
   return findings_.size() - 1;
+}
+
+size_t Ledger::Adopt(Finding record) {
+  record.hits = 0;
+  const std::optional<size_t> index = FindByName(record.id);
+  if (!index) return Add(std::move(record));
+  const std::scoped_lock lock(mutex_);
+  findings_[*index] = Joined(std::move(record), findings_[*index]);
+  return *index;
+}
+
+void Ledger::Withdraw(size_t index) {
+  const std::scoped_lock lock(mutex_);
+  origins_[index] = Origin::kWithdrawn;
+  std::erase_if(known_, [&](const Known& known) { return known.finding == index; });
 }
 
 void Ledger::PutUnmeasured(size_t index, FailedCase failed) {
@@ -212,6 +245,7 @@ void Ledger::Replace(size_t index, Finding finding) {
   const std::scoped_lock lock(mutex_);
   finding.hits = findings_[index].hits;
   finding.patterns = findings_[index].patterns;
+  finding.clues = findings_[index].clues;
   finding.variants = findings_[index].variants;
   finding.first_seen_s = findings_[index].first_seen_s;
   findings_[index] = std::move(finding);
@@ -220,7 +254,7 @@ void Ledger::Replace(size_t index, Finding finding) {
 bool Ledger::AddVariant(size_t index, std::string case_text) {
   const std::scoped_lock lock(mutex_);
   std::vector<std::string>& variants = findings_[index].variants;
-  if (variants.size() == kMaxVariants) return false;
+  if (variants.size() >= kMaxVariants) return false;
   variants.push_back(std::move(case_text));
   return true;
 }
@@ -242,13 +276,12 @@ bool Ledger::AddPattern(size_t finding, const Pattern& pattern, bool solid) {
            known.finding == finding;
   };
   if (std::ranges::any_of(known_, covers)) return false;
-  std::vector<StoredPattern>& stored = findings_[finding].patterns;
-  if (std::ranges::count(stored, Stored(pattern)) == 0) stored.push_back(Stored(pattern));
   known_.push_back({pattern, finding, std::clamp(breadth * kShareOfBreadth, kLeastShare, kLargestShare),
                     pattern.symptom.kind == Failure::kMismatch && !pattern.stateful
                         ? 0.0
                         : -static_cast<double>(kEffortOfLaunch),
                     !pattern.seldom || breadth <= kMaxDoubtfulBreadth});
+  Note(known_.back());
   return true;
 }
 

@@ -45,7 +45,8 @@ class Ledger {
   std::vector<Pattern> Patterns() const;
   // Those that are new, or those of the baseline.
   std::vector<Finding> Findings(bool of_baseline = false) const;
-  size_t FindingCount() const;  // Of the new ones.
+  size_t FindingCount() const;                  // Of the new ones.
+  std::map<std::string, int64_t> Hits() const;  // Of the new ones, in this run.
   Finding FindingAt(size_t index) const;
   bool IsOfBaseline(size_t index) const;
   // The finding that a minimized failure belongs to. One that is not `solid`, because it could not be fully
@@ -60,6 +61,10 @@ class Ledger {
   // Held from looking for a finding to adding it.
   std::mutex& recording() { return recording_; }
   size_t Add(Finding finding, bool of_baseline = false);
+  // One from the folder, which joins the one of its ID if there is such.
+  size_t Adopt(Finding record);
+  // It then explains nothing, and is not listed.
+  void Withdraw(size_t index);
   void Replace(size_t index, Finding finding);  // Keeps the hits and the time first seen.
   void CountHits(size_t index, int64_t hits);
   bool AddVariant(size_t index, std::string case_text);  // False if the finding has enough.
@@ -72,6 +77,8 @@ class Ledger {
   std::optional<std::pair<size_t, FailedCase>> TakeUnmeasured();
 
  private:
+  enum class Origin : uint8_t { kCampaign, kBaseline, kWithdrawn };
+
   struct Known {
     Pattern pattern;
     size_t finding;
@@ -81,6 +88,7 @@ class Ledger {
     int64_t last_recheck = 0;
   };
 
+  void Note(const Known& known);
   Known* Explaining(const Diagnosis& diagnosis);
   Known* WidenedBySite(const Diagnosis& diagnosis);
 
@@ -89,7 +97,7 @@ class Ledger {
   mutable std::mutex mutex_;
   std::mutex recording_;
   std::vector<Finding> findings_;
-  std::vector<bool> of_baseline_;  // By finding.
+  std::vector<Origin> origins_;  // By finding.
   std::vector<Known> known_;
   std::vector<Pattern> shunned_;
   std::deque<std::pair<size_t, FailedCase>> unmeasured_;

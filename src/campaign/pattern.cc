@@ -62,6 +62,23 @@ std::optional<Pattern> Restored(const StoredPattern& stored, const Tuning& tunin
   return pattern;
 }
 
+Clue ClueOf(const Pattern& pattern) {
+  return {Stored(pattern), pattern.site,
+          pattern.family,  pattern.gave_up ? std::string(StemOf(*pattern.gave_up)) : "",
+          pattern.signal,  pattern.stateful};
+}
+
+std::optional<Pattern> Restored(const Clue& clue, const Tuning& tuning) {
+  std::optional<Pattern> pattern = Restored(clue.pattern, tuning);
+  if (!pattern) return pattern;
+  std::tie(pattern->site, pattern->family, pattern->signal, pattern->stateful) =
+      std::tie(clue.site, clue.family, clue.signal, clue.stateful);
+  for (int i = 0; i < kFunctionCount; ++i) {
+    if (StemOf(Function{} + i) == clue.gave_up) pattern->gave_up = Function{} + i;
+  }
+  return pattern;
+}
+
 std::string FindingId(const Pattern& pattern) {
   if (Failure::IsReport(pattern.symptom.kind))
     return fmt::format("sanitizer-{:08x}", static_cast<uint32_t>(pattern.site));

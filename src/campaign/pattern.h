@@ -44,6 +44,9 @@ StoredPattern Stored(const Pattern& pattern);
 // With no site. Nothing if it needs a setting that the library lacks.
 std::optional<Pattern> Restored(const StoredPattern& stored, const Tuning& tuning);
 
+Clue ClueOf(const Pattern& pattern);
+std::optional<Pattern> Restored(const Clue& clue, const Tuning& tuning);
+
 // Depends only on the symptom and what the pattern needs, so it is the same from run to run.
 std::string FindingId(const Pattern& pattern);
 

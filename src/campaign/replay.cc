@@ -27,9 +27,11 @@ Outcome Replay(Case c, Transports& transports, Runner& runner, Seconds hang_limi
       return {Result::kSkipped, obstacle};
     // What it counts may count from the start of the process.
     if (c.runs > 1 && runner.WorldFor(c).used()) runner.RestartFor(c);
-    const int64_t inapplicable = runner.counters().inapplicable;
+    const int64_t inapplicable = runner.counters().inapplicable, out_of_memory = runner.out_of_memory();
     outcome.failed = runner.RunIsolated(c, hang_limit);
     if (c.runs > 1) runner.WorldFor(c).Stop();
+    if (runner.out_of_memory() != out_of_memory)
+      return {Result::kSkipped, "it needs more memory than a rank may take"};
     if (outcome.failed) {
       outcome.result = outcome.failed->diagnosis.symptom.area == Area::kDisputedBounds ? Result::kUnspecified
                                                                                        : Result::kFails;

@@ -1,13 +1,15 @@
 #include "src/campaign/reproducer.h"
 
 #include <fmt/format.h>
+#include <sys/statvfs.h>
 
 #include <fstream>
 
+#include "src/case/errors.h"
 #include "src/case/workload.h"
-#include "src/launch/confine_protocol.h"
 #include "src/launch/resources.h"
 #include "src/launch/slowness.h"
+#include "src/wire/confine_protocol.h"
 
 namespace mpifuzz {
 namespace {
@@ -23,28 +25,48 @@ bool NeedsToShareCores(const Case& c) {
          (HasMark(c, Mark::kSoak) || c.runs > 1 || !c.setup.empty() || WorkloadOf(c).calls > kManyCalls);
 }
 
+// The cache is on a file server at most sites. But other hosts see only that, and a node's own folders may
+// forbid running programs.
+std::filesystem::path FolderFor(const Target& target) {
+  struct statvfs mounted = {};
+  const bool runs_programs =
+      statvfs(Job::FastFolder().c_str(), &mounted) == 0 && (mounted.f_flag & ST_NOEXEC) == 0;
+  return runs_programs && !target.placement().MayLeaveMachine() ? Job::FastFolder() : Resources();
+}
+
 }  // namespace
 
-// In the cache, because the usual temporary folders may forbid running programs.
 Reproducer::Reproducer(const Target& target, const std::string& program, const Case& c,
                        const Deadline& deadline)
-    : target_(target), case_(c), deadline_(deadline), scratch_(Job::NewScratch(Resources())) {
-  std::ofstream(scratch_ / "repro.c") << program;
+    : target_(target), case_(c), deadline_(deadline), scratch_(Job::NewScratch(FolderFor(target))) {
+  const bool written = (std::ofstream(scratch_ / "repro.c") << program << std::flush).good();
   compiled_ = target.library().Compile(
       {"-std=c99", "-pthread", scratch_ / "repro.c", "-o", scratch_ / "repro"}, deadline);
+  if (!written || (compiled_.status != 0 && (compiled_.output.find("No space left") != std::string::npos ||
+                                             compiled_.output.find("quota exceeded") != std::string::npos)))
+    throw SetupError(fmt::format("no room to compile a reproducer in {} and {}",
+                                 scratch_.parent_path().string(),
+                                 std::filesystem::temp_directory_path().string()));
 }
 
 ProgramResult Reproducer::Run(Seconds limit, bool speaks_only_if_wrong) const {
   if (compiled_.status != 0) return {ProgramResult::kNotCompiled, compiled_.output};
+  const std::optional<ProgramResult> result = Launch(limit, speaks_only_if_wrong, true);
+  return result ? *result : *Launch(limit, speaks_only_if_wrong, false);
+}
+
+std::optional<ProgramResult> Reproducer::Launch(Seconds limit, bool speaks_only_if_wrong,
+                                                bool may_be_killed) const {
   const bool sanitized = target_.library().sanitizers().Any();
   const int slowness = MachineSlowness() * target_.Patience(case_.setup);
-  Strings command = {scratch_ / "repro"};
+  Strings command = {"/usr/bin/env"};
   if (NeedsToShareCores(case_))
-    command.insert(command.begin(),
-                   {"/usr/bin/env", fmt::format("{}={}", kShareCoresVariable, MachineSlowness())});
+    command.push_back(fmt::format("{}={}", kShareCoresVariable, MachineSlowness()));
+  if (stops_early_) command.push_back(fmt::format("{}=0", kMemoryVariable));
+  command.push_back(scratch_ / "repro");
   limit += Seconds(kMarginOfLoop * static_cast<double>((RunsOf(case_) - 1) * EffortOfOneRun(case_)) / 1e6);
 
-  const std::unique_ptr<Launch> job = target_.Start(case_.ranks, command, case_.setup);
+  const auto job = target_.Start(case_.ranks, command, case_.setup);
   const auto has_spoken = [&] { return job->Output().find("expected") != std::string::npos; };
   const auto wait = [&](Seconds most, bool until_spoken) {
     for (const auto start = Clock::now(); Clock::now() - start < most && !(until_spoken && has_spoken());) {
@@ -57,11 +79,13 @@ ProgramResult Reproducer::Run(Seconds limit, bool speaks_only_if_wrong) const {
   const bool was_wrong = speaks_only_if_wrong && has_spoken();
   if (was_wrong) wait(kLastWordsTime * slowness, false);
   const std::optional<int> status = job->Status();
-  return {status == 0           ? ProgramResult::kPassed
-          : status || was_wrong ? ProgramResult::kFailed
-                                : ProgramResult::kHung,
-          job->Output(),
-          sanitized ? SanitizerReportsIn(job->Output(0, 16 * Job::kSome)) : std::vector<SanitizerReport>()};
+  if (may_be_killed && !was_wrong && job->WasKilled()) return std::nullopt;
+  return ProgramResult{
+      status == 0           ? ProgramResult::kPassed
+      : status || was_wrong ? ProgramResult::kFailed
+                            : ProgramResult::kHung,
+      job->Output(),
+      sanitized ? SanitizerReportsIn(job->Output(0, 16 * Job::kSome)) : std::vector<SanitizerReport>()};
 }
 
 }  // namespace mpifuzz

@@ -25,13 +25,20 @@ class Reproducer {
   // it expected has failed, even if it then hangs.
   ProgramResult Run(Seconds limit, bool speaks_only_if_wrong = false) const;
 
+  // Its ranks may then take only the memory that any case may.
+  void LimitMemory() { stops_early_ = true; }
+
  private:
+  // Nothing if it was killed and `may_be_killed`.
+  std::optional<ProgramResult> Launch(Seconds limit, bool speaks_only_if_wrong, bool may_be_killed) const;
+
   const Target& target_;
   const Case& case_;
   const Deadline& deadline_;
   const std::filesystem::path scratch_;
   const Job keeps_scratch_{scratch_, {}};
   Finished compiled_;
+  bool stops_early_ = false;
 };
 
 }  // namespace mpifuzz

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "src/campaign/blame.h"
 #include "src/case/errors.h"
 #include "src/case/workload.h"
 #include "src/plan/plan.h"
@@ -73,9 +74,11 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
   if (world.launches() == 0 && !c.setup.empty()) effort_ += kEffortOfLaunch;
   const Seconds limit = hang_limit * PatienceWith(c, target_);
   if (HasMark(c, Mark::kInit) && world.used()) RestartFor(c);
+  const bool world_was_used = world.used();
   std::optional<Failure> failure = world.Run(c, limit, survive_faults);
-  if (failure && failure->op < 0) {
-    // It came before this case's first call, so an earlier case did the damage.
+  // If it came before this case's first call, an earlier case did the damage. And a kill from outside does
+  // not come again.
+  if (failure && (failure->op < 0 || (failure->killed && (world_was_used || failure->signal == 0)))) {
     RestartFor(c);
     failure = world.Run(c, limit, survive_faults);
   }
@@ -88,6 +91,10 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
   if (HasMark(c, Mark::kFinalize)) RestartFor(c);
   if (!failure) return std::nullopt;
   if (failure->fatal) effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(limit) : 0);
+  if (IsForLackOfMemory(*failure) && !AsksForLittle(c)) {
+    ++out_of_memory_;
+    return std::nullopt;
+  }
   FailedCase failed(c, *failure, world.StacksOf(*failure));
   if (failure->kind == Failure::kCrash && !failure->fatal) CheckSurvivor(c.setup);
   return failed;

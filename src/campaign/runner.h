@@ -60,6 +60,8 @@ class Runner {
   const Capabilities& CapabilitiesOf(const Case& c) { return WorldFor(c).Facts().capabilities; }
   Counters counters() const;
   int64_t restarts() const;
+  // Cases that Run did not blame on the library, and so let pass.
+  int64_t out_of_memory() const { return out_of_memory_; }
   // Only differences mean anything.
   Effort effort() const { return by_clock_ ? EffortOf(Clock::now().time_since_epoch()) : effort_; }
   // Effort is then real time, which is fairer but does not repeat.
@@ -75,7 +77,7 @@ class Runner {
   std::map<WorldKind, Session> sessions_;
   std::vector<Setup> setups_;  // Of the sessions; the one used last is last.
   Counters retired_counters_;
-  int64_t retired_launches_ = 0;
+  int64_t retired_launches_ = 0, out_of_memory_ = 0;
   Effort effort_ = 0;
   bool by_clock_ = false;
   cpu_set_t cores_{};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/campaign/blame.h"
 #include "src/case/errors.h"
 #include "src/generate/generator.h"
 #include "src/model/append.h"
@@ -52,6 +53,16 @@ struct Search::Recipe {
   }
 };
 
+SearchProgress& SearchProgress::operator+=(const SearchProgress& more) {
+  for (int64_t SearchProgress::* count :
+       {&SearchProgress::cases, &SearchProgress::restarts, &SearchProgress::setups,
+        &SearchProgress::refused_setups, &SearchProgress::killed, &SearchProgress::out_of_memory})
+    this->*count += more.*count;
+  counters += more.counters;
+  guidance += more.guidance;
+  return *this;
+}
+
 SearchProgress Search::progress() const {
   const std::scoped_lock lock(mutex_);
   return progress_;
@@ -63,6 +74,8 @@ void Search::Publish(int64_t more_cases) {
                runner_.restarts(),
                setups_,
                refused_setups_,
+               killed_,
+               runner_.out_of_memory(),
                progress_.first_case_s,
                runner_.counters(),
                options_.guidance.share > 0 ? guided_.stats() : GuidanceStats()};
@@ -90,11 +103,11 @@ void Search::Run(const std::function<bool()>& help) {
     auto slow_seed = options_.slow_seeds.begin();
     double slow_seed_due_s = kSlowSeedWait * slowness,
            helped_s = options_.cores.taken_in_turns() ? kLongTurnOfTriageS : 0;
-    for (int64_t first = options_.first_case; first < end;) {
+    for (int64_t first = options_.FirstCase(); first < end;) {
       Lane& lane = schedule_.Next();
       // An engine, the driver and a lone rank only ever take turns, which is quickest on one core.
       const bool in_turns = lane.guided && lane.ranks[0] == 1;
-      runner_.Confine(inbox_.Idle() && !in_turns ? options_.cores.all() : options_.cores.for_search());
+      runner_.Confine(options_.cores.ForSearch(options_.job, inbox_.Idle() && !in_turns));
       const double started_s = TimeSpent();
       if (!options_.cases && helped_s < share_of_helping * started_s && !runner_.deadline().Passed() &&
           help()) {
@@ -223,7 +236,7 @@ int64_t Search::RunCases(const Lane& lane, const WorldKind& world, int64_t first
   if (lane.theme == Theme::kThreads || lane.theme == Theme::kLifecycle || lane.theme == Theme::kConnect) {
     for (int64_t index = first; index < end; ++index) RunAlone(recipe->Derive(index));
   } else if (lane.guided) {
-    recipe->generation.seed += options_.first_case;
+    recipe->generation.seed += options_.FirstCase();
     end = first + guided_.TakeTurn(recipe->generation, ranks, recipe->avoided, end - first);
   } else {
     end = RunBatch(recipe, first, end);
@@ -274,6 +287,15 @@ bool Search::Report(Sighting sighting, const Session& world) {
   const Failure& failure = sighting.failure;
   const Effort cost = kEffortOfFailure + (failure.fatal ? kEffortOfLaunch : 0) +
                       (failure.kind == Failure::kHang ? EffortOf(kSearchHangLimit) : 0);
+  if (IsForLackOfMemory(failure)) {
+    const Case c = sighting.make_case();
+    const int64_t out_of_memory = runner_.out_of_memory();
+    const std::optional<FailedCase> again = runner_.Run(c, kSearchHangLimit);
+    killed_ += !again && runner_.out_of_memory() == out_of_memory ? 1 : 0;
+    if (!again) return false;
+    sighting.failure = again->failure;
+    sighting.diagnosis = again->diagnosis;
+  }
   if (ledger_.Attribute(sighting.diagnosis, cost)) {
     sighting.recheck = ledger_.StartRecheck(sighting.diagnosis);
     if (!sighting.recheck) return false;

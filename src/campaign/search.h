@@ -23,17 +23,20 @@ struct SearchOptions {
   std::vector<Case> seeds;       // Run first.
   std::vector<Case> slow_seeds;  // Run one by one, once the search is under way.
   GuidanceOptions guidance;
-  int64_t first_case = 0;
+  int job = 0;  // Its place among the searches of a run.
   Cores cores{1};
 
+  int64_t FirstCase() const { return int64_t{job} << 48; }
   WorldKind FirstWorld() const { return {std::max(ranks, least_ranks), false, setup}; }
 };
 
 struct SearchProgress {
-  int64_t cases = 0, restarts = 0, setups = 0, refused_setups = 0;
+  int64_t cases = 0, restarts = 0, setups = 0, refused_setups = 0, killed = 0, out_of_memory = 0;
   double first_case_s = 0;
   Counters counters;
   GuidanceStats guidance;
+
+  SearchProgress& operator+=(const SearchProgress& more);
 };
 
 class Search {
@@ -43,7 +46,7 @@ class Search {
       : options_(std::move(options)),
         schedule_(options_.generator, options_.ranks, options_.guidance.share, options_.least_ranks),
         rotation_(runner.target().tuning(), transports, options_.setup.route, options_.transports,
-                  options_.generator.seed + options_.first_case),
+                  options_.generator.seed + options_.FirstCase()),
         runner_(runner),
         ledger_(ledger),
         inbox_(inbox),
@@ -88,7 +91,7 @@ class Search {
   const Clock::time_point start_;
   GuidedSearch guided_;
   Effort effort_ = 0;  // Of the batches.
-  int64_t distrust_ = 0, next_restart_case_ = 0, setups_ = 0, refused_setups_ = 0;
+  int64_t distrust_ = 0, next_restart_case_ = 0, setups_ = 0, refused_setups_ = 0, killed_ = 0;
   mutable std::mutex mutex_;
   SearchProgress progress_;
 };

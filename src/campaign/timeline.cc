@@ -3,7 +3,6 @@
 namespace mpifuzz {
 
 void Timeline::Offer(const Stats& stats, size_t findings, bool is_last) {
-  constexpr size_t kMostSamples = 120;
   if (!is_last && stats.wall_s < (samples_.empty() ? 0 : samples_.back().wall_s) + interval_s_) return;
   if (samples_.size() == kMostSamples) {
     for (size_t i = 0; i < kMostSamples / 2; ++i) samples_[i] = samples_[2 * i + 1];

@@ -31,7 +31,17 @@ Triage::Key Triage::KeyOf(const Diagnosis& diagnosis) {
 
 void Triage::Work(Inbox& inbox, Sighting sighting) {
   const Effort before = runner_.effort();
-  const bool finished = Handle(sighting);
+  bool finished = Dismiss(sighting);
+  // Once the search has ended there is no later to come back at.
+  if (!finished && context_.division != nullptr && !sighting.recheck && !sighting.begun &&
+      !inbox.IsClosed()) {
+    if (const std::optional<Seconds> wait = context_.division->Begin(sighting.Subject()))
+      return inbox.PutOff(std::move(sighting), *wait);
+    sighting.begun = true;
+    finished = Dismiss(sighting);
+  }
+  finished = finished || Handle(sighting);
+  if (finished && sighting.begun) context_.division->End(sighting.Subject());
   const Effort spent = runner_.effort() - before;
   if (sighting.recheck) ledger_.ChargeRecheck(spent, finished);
   inbox.Done(std::move(sighting), spent, finished);
@@ -54,7 +64,7 @@ void Triage::Finish() {
   runner_.CloseAll();
 }
 
-bool Triage::Handle(Sighting& sighting) {
+bool Triage::Dismiss(const Sighting& sighting) {
   const std::vector<FailedCase>& trail = sighting.trail.cases;
   if (sighting.recheck ? hurry_.Passed()
                        : ledger_.Attribute(trail.empty() ? sighting.diagnosis : trail.back().diagnosis, 0))
@@ -63,6 +73,11 @@ bool Triage::Handle(Sighting& sighting) {
     ledger_.CountHits(hurried->second, 1);
     return true;
   }
+  return false;
+}
+
+bool Triage::Handle(Sighting& sighting) {
+  const std::vector<FailedCase>& trail = sighting.trail.cases;
   try {
     return Examine(sighting);
   } catch (const TimeUp&) {
@@ -196,6 +211,7 @@ void Triage::Record(Investigator& investigator, Investigation investigation, con
   const bool doubtful = !solid && finding.verdict != Verdict::kHarnessError;
   if (doubtful) runner_.StopAll();
   // Another triage may have recorded it meanwhile.
+  context_.pick_up();
   std::unique_lock recording(ledger_.recording());
   if (const std::optional<size_t> known = FindKnown(investigation, bug, !doubtful && investigation.Solid())) {
     recording.unlock();
@@ -260,8 +276,8 @@ void Triage::KeepAsSeen(const FailedCase& seen, const Sighting& sighting, bool e
     finding.hits = hits;
     finding.output = PublicText(sighting.last_words, runner_.target());
     finding.first_seen_s = sighting.seen_s;
+    index = ledger_.Add(finding);
     context_.publish(finding);
-    index = ledger_.Add(std::move(finding));
   }
   if (!examined) hurried_[KeyOf(sighting.diagnosis)] = *index;
 }

@@ -6,6 +6,7 @@
 
 #include "src/campaign/comparison.h"
 #include "src/campaign/confirm.h"
+#include "src/campaign/division.h"
 #include "src/campaign/inbox.h"
 #include "src/campaign/known_bugs.h"
 #include "src/campaign/ledger.h"
@@ -20,6 +21,8 @@ struct TriageContext {
   const Deadline& hurry;                        // After it, minimizing stops short.
   std::function<void(const Finding&)> publish;  // Called for a new finding, and again when it changes.
   int runs_at_once = 1;                         // Of a new finding's program. MeasureOne makes the rest.
+  Division* division = nullptr;                 // Null if the run minds no other.
+  std::function<void()> pick_up = [] {};        // Brings what other runs have found into the ledger.
 };
 
 class Triage {
@@ -47,6 +50,7 @@ class Triage {
   };
 
   // These give whether the sighting is dealt with.
+  bool Dismiss(const Sighting& sighting);
   bool Handle(Sighting& sighting);
   bool Examine(Sighting& sighting);
 

@@ -4,6 +4,24 @@ load("//tools:cc.bzl", "library")
 package(default_visibility = ["//:checks"])
 
 library(
+    name = "batch_script",
+    deps = [
+        "//src/case:errors",
+        "//src/launch:deadline",
+        "//src/launch:shell_words",
+    ],
+)
+
+library(
+    name = "campaign_options",
+    deps = [
+        ":quantities",
+        ":targets",
+        "//src/campaign",
+    ],
+)
+
+library(
     name = "commands",
 )
 
@@ -12,6 +30,19 @@ library(
     deps = [
         ":status_line",
         "//src/campaign",
+    ],
+)
+
+library(
+    name = "manual",
+    deps = ["//src/launch:shell_words"],
+)
+
+library(
+    name = "option_checks",
+    deps = [
+        "//src/case:line",
+        "//src/case:setup",
     ],
 )
 
@@ -55,6 +86,7 @@ library(
 cc_library(
     name = "cli",
     srcs = [
+        "accept.cc",
         "build_mpi.cc",
         "doctor.cc",
         "emit_c.cc",
@@ -64,25 +96,30 @@ cc_library(
         "minimize.cc",
         "replay.cc",
         "report.cc",
+        "status.cc",
+        "submit.cc",
     ],
     visibility = ["//:__pkg__"],
     deps = [
+        ":batch_script",
+        ":campaign_options",
         ":commands",
         ":display",
-        ":quantities",
+        ":manual",
+        ":option_checks",
         ":replay_rows",
         ":status_line",
         ":targets",
         "//src/campaign:comparison",
         "//src/campaign:confirm",
         "//src/campaign:describe",
+        "//src/campaign:join",
         "//src/campaign:known_bugs",
         "//src/campaign:recall",
         "//src/campaign:replay",
         "//src/campaign:reproducer",
         "//src/campaign:tracer",
         "//src/case:errors",
-        "//src/case:line",
         "//src/case:parse",
         "//src/case:print",
         "//src/case:validate",
@@ -92,7 +129,6 @@ cc_library(
         "//src/instrument:recipe",
         "//src/instrument:source_tree",
         "//src/launch:cores",
-        "//src/launch:memory",
         "//src/launch:resources",
         "//src/launch:slowness",
         "//src/model:append",

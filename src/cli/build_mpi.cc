@@ -47,7 +47,7 @@ ExitStatus BuildMpiCommand(const Arguments& arguments) {
   const fs::path source = a.source.empty() ? "" : fs::canonical(a.source);
   const BuildOptions options{.compiler = ChosenCompiler(a.compiler),
                              .prefix = MakePrefix(a.prefix, source),
-                             .jobs = a.jobs != 0 ? a.jobs : Cores(1).count(),
+                             .jobs = a.jobs != 0 ? a.jobs : GrantedCores(),
                              .device = a.device,
                              .datatype_engine = a.datatype_engine,
                              .kernel_nesting = a.kernel_nesting,

@@ -20,13 +20,15 @@ struct BuildArguments {
 // What the command line gave; each subcommand accepts a part of it.
 struct Arguments {
   std::vector<std::string> libraries, env, only, skip, cases, hosts, profiles, baselines, compared;
-  std::string time, out, payload, memory, transport, launcher, engine, junit, fail_on = "unconfirmed";
+  std::vector<std::string> forwarded,
+      for_sbatch;  // The options of `submit` that are those of `fuzz`, and the rest.
+  std::string time, out, payload, memory, transport, launcher, engine, junit, worker, fail_on = "unconfirmed";
   std::optional<std::string> corpus;
   std::optional<int64_t> case_count;
   std::optional<uint64_t> seed;
   std::optional<size_t> keep;
-  int ranks = 0, jobs = 1;
-  bool update = false;
+  int ranks = 0, jobs = 0, nodes = 1, workers = 1;
+  bool update = false, dry_run = false, json = false;
   BuildArguments build;
 
   std::string Library() const { return libraries.empty() ? "" : libraries.front(); }
@@ -38,6 +40,9 @@ ExitStatus MinimizeCommand(const Arguments& arguments);
 ExitStatus EmitCCommand(const Arguments& arguments);
 ExitStatus ReportCommand(const Arguments& arguments);
 ExitStatus MergeCommand(const Arguments& arguments);
+ExitStatus SubmitCommand(const Arguments& arguments);
+ExitStatus StatusCommand(const Arguments& arguments);
+ExitStatus AcceptCommand(const Arguments& arguments);
 ExitStatus DoctorCommand(const Arguments& arguments);
 ExitStatus BuildMpiCommand(const Arguments& arguments);
 

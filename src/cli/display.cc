@@ -3,12 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 
 namespace mpifuzz {
 namespace {
 
-std::string Counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+std::atomic<int> interrupts;
+
+void CatchInterrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // Under nohup, a hang-up must stay ignored.
+    if (std::signal(signal, [](int /*signal*/) { ++interrupts; }) == SIG_IGN && signal == SIGHUP)
+      std::signal(signal, SIG_IGN);
+  }
+  // A handler, not SIG_IGN, which the ranks would inherit.
+  std::signal(SIGPIPE, [](int /*signal*/) {});
 }
 
 std::string LabelOf(const Finding& finding) {
@@ -17,12 +27,33 @@ std::string LabelOf(const Finding& finding) {
 
 }  // namespace
 
+std::string Counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+Observer Display::AsObserver() {
+  return {.started =
+              [this](const Beginning& beginning) {
+                // Until now there was nothing to keep, and Ctrl-C could simply end the process.
+                CatchInterrupts();
+                Started(beginning);
+              },
+          .found = [this](const Finding& finding) { Found(finding); },
+          .tick = [this](const Stats& stats, size_t findings,
+                         bool finishing) { Tick(stats, findings, finishing); },
+          .interrupts = [] { return interrupts.load(); }};
+}
+
+void Display::ShowGone(const std::vector<BaselineStatus>& known) {
+  for (const BaselineStatus& one : known) {
+    if (one.standing == Standing::kFixed || one.standing == Standing::kFailsOtherwise)
+      status_.Print(fmt::format("{}\t{}\t{}", NameOf(one.standing), one.title, one.id));
+  }
+}
+
 void Display::ShowBaseline(const std::vector<BaselineStatus>& baseline) {
   if (baseline.empty()) return;
-  for (const BaselineStatus& known : baseline) {
-    if (known.standing == Standing::kFixed || known.standing == Standing::kFailsOtherwise)
-      status_.Print(fmt::format("{}\t{}\t{}", NameOf(known.standing), known.title, known.id));
-  }
+  ShowGone(baseline);
   std::string counts;
   for (const auto& [standing, words] : {std::pair(Standing::kStillFails, "still failing"),
                                         {Standing::kFixed, "fixed"},
@@ -34,10 +65,17 @@ void Display::ShowBaseline(const std::vector<BaselineStatus>& baseline) {
   status_.Print(fmt::format("Baseline: {}{}", Counted(baseline.size(), "known finding"), counts));
 }
 
-void Display::Started(const LibraryFacts& facts, const OutDir& out) {
-  out_ = out;
-  status_.Print(
-      fmt::format("Fuzzing {} with seed {}; results go to {}", facts.name, seed_, out.root().string()));
+void Display::Started(const Beginning& beginning) {
+  constexpr Seconds kTimeToStart{10};
+  out_ = beginning.out;
+  time_ = beginning.time;
+  had_no_time_ = beginning.earlier_runs > 0 && time_ && *time_ < kTimeToStart;
+  status_.Print(fmt::format("Fuzzing {} with seed {}; results go to {}", beginning.facts.name, seed_,
+                            out_->root().string()));
+  if (beginning.earlier_runs > 0 && time_)
+    status_.Print(fmt::format("Resuming after {}, with {} and {} left",
+                              Counted(beginning.earlier_runs, "run"),
+                              Counted(beginning.earlier_findings, "finding"), Clockface(time_->count())));
 }
 
 void Display::Found(const Finding& finding) {
@@ -58,6 +96,7 @@ void Display::Tick(const Stats& stats, size_t findings, bool finishing) {
 void Display::Ended(const CampaignResult& result) {
   std::vector<Finding> findings = result.findings;
   std::ranges::sort(findings, ListedBefore);
+  ShowGone(result.inherited);
   ShowBaseline(result.stats.baseline);
   if (out_) status_.Print("The report is " + out_->page().string());
   if (!result.coverage.empty() && out_)

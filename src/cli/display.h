@@ -8,17 +8,28 @@
 
 namespace mpifuzz {
 
+// Such as "2 findings".
+std::string Counted(size_t count, std::string_view noun);
+
 class Display {
  public:
-  Display(uint64_t seed, std::optional<Seconds> time, std::optional<int64_t> cases)
-      : seed_(seed), time_(time), cases_(cases) {}
+  explicit Display(const CampaignOptions& options)
+      : seed_(options.search.generator.seed), cases_(options.search.cases) {}
 
-  void Started(const LibraryFacts& facts, const OutDir& out);
-  void Found(const Finding& finding);
-  void Tick(const Stats& stats, size_t findings, bool finishing);
+  // It also counts interrupts, once the run has started.
+  Observer AsObserver();
   void Ended(const CampaignResult& result);
 
+  void Say(const std::string& line) { status_.Print(line); }
+  const OutDir& out() const { return *out_; }
+  // Whether earlier runs of this worker had used up nearly all its time.
+  bool HadNoTime() const { return had_no_time_; }
+
  private:
+  void Started(const Beginning& beginning);
+  void Found(const Finding& finding);
+  void Tick(const Stats& stats, size_t findings, bool finishing);
+  void ShowGone(const std::vector<BaselineStatus>& known);
   void ShowBaseline(const std::vector<BaselineStatus>& baseline);
 
   uint64_t seed_;
@@ -26,6 +37,7 @@ class Display {
   std::optional<int64_t> cases_;
   std::optional<OutDir> out_;
   StatusLine status_;
+  bool had_no_time_ = false;
 };
 
 }  // namespace mpifuzz

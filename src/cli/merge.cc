@@ -4,12 +4,15 @@
 #include <map>
 #include <set>
 
+#include "src/campaign/join.h"
 #include "src/campaign/tracer.h"
 #include "src/case/errors.h"
 #include "src/case/print.h"
 #include "src/cli/commands.h"
 #include "src/cli/targets.h"
 #include "src/guide/cover.h"
+#include "src/report/summary.h"
+#include "src/store/baseline.h"
 #include "src/store/out_dir.h"
 
 namespace mpifuzz {
@@ -40,23 +43,12 @@ bool CanTrace(const Case& c, const Capabilities& capabilities) {
          std::ranges::none_of(c.steps, [](const Step& step) { return std::holds_alternative<Marker>(step); });
 }
 
-}  // namespace
-
-ExitStatus MergeCommand(const Arguments& arguments) {
-  Entries entries;
-  for (const std::string& path : arguments.cases)
-    AddFiles(OutDir::IsAt(path) ? OutDir::CorpusAt(path) : CaseFilesAt(path), entries);
-  const std::vector<fs::path> own_files = OutDir::CorpusAt(arguments.out);
-  AddFiles(own_files, entries);
-  if (entries.empty()) throw InputError("there is no case to merge in these folders");
-
-  const Target target(TargetOptionsOf(arguments, arguments.Library()));
+void Distill(const Entries& entries, const Target& target, const OutDir& out, const Arguments& arguments) {
   const Setup setup{.route = IsRouteName(arguments.transport) ? Transports(target).Choose(arguments.transport)
                                                               : ""};
   const Coverage coverage;
   Runner runner(target, Deadline::Never(), &coverage);
   const LibraryFacts facts = runner.World(1).Facts();
-  const OutDir out(arguments.out, facts.name);
   Tracer tracer(runner, coverage, setup, [](auto&&...) {});
   std::vector<CoverCandidate> candidates;
   std::vector<const std::string*> texts;
@@ -85,11 +77,69 @@ ExitStatus MergeCommand(const Arguments& arguments) {
     covered.insert(candidates[i].features.begin(), candidates[i].features.end());
   }
   // Only now, and only what has run and is known to add nothing.
-  for (const fs::path& file : own_files) {
+  for (const fs::path& file : OutDir::CorpusAt(out.root())) {
     if (judged.contains(file)) fs::remove(file);
   }
   fmt::print("kept {} of {} cases, with {} {}, in {}\n", chosen.size(), entries.size(), covered.size(),
              coverage.EdgeCount() > 0 ? "edges" : "features", out.corpus().string());
+}
+
+// That of the output folder; or else the one at hand, unless nobody named it and no campaign is of it.
+std::string LibraryOfResult(const Arguments& arguments, const std::vector<OutDir>& campaigns,
+                            const Target& target) {
+  Strings libraries;
+  for (const OutDir& campaign : campaigns) libraries.push_back(OutDir::LibraryAt(campaign.root()));
+  std::erase(libraries, "");
+  if (!arguments.libraries.empty()) return target.name();
+  if (std::string own = OutDir::LibraryAt(arguments.out); !own.empty()) return own;
+  return libraries.empty() || std::ranges::count(libraries, target.name()) > 0 ? target.name() : libraries[0];
+}
+
+void JoinAll(const std::vector<OutDir>& campaigns, const std::string& library, const Target& target,
+             const OutDir& out) {
+  std::vector<Finding> still_known;
+  for (const OutDir& campaign : campaigns) {
+    const std::string theirs = OutDir::LibraryAt(campaign.root());
+    if (theirs.empty()) continue;
+    if (theirs != library) {
+      fmt::print("{} is of {:?}, not {}, so only its corpus is taken\n", campaign.root().string(), theirs,
+                 library);
+      continue;
+    }
+    if (!fs::equivalent(campaign.root(), out.root())) {
+      const JoinCounts counts = JoinCampaign(campaign, out, target.tuning());
+      fmt::print("{}: {} new findings, and {} that were there\n", campaign.root().string(), counts.added,
+                 counts.folded);
+    }
+    if (fs::exists(OutDir::BaselineAt(campaign.root()))) {
+      for (Finding& known : ReadBaseline(OutDir::BaselineAt(campaign.root()))) {
+        if (!fs::exists(campaign.FolderOf(known))) still_known.push_back(std::move(known));
+      }
+    }
+  }
+  if (!OutDir::LibraryAt(out.root()).empty()) SaveSummaries(out, out.ReadRuns(), still_known);
+}
+
+}  // namespace
+
+ExitStatus MergeCommand(const Arguments& arguments) {
+  Entries entries;
+  std::vector<OutDir> campaigns;
+  for (const std::string& path : arguments.cases) {
+    if (OutDir::IsAt(path)) campaigns.push_back(OutDir::Existing(path));
+    AddFiles(OutDir::IsAt(path) ? OutDir::CorpusAt(path) : CaseFilesAt(path), entries);
+  }
+  AddFiles(OutDir::CorpusAt(arguments.out), entries);
+  if (entries.empty() && campaigns.empty()) throw InputError("there is no case to merge in these folders");
+  if (OutDir::IsAt(arguments.out)) campaigns.push_back(OutDir::Existing(arguments.out));
+  // A damaged one is refused before anything is written.
+  for (const OutDir& campaign : campaigns) campaign.ReadFindings(false);
+
+  const Target target(TargetOptionsOf(arguments, arguments.Library()));
+  const std::string library = LibraryOfResult(arguments, campaigns, target);
+  const OutDir out(arguments.out, library);
+  JoinAll(campaigns, library, target, out);
+  if (!entries.empty()) Distill(entries, target, out, arguments);
   return kNothingFound;
 }
 

@@ -59,7 +59,7 @@ ExitStatus MinimizeCommand(const Arguments& arguments) {
     if (library != finding.library) fmt::print(stderr, "{}: {}\n", library, NameOf(result));
   }
   if (out) {
-    out->Save(finding, MarkdownReport);
+    out->Save(finding, MarkdownReport, true);
     out->SavePage(HtmlPage(out->ReadStats(), out->ReadFindings(true)));
     fmt::print(stderr, "saved in {}\n", out->FolderOf(finding).string());
   }

@@ -35,7 +35,9 @@ StatusLine::StatusLine()
     : terminal_(isatty(STDOUT_FILENO) == 1), due_(terminal_ ? Clock::now() : Clock::now() + kPipeInterval) {}
 
 void StatusLine::Show(const std::string& status) {
-  due_ = Clock::now() + (terminal_ ? kTerminalInterval : kPipeInterval);
+  // Ever more seldom in a log, which so has about a hundred of them after a week.
+  due_ = Clock::now() + (terminal_ ? kTerminalInterval
+                                   : std::max<Clock::duration>(kPipeInterval, (Clock::now() - start_) / 10));
   if (!terminal_) return Print(status);
   Write(fmt::format("\r{}\033[K", status.substr(0, TerminalColumns() - 1)));
   shown_ = true;

@@ -28,6 +28,7 @@ class StatusLine {
   void Clear();
 
   bool terminal_, shown_ = false;
+  const Clock::time_point start_ = Clock::now();
   Clock::time_point due_;
 };
 

@@ -11,11 +11,12 @@ TargetOptions TargetOptionsOf(const Arguments& a, const std::string& library) {
   const TargetOptions options{.library = library,
                               .env = a.env,
                               .native = a.transport == "native",
-                              .placement = {a.hosts, a.launcher},
+                              .placement = {a.hosts, a.launcher, a.nodes},
                               .profiles = a.profiles};
   options.placement.Check();
-  if (TransportOf(a.transport) == "shm" && a.hosts.size() > 1 && options.placement.MayLeaveMachine())
-    throw InputError("--transport shm cannot join several --hosts");
+  if (TransportOf(a.transport) == "shm" && (a.hosts.size() > 1 || a.nodes > 1) &&
+      options.placement.MayLeaveMachine())
+    throw InputError("--transport shm cannot join several hosts");
   RequireDevice(a.transport, options.placement);
   return options;
 }

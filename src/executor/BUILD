@@ -69,6 +69,7 @@ library(
     deps = [
         ":stack_walk",
         "//src/plan",
+        "//src/wire:confine_protocol",
         "//src/wire:control",
     ],
 )

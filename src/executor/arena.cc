@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-#include <system_error>
+#include <new>
 
 #include "src/plan/bytes.h"
 
@@ -21,7 +21,7 @@ std::span<uint8_t> Arena::MapFenced(size_t bytes) {
   uint8_t* const start = static_cast<uint8_t*>(all) + kFenceBytes;
   if (all == MAP_FAILED ||
       mprotect(start - kSlackBytes, bytes + 2 * kSlackBytes, PROT_READ | PROT_WRITE) != 0) {
-    throw std::system_error(errno, std::generic_category(), "mapping the buffers");
+    throw std::bad_alloc();
   }
   return {start, bytes};
 }

@@ -1,4 +1,5 @@
 // The loop of a rank: waits for the driver's commands and runs their cases.
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <unistd.h>
@@ -16,6 +17,7 @@
 #include "src/plan/planner.h"
 #include "src/steer/step_traits.h"
 #include "src/wire/case_codec.h"
+#include "src/wire/confine_protocol.h"
 #include "src/wire/map_shared.h"
 #include "src/wire/system_counters.h"
 
@@ -101,10 +103,12 @@ class Server {
   const Plan& Lower() {
     constexpr int64_t kBytesForItemOfArray = 256;
     const Plan& plan = planner_.Lower(case_, binding_.rank);
-    int64_t largest = 0;
-    for (const Buffer& buffer : plan.buffers) largest = std::max(largest, buffer.bytes);
-    for (const Variable& variable : plan.variables)
-      largest = std::max(largest, variable.length * kBytesForItemOfArray);
+    int64_t largest = 0, total = 0;
+    const auto count = [&](int64_t bytes) { largest = std::max(largest, bytes), total += bytes; };
+    for (const Buffer& buffer : plan.buffers) count(buffer.bytes);
+    for (const Variable& variable : plan.variables) count(variable.length * kBytesForItemOfArray);
+    constexpr int64_t kCopies = 8, kBytesForPeer = 16 << 20;
+    if (need_memory_ != nullptr) need_memory_(kCopies * total + kBytesForPeer * binding_.ranks);
     // Only dense types make very large buffers, and they move much faster.
     const int64_t patience = 1 + std::min(largest >> 22, 64 + (largest >> 25));
     state_.patience.store(static_cast<int32_t>(patience), std::memory_order_relaxed);
@@ -167,6 +171,8 @@ class Server {
   TraitFinder traits_;
   Planner planner_;
   int64_t all_arrivals_ = 0;
+  void (*const need_memory_)(long) = reinterpret_cast<void (*)(long)>(dlsym(RTLD_DEFAULT,
+                                                                            kNeedMemoryFunction));
 };
 
 }  // namespace
@@ -193,6 +199,8 @@ int mpifuzz_serve(const mpifuzz_binding* binding, const char* control_path) {
   try {
     mpifuzz::FixedStorage on_stack;  // NOLINT(*-member-init): every object is filled when it is placed.
     mpifuzz::Server(*binding, control, on_stack).Serve();
+  } catch (const std::bad_alloc&) {
+    raise(mpifuzz::kOutOfMemorySignal);
   } catch (const std::exception& error) {
     std::snprintf(control.harness_error.data(), control.harness_error.size(), "%s", error.what());
   }

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "src/executor/stack_walk.h"
+#include "src/wire/confine_protocol.h"
 
 namespace mpifuzz {
 namespace {
@@ -28,8 +29,11 @@ thread_local timer_t yield_timer;
 thread_local volatile long period_ns;
 thread_local long last_period_ns = kCalmPeriodNs;  // A single case may be over before a calm tick comes.
 
+// glibc 2.28 has no gettid.
+pid_t ThisThread() { return static_cast<pid_t>(syscall(SYS_gettid)); }
+
 Place PlaceOfThisThread() {
-  const bool own_place = gettid() != main_thread && current_call.op != nullptr;
+  const bool own_place = ThisThread() != main_thread && current_call.op != nullptr;
   return own_place ? Place{current_call.place, current_call.op->step} : rank_state->place.load();
 }
 
@@ -44,10 +48,11 @@ bool NoteFault(int signal) {
 void OnFault(int signal) {
   // Walking a smashed stack can fault too. The first signal is then reported, without a site.
   if (NoteFault(signal)) {
-    rank_state->fault_site = FaultSite();
+    // That one comes at any instruction.
+    rank_state->fault_site = signal == kOutOfMemorySignal ? signal : FaultSite();
     if (lists_stack) rank_state->stacks_bytes = DescribeStack(rank_state->stacks);
   }
-  if (resume_point != nullptr && gettid() == main_thread) {
+  if (resume_point != nullptr && ThisThread() == main_thread && signal != kOutOfMemorySignal) {
     siglongjmp(*resume_point, 1);
   }
   std::signal(signal, SIG_DFL);
@@ -141,11 +146,11 @@ void YieldWhileStarting(bool on) {
 void InstallSignalHandlers(RankState& state, int slowness) {
   rank_state = &state;
   time_scale = slowness;
-  main_thread = gettid();
+  main_thread = ThisThread();
   static std::array<char, 1 << 17> fault_stack;
   const stack_t stack{.ss_sp = fault_stack.data(), .ss_size = fault_stack.size()};
   sigaltstack(&stack, nullptr);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, kOutOfMemorySignal})
     Handle(signal, OnFault, SA_ONSTACK | SA_NODEFER);
 
   Handle(TickSignal(), OnTick, SA_RESTART);
@@ -177,7 +182,7 @@ YieldWhenStuck::YieldWhenStuck(bool on) : on_(on) {
   sigevent event{};
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = TickSignal();
-  event._sigev_un._tid = gettid();
+  event._sigev_un._tid = ThisThread();
   timer_create(CLOCK_MONOTONIC, &event, &yield_timer);
   SetPeriod(last_period_ns);
 }

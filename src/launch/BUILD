@@ -15,12 +15,16 @@ library(
 )
 
 library(
-    name = "confine_protocol",
+    name = "control_groups",
 )
 
 library(
     name = "cores",
-    deps = [":slowness"],
+    deps = [
+        ":control_groups",
+        ":slowness",
+        ":slurm",
+    ],
 )
 
 library(
@@ -77,9 +81,10 @@ library(
 library(
     name = "job",
     deps = [
-        ":confine_protocol",
         ":deadline",
+        ":process_state",
         ":resources",
+        ":scratch",
         ":shared_file",
         "//src/case:errors",
     ],
@@ -91,14 +96,10 @@ library(
         ":compiler",
         ":job",
         ":sanitizers",
+        ":slurm",
         "//src/case:errors",
         "//src/model:append",
     ],
-)
-
-library(
-    name = "leftovers",
-    deps = [":confine_protocol"],
 )
 
 library(
@@ -142,6 +143,7 @@ library(
 
 library(
     name = "memory",
+    deps = [":control_groups"],
 )
 
 library(
@@ -183,7 +185,10 @@ library(
 library(
     name = "resources",
     srcs = [":embedded"],
-    deps = ["//src/case:errors"],
+    deps = [
+        "//src/case:errors",
+        "//src/model:unique_name",
+    ],
 )
 
 library(
@@ -197,6 +202,14 @@ library(
 library(
     name = "sanitizers",
     deps = ["//src/case:errors"],
+)
+
+library(
+    name = "scratch",
+    deps = [
+        "//src/case:errors",
+        "//src/wire:confine_protocol",
+    ],
 )
 
 library(
@@ -221,7 +234,19 @@ library(
 )
 
 library(
+    name = "shell_words",
+)
+
+library(
     name = "slowness",
+)
+
+library(
+    name = "slurm",
+    deps = [
+        ":compiler",
+        "//src/case:text_file",
+    ],
 )
 
 library(
@@ -252,14 +277,17 @@ library(
 library(
     name = "target",
     deps = [
-        ":confine_protocol",
         ":gate",
         ":launcher",
         ":library",
         ":library_facts",
+        ":memory",
         ":platform",
         ":resources",
+        ":shell_words",
+        ":slowness",
         "//src/model:append",
+        "//src/mpi:binding",
         "//src/tune:tuning",
         "//src/wire:system_counters",
     ],
@@ -270,9 +298,12 @@ library(
 )
 
 library(
+    name = "ticking",
+)
+
+library(
     name = "transports",
     deps = [
-        ":confine_protocol",
         ":slowness",
         ":target",
         "//src/case:errors",
@@ -289,18 +320,24 @@ cc_binary(
     features = ["-default_link_libs"],
     linkopts = STATIC_RUNTIME,
     deps = [
-        ":leftovers",
         ":process_state",
+        ":scratch",
     ],
 )
 
 cc_binary(
     name = "libconfine.so",
-    srcs = ["confine.cc"],
+    srcs = [
+        "confine.cc",
+        "memory_guard.cc",
+    ],
     features = ["-default_link_libs"],
     linkopts = STATIC_RUNTIME,
     linkshared = True,
-    deps = [":confine_protocol"],
+    deps = [
+        ":ticking",
+        "//src/wire:confine_protocol",
+    ],
 )
 
 cc_binary(
@@ -309,9 +346,9 @@ cc_binary(
     features = ["-default_link_libs"],
     linkopts = STATIC_RUNTIME,
     deps = [
-        ":leftovers",
         ":process_state",
         ":rank_relay",
+        ":scratch",
         ":ticket",
         "//src/case:errors",
     ],

@@ -4,8 +4,9 @@
 // how the rank died. When the driver is gone, so are both, and their files.
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <climits>
@@ -15,9 +16,9 @@
 #include <thread>
 
 #include "src/case/errors.h"
-#include "src/launch/leftovers.h"
 #include "src/launch/process_state.h"
 #include "src/launch/rank_relay.h"
+#include "src/launch/scratch.h"
 #include "src/launch/ticket.h"
 
 namespace mpifuzz {
@@ -58,15 +59,6 @@ Channel CallDriver(const char* ticket_path) {
   throw SetupError("cannot connect to the machine that runs mpifuzz; is a firewall in the way?");
 }
 
-// On the driver's machine it exists, and the keeper removes it. Elsewhere the first agent does both.
-bool MakeScratch(const char* path) {
-  if (mkdir(path, S_IRWXU) == 0) return true;
-  struct stat found = {};
-  if (lstat(path, &found) != 0 || found.st_uid != geteuid() || !S_ISDIR(found.st_mode))
-    throw SetupError(std::string("cannot make the folder ") + path);
-  return false;
-}
-
 // A launcher waits for its pipes to close.
 void CloseInheritedFiles(int kept) {
   std::vector<int> files;
@@ -84,10 +76,11 @@ int Accompany(pid_t rank, int lifeline, const char* ticket_path, const char* scr
   setsid();
   CloseInheritedFiles(lifeline);
   std::signal(SIGPIPE, SIG_IGN);
-  bool owns_scratch = false;
+  std::optional<Scratch> own;
   try {
     const Channel driver = CallDriver(ticket_path);
-    owns_scratch = MakeScratch(scratch);
+    RemoveAbandonedScratch(fs::path(scratch).parent_path());
+    own.emplace(scratch);
     RankRelay relay(driver, rank);
     const std::string path = relay.ControlPath();
     dup2(STDOUT_FILENO, STDERR_FILENO);
@@ -98,8 +91,16 @@ int Accompany(pid_t rank, int lifeline, const char* ticket_path, const char* scr
   close(lifeline);
   for (int waits = 0; waits < 500 && !IsDead(rank); ++waits)
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  if (owns_scratch) RemoveLeftovers(scratch);
+  if (own) own->RemoveIfLast();
   return 0;
+}
+
+// When a task ends, Slurm kills all that it has started. So the task outstays the rank and its companion.
+int OutstayChildren(pid_t rank) {
+  CloseInheritedFiles(-1);
+  int of_rank = 0;
+  for (int status = 0, ended = 0; (ended = wait(&status)) > 0;) of_rank = ended == rank ? status : of_rank;
+  return ShellStatus(of_rank);
 }
 
 int Become(char** command, int lifeline) {
@@ -124,7 +125,12 @@ int Become(char** command, int lifeline) {
 
 int main(int argc, char** argv) {
   std::array<int, 2> ends{};
-  if (argc < 4 || pipe(ends.data()) != 0) return 2;
+  if (argc < 4) return 2;
+  if (std::getenv("SLURM_STEP_ID") != nullptr) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    if (const pid_t child = fork(); child > 0) return mpifuzz::OutstayChildren(child);
+  }
+  if (pipe(ends.data()) != 0) return 2;
   const pid_t rank = getpid();
   if (fork() == 0) return mpifuzz::Accompany(rank, ends[1], argv[1], argv[2]);
   close(ends[1]);

@@ -18,7 +18,8 @@
 #include <cstring>
 #include <ctime>
 
-#include "src/launch/confine_protocol.h"
+#include "src/launch/ticking.h"
+#include "src/wire/confine_protocol.h"
 
 namespace {
 
@@ -37,18 +38,7 @@ __attribute__((constructor)) void ShareCoresIfAsked() {
   const char* const slowness = std::getenv(mpifuzz::kShareCoresVariable);
   if (slowness == nullptr) return;
   const long turn_ns = 100'000 * std::strtol(slowness, nullptr, 10);
-  struct sigaction action = {};
-  action.sa_handler = [](int /*signal*/) { sched_yield(); };
-  action.sa_flags = SA_RESTART;
-  sigevent event{};
-  event.sigev_notify = SIGEV_THREAD_ID;
-  event.sigev_signo = SIGRTMIN + 5;
-  event._sigev_un._tid = getpid();
-  timer_t timer = nullptr;
-  const itimerspec period{{0, turn_ns}, {0, turn_ns}};
-  if (sigaction(event.sigev_signo, &action, nullptr) == 0 &&
-      timer_create(CLOCK_MONOTONIC, &event, &timer) == 0)
-    timer_settime(timer, 0, &period, nullptr);
+  mpifuzz::StartTicking(CLOCK_MONOTONIC, turn_ns, SIGRTMIN + 5, [](int /*signal*/) { sched_yield(); });
 }
 
 void NoteSegment(const char* path) {

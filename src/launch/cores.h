@@ -1,10 +1,15 @@
-// Divides scarce cores between two kinds of ranks. Ranks that give their core away whenever they wait get
+// Divides scarce cores among the searches and triage. Ranks that give their core away whenever they wait get
 // next to nothing done beside others that spin, as hung ranks and reproducers do.
 #pragma once
 
 #include <sched.h>
 
+#include <vector>
+
 namespace mpifuzz {
+
+// Those that this thread may run on, or fewer if a control group's quota or Slurm grants less.
+int GrantedCores();
 
 class Cores {
  public:
@@ -15,13 +20,15 @@ class Cores {
   // then each have all of them, in turns.
   bool taken_in_turns() const { return taken_in_turns_; }
 
-  int count() const { return CPU_COUNT(&all_); }
-  const cpu_set_t& all() const { return all_; }
-  const cpu_set_t& for_search() const { return for_search_; }
-  const cpu_set_t& for_triage() const { return for_triage_; }
+  // Searches are counted from 0.
+  cpu_set_t ForSearch(int search, bool with_those_of_triage) const;
+  cpu_set_t ForTriage() const;
 
  private:
-  cpu_set_t all_{}, for_search_{}, for_triage_{};
+  cpu_set_t Range(int first, int end) const;
+
+  std::vector<int> all_;
+  int searches_, of_triage_ = 0;  // The last so many; 0 if nothing is divided.
   bool taken_in_turns_ = false;
 };
 

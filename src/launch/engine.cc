@@ -77,7 +77,6 @@ Engine::Engine(EngineKind kind, const Strings& seeds, uint32_t random_seed) {
   sem_init(&exchange_->asked, 1, 0);
   sem_init(&exchange_->answered, 1, 0);
   const fs::path scratch = Job::NewScratch(Job::FastFolder());
-  // Writing many seeds takes long enough for a kill to come first.
   keeps_scratch_ = std::make_unique<Job>(scratch, Strings());
   fs::create_directory(scratch / "seeds");
   for (size_t i = 0; i < seeds.size(); ++i) std::ofstream(scratch / "seeds" / std::to_string(i)) << seeds[i];

@@ -8,14 +8,18 @@
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <cstring>
 #include <map>
 #include <thread>
 
 #include "src/case/errors.h"
-#include "src/launch/confine_protocol.h"
+#include "src/launch/process_state.h"
 #include "src/launch/resources.h"
+#include "src/launch/scratch.h"
 #include "src/launch/shared_file.h"
+#include "src/model/unique_name.h"
+#include "src/wire/confine_protocol.h"
 
 namespace mpifuzz {
 namespace {
@@ -42,12 +46,7 @@ std::vector<char*> Pointers(Strings& strings) {
 }  // namespace
 
 std::filesystem::path Job::NewScratch(const std::filesystem::path& parent) {
-  // Unpacking comes first: until a keeper runs, nobody would remove the folder.
-  Resources();
-  std::string path = parent / "mpifuzz.XXXXXX";
-  if (mkdtemp(path.data()) == nullptr)
-    throw SetupError(fmt::format("cannot make a folder in {}: {}", parent.string(), std::strerror(errno)));
-  return path;
+  return parent / (kScratchPrefix + UniqueName());
 }
 
 std::filesystem::path Job::FastFolder() {
@@ -81,11 +80,13 @@ Job::Job(const std::filesystem::path& scratch, const Strings& command, const Str
   }
   close(ends[0]);
   lifeline_ = ends[1];
-  if (error == 0) return;
+  while (error == 0 && command.empty() && access(scratch.c_str(), F_OK) != 0 && !Status()) usleep(200);
+  if (error == 0 && !status_) return;
+  const std::string reason =
+      status_ ? Output() : fmt::format("cannot run {}: {}", arguments[0], std::strerror(error));
   close(lifeline_);
   close(output_);
-  rmdir(scratch.c_str());
-  throw SetupError(fmt::format("cannot run {}: {}", arguments[0], std::strerror(error)));
+  throw SetupError(reason);
 }
 
 Job::~Job() {
@@ -95,9 +96,15 @@ Job::~Job() {
 
 std::optional<int> Job::Status() {
   int status = 0;
-  if (!status_ && waitpid(keeper_, &status, WNOHANG) != 0)
-    status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  LimitOutput(output_);
+  if (!status_ && waitpid(keeper_, &status, WNOHANG) != 0) status_ = ShellStatus(status);
   return status_;
+}
+
+bool Job::WasKilled() {
+  // Hydra gives the signal's own number, or 255 for the loss of its proxy. It gives an abort's code too.
+  constexpr std::array kStatuses = {SIGKILL, SIGTERM, 128 + SIGKILL, 128 + SIGTERM, 255};
+  return std::ranges::count(kStatuses, Status()) > 0 && Output().find("Abort(") == std::string::npos;
 }
 
 std::optional<int> Job::WaitFor(Seconds limit, const Deadline& deadline) {
@@ -132,10 +139,12 @@ int64_t Job::AddOutput(const std::string& text) const {
 
 void Job::ClearOutput() const { [[maybe_unused]] const int ignored = ftruncate(output_, 0); }
 
-Finished RunToEnd(const Strings& command, const Strings& env, const Deadline& deadline) {
-  Job job(Job::NewScratch(std::filesystem::temp_directory_path()), command, env);
-  const std::optional<int> status = job.WaitFor(std::chrono::minutes(2), deadline);
-  return {status, job.Output()};
+Finished RunToEnd(const Strings& command, const Strings& env, const Deadline& deadline, size_t most_bytes) {
+  for (bool may_retry = true;; may_retry = false) {
+    Job job(Job::NewScratch(std::filesystem::temp_directory_path()), command, env);
+    const std::optional<int> status = job.WaitFor(std::chrono::minutes(2), deadline);
+    if (!may_retry || !job.WasKilled()) return {status, job.Output(0, most_bytes)};
+  }
 }
 
 }  // namespace mpifuzz

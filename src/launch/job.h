@@ -17,13 +17,14 @@ using Strings = std::vector<std::string>;
 class Job {
  public:
   // `scratch` comes from NewScratch, and is the job's TMPDIR. `env` holds NAME=VALUE settings on top of ours.
-  // With no command, the job only keeps the folder until it is stopped. Throws SetupError.
+  // With no command, the job only keeps the folder, which is there at once, until it is stopped. Throws
+  // SetupError.
   Job(const std::filesystem::path& scratch, const Strings& command, const Strings& env = {});
   ~Job();
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
 
-  // A new, empty, private folder.
+  // The name of a private folder. Its keeper makes it, so that no kill can leave it behind.
   static std::filesystem::path NewScratch(const std::filesystem::path& parent);
 
   // For scratch that is in memory, where the machine has such a place.
@@ -36,6 +37,8 @@ class Job {
   std::optional<int> Status();
   std::optional<int> WaitFor(Seconds limit, const Deadline& deadline = Deadline::Never());
   void Stop();
+  // Whether it has ended as launchers do when they or a rank get SIGKILL or SIGTERM.
+  bool WasKilled();
 
   // What it has printed on both streams, with anything unprintable replaced.
   static constexpr size_t kSome = 16 << 10, kAll = SIZE_MAX;
@@ -56,7 +59,8 @@ struct Finished {
   std::string output;
 };
 
+// One that is killed from outside gets another try.
 Finished RunToEnd(const Strings& command, const Strings& env = {},
-                  const Deadline& deadline = Deadline::Never());
+                  const Deadline& deadline = Deadline::Never(), size_t most_bytes = Job::kSome);
 
 }  // namespace mpifuzz

@@ -1,6 +1,7 @@
 // keeper DIRECTORY [COMMAND...]
-// Runs the command until it ends or standard input closes, as it does when mpifuzz dies in any way. Then it
-// kills every descendant and removes the directory. Exits with the command's status, or 128 + its signal.
+// Makes the directory, and runs the command until it ends or standard input closes, as it does when mpifuzz
+// dies in any way. Then it kills every descendant and removes the directory. Exits with the command's status,
+// or 128 + its signal.
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -15,8 +16,9 @@
 #include <cstring>
 #include <filesystem>
 
-#include "src/launch/leftovers.h"
 #include "src/launch/process_state.h"
+#include "src/launch/scratch.h"
+#include "src/wire/confine_protocol.h"
 
 namespace {
 
@@ -45,7 +47,7 @@ int WaitForEnd(pid_t child, int signals) {
     }
     int status = 0;
     for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
-      if (ended == child) return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+      if (ended == child) return mpifuzz::ShellStatus(status);
     }
   }
 }
@@ -76,7 +78,7 @@ void KillDescendants() {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   if (argc < 2) return 2;
   // Out of the way of a Ctrl-C, and of a kill of mpifuzz's whole group.
   setsid();
@@ -89,10 +91,14 @@ int main(int argc, char** argv) {
   sigprocmask(SIG_SETMASK, &handled, nullptr);
   const int signals = signalfd(-1, &handled, SFD_CLOEXEC);
 
+  const mpifuzz::Scratch scratch(argv[1]);
   const pid_t child = argc > 2 ? Start(argv + 2) : -1;
   const int status = WaitForEnd(child, signals);
   if (std::getenv(mpifuzz::kLingerVariable) != nullptr) Linger(child);
   KillDescendants();
-  mpifuzz::RemoveLeftovers(argv[1]);
+  scratch.Remove();
   return status;
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 127;
 }

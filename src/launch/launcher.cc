@@ -1,13 +1,16 @@
 #include "src/launch/launcher.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
+#include <cstring>
 
 #include "src/case/errors.h"
 #include "src/launch/compiler.h"
 #include "src/launch/sanitizers.h"
+#include "src/launch/slurm.h"
 #include "src/model/append.h"
 
 namespace mpifuzz {
@@ -29,9 +32,7 @@ fs::path FindLauncher(fs::path wrapper) {
     if (!fs::is_symlink(wrapper)) break;
     wrapper = (wrapper.parent_path() / fs::read_symlink(wrapper)).lexically_normal();
   }
-  if (found.empty()) found = OnPath("mpiexec");
-  if (found.empty()) throw SetupError(fmt::format("no mpiexec beside {} or on PATH", wrapper.string()));
-  return found;
+  return found.empty() ? OnPath("mpiexec") : found;
 }
 
 std::string OneLine(const std::string& text) {
@@ -83,7 +84,7 @@ std::string FilledWord(const std::string& word, int ranks, const Strings& hosts)
 
 bool Placement::MayLeaveMachine() const {
   const auto is_here = [](const std::string& host) { return host == "localhost" || host == "127.0.0.1"; };
-  return hosts.empty() ? !command.empty() : !std::ranges::all_of(hosts, is_here);
+  return hosts.empty() ? !command.empty() || nodes > 1 : !std::ranges::all_of(hosts, is_here);
 }
 
 void Placement::Check() const {
@@ -91,6 +92,12 @@ void Placement::Check() const {
     const auto fits = [](unsigned char c) { return std::isalnum(c) || c == '-' || c == '.' || c == '_'; };
     if (host.empty() || host[0] == '-' || !std::ranges::all_of(host, fits))
       throw InputError(fmt::format("--hosts: {:?} is not a host name or an IPv4 address", host));
+  }
+  if (const std::optional<Allocation> allocation = Allocation::Current(); nodes > 1) {
+    if (!allocation)
+      throw InputError("--nodes needs a Slurm allocation; use mpifuzz submit or salloc, or else --hosts");
+    if (nodes > allocation->nodes)
+      throw InputError(fmt::format("--nodes {}: this allocation has {}", nodes, allocation->nodes));
   }
   if (command.empty()) return;
   const Strings words = WordsOfTemplate(command);
@@ -107,10 +114,15 @@ void Placement::Check() const {
 Launcher::Launcher(const fs::path& wrapper, Placement placement) : placement_(std::move(placement)) {
   if (!placement_.command.empty()) {
     path_ = OnPath(WordsOfTemplate(placement_.command)[0]);
-    version_ = "from --launcher";
+    version_ = placement_.command;
     return;
   }
   path_ = FindLauncher(wrapper);
+  if (path_.empty()) {
+    throw SetupError(fmt::format(
+        "no mpiexec beside {} or on PATH{}", wrapper.string(),
+        OnPath("srun").empty() ? "" : ". For srun, run mpifuzz inside an allocation, or use mpifuzz submit"));
+  }
   const std::string version = RunToEnd({path_, "--version"}, SanitizerSettings()).output;
   const auto says = [&](const char* words) { return version.find(words) != std::string::npos; };
   kind_ = says("HYDRA") || says("Intel(R) MPI") ? Kind::kHydra
@@ -120,6 +132,28 @@ Launcher::Launcher(const fs::path& wrapper, Placement placement) : placement_(st
   if (kind_ == Kind::kOther && placement_.MayLeaveMachine())
     throw InputError(fmt::format("mpifuzz does not know how to name hosts to {}; say how with --launcher",
                                  path_.string()));
+}
+
+std::vector<Launcher> Launcher::Candidates(const fs::path& wrapper, const Placement& placement) {
+  const std::optional<Allocation> allocation = Allocation::Current();
+  if (!allocation || placement.IsRelayed()) return {Launcher(wrapper, placement)};
+  std::vector<Launcher> launchers;
+  for (const std::string& line : Allocation::SrunLines(placement.nodes))
+    launchers.emplace_back(wrapper, Placement{.command = line});
+  if (!launchers.empty() && FindLauncher(wrapper).empty()) return launchers;
+  // On this node the library's own starts sooner, and asks nothing of Slurm's controller.
+  if (placement.nodes == 1 && allocation->cores) {
+    launchers.emplace(launchers.begin(), wrapper, placement);
+    return launchers;
+  }
+  Strings hosts = Allocation::Hosts();
+  hosts.resize(std::min<size_t>(hosts.size(), placement.nodes));
+  try {
+    launchers.emplace_back(wrapper, Placement{.hosts = hosts});
+  } catch (const InputError&) {
+    if (launchers.empty()) throw;
+  }
+  return launchers;
 }
 
 Strings Launcher::FilledTemplate(int ranks, const Strings& program) const {
@@ -157,17 +191,27 @@ Strings Launcher::Command(int ranks, const Strings& program) const {
     Append(options, {"--oversubscribe", "--host", fmt::format("localhost:{}", ranks)});
   command[0] = path_;
   command.insert(command.begin() + 1, options.begin(), options.end());
-  return command;
+  Strings hidden;
+  for (char** setting = environ; here && placement_.command.empty() && *setting != nullptr; ++setting) {
+    const std::string name(*setting, std::strcspn(*setting, "="));
+    if (IsVariableOfOuterLaunch(name)) Append(hidden, {"-u", name});
+  }
+  if (hidden.empty()) return command;
+  hidden.insert(hidden.begin(), "/usr/bin/env");
+  Append(hidden, command);
+  return hidden;
 }
 
-// Only Open MPI's reads these.
 Strings Launcher::Env() const {
+  // Only Open MPI's reads these.
   Strings env = {// Ranks die with the thread that forked them, so it must be one that stays.
                  "OMPI_MCA_odls_base_cutoff=1000000", "PRTE_MCA_odls_base_cutoff=1000000",
                  // Otherwise the launcher waits a second or two before it reports a crash.
                  "OMPI_MCA_odls_base_sigkill_timeout=0", "OMPI_MCA_mpi_yield_when_idle=1"};
   if (!placement_.MayLeaveMachine())
     Append(env, {"OMPI_MCA_plm_rsh_agent=false", "OMPI_MCA_btl_tcp_if_include=lo"});
+  // Slurm would make the launch's own folder on every node, even where no agent then starts to remove it.
+  if (path_.filename() == "srun") env.push_back("TMPDIR=" + fs::temp_directory_path().string());
   return env;
 }
 

@@ -11,6 +11,7 @@ namespace mpifuzz {
 struct Placement {
   Strings hosts;        // Ranks are dealt to them in turn. None means this machine.
   std::string command;  // A site's own launch line, with {ranks}, {hosts} and {program}.
+  int nodes = 1;        // Of the Slurm allocation, in place of those two.
 
   // Whether the driver reaches the ranks through agents.
   bool IsRelayed() const { return !hosts.empty() || !command.empty(); }
@@ -23,6 +24,9 @@ class Launcher {
  public:
   // Needs a checked placement. Without a command, it is the one that belongs to `wrapper`. Throws SetupError.
   Launcher(const std::filesystem::path& wrapper, Placement placement);
+
+  // The ways to start ranks as `placement` asks, best first. Only in an allocation are there several.
+  static std::vector<Launcher> Candidates(const std::filesystem::path& wrapper, const Placement& placement);
 
   const std::filesystem::path& path() const { return path_; }
   const std::string& version() const { return version_; }

@@ -14,9 +14,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// The headers that a compiler takes for the rank program; none if it lacks mpi.h.
+Strings HeadersOf(const fs::path& compiler) {
+  const Finished listed =
+      RunToEnd({compiler, "-M", "-I" + Resources().string(), Resources() / "src/mpi/probe_transport.c"});
+  return listed.status == 0 ? WordsOf(listed.output) : Strings();
+}
+
 fs::path FindWrapper(const std::string& name) {
   if (name.empty()) {
     fs::path found = OnPath("mpicc");
+    // On some sites the plain compiler is the wrapper.
+    if (found.empty() && !HeadersOf("cc").empty()) found = OnPath("cc");
     if (found.empty())
       throw SetupError(
           "no mpicc on PATH: install MPI (on Debian, mpich and libmpich-dev), or name one with --mpi");
@@ -89,6 +98,9 @@ void Library::BuildRankProgram(const std::string& shown) {
   for (const std::string& word : WordsOf(shown)) {
     if (word.starts_with("-I/")) identity += Stamp(fs::path(word.substr(2)) / "mpi.h");
   }
+  // A site's `cc` stays the same while modules change the library behind it.
+  for (const std::string& header : shown.empty() ? HeadersOf(wrapper_) : Strings())
+    identity += header.ends_with("/mpi.h") ? Stamp(header) : "";
   const fs::path& resources = Resources();
   rank_program_ = resources / fmt::format("rank-{:016x}", std::hash<std::string>()(identity));
   if (IsProgram(rank_program_)) return;
@@ -106,7 +118,30 @@ void Library::BuildRankProgram(const std::string& shown) {
                     "installed?\n{}",
                     wrapper_.string(), compiled.output));
   }
-  fs::rename(built, rank_program_);
+  // One that another host has built meanwhile may be running there.
+  if (!IsProgram(rank_program_)) fs::rename(built, rank_program_);
+}
+
+Strings Library::QuietEnv() const {
+  Strings env = SanitizerSettings();
+  // A library that is merely linked to PSM would catch every crash, and write a file about it.
+  env.emplace_back("IPATH_NO_BACKTRACE=1");
+  // These patch the allocator, which a sanitizer has replaced.
+  if (sanitizers_.Any())
+    Append(env, {"UCX_MEM_EVENTS=no", "FI_MR_CACHE_MONITOR=disabled", "FI_MR_CACHE_MAX_COUNT=0",
+                 "OMPI_MCA_memory=^patcher"});
+  return env;
+}
+
+std::string Library::Ask(const std::string& question) const {
+  return RunToEnd({rank_program_, question}, QuietEnv(), Deadline::Never(), Job::kAll).output;
+}
+
+std::string Library::Version() const {
+  constexpr std::string_view kLabel = "version: ";
+  const std::string answer = Ask("--version");
+  const size_t label = answer.find(kLabel);
+  return label == std::string::npos ? "" : answer.substr(label + kLabel.size());
 }
 
 Finished Library::Compile(const Strings& arguments, const Deadline& deadline) const {

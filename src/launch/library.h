@@ -22,6 +22,12 @@ class Library {
   // `arguments` are the compiler's: sources, output and flags.
   Finished Compile(const Strings& arguments, const Deadline& deadline = Deadline::Never()) const;
 
+  // What keeps its programs quiet, and its sanitizers as mpifuzz expects them.
+  Strings QuietEnv() const;
+  // The rank program answers these without MPI_Init, and so without a launcher.
+  std::string Ask(const std::string& question) const;
+  std::string Version() const;
+
  private:
   void ChooseCompiler(const std::string& shown);
   void BuildRankProgram(const std::string& shown);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sys/types.h>
+#include <sys/wait.h>
 
 #include <chrono>
 #include <optional>
@@ -19,6 +20,11 @@ struct ProcessState {
 std::optional<ProcessState> StateOfProcess(pid_t pid);
 
 bool IsDead(pid_t pid);
+
+// 128 + N stands for signal N.
+inline int ShellStatus(int wait_status) {
+  return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
+}
 
 // The ids of its threads, for which StateOfProcess works too.
 std::vector<pid_t> ThreadsOf(pid_t pid);

@@ -35,7 +35,12 @@ RankRelay::RankRelay(const Channel& driver, pid_t process)
 }
 
 void RankRelay::Run() {
-  if (serves_ && !AwaitStart()) return;
+  if (!serves_) {
+    while (!driver_.Readable(kPulseInterval.count()) && !IsDead(process_)) {
+    }
+    return;
+  }
+  if (!AwaitStart()) return;
   while (const std::optional<Letter> letter = driver_.Receive()) {
     // Any other was sent before the driver had our report.
     if (letter->kind != Letter::kCommand) continue;
@@ -51,7 +56,7 @@ void RankRelay::Run() {
 
 bool RankRelay::AwaitStart() {
   while (!WaitBriefly(control_->done)) {
-    if (driver_.Readable(0)) return false;
+    if (driver_.Readable(0) || IsDead(process_)) return false;
   }
   const std::span states =
       std::span(control_->ranks).first(std::clamp(control_->world_size.load(), 1, kMaxRanks));
@@ -98,7 +103,9 @@ bool RankRelay::Follow() {
     if (Clock::now() < next_pulse) continue;
     next_pulse = Clock::now() + kPulseInterval;
     vitals_.chance_s = meter_.Sample({&process_, 1}).count();
-    if (IsDead(process_)) return true;
+    Measure();
+    if (vitals_.dead) return true;
+    LimitOutput(output_);
     Packer carry;
     CarryPulse(carry, *state_, vitals_);
     driver_.Send({Letter::kPulse, carry.bytes});

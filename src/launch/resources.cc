@@ -4,11 +4,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
+#include <mutex>
 #include <span>
 
 #include "src/case/errors.h"
+#include "src/model/unique_name.h"
 
 // Defined by the assembly file that tools/embed.bzl writes.
 struct EmbeddedFile {
@@ -53,31 +57,66 @@ fs::path CacheRoot() {
   return root;
 }
 
-fs::path Unpack() {
-  size_t hash = 0;
-  for (const EmbeddedFile& file : Files())
-    hash = hash * 31 + std::hash<std::string_view>()({file.begin, file.end});
-  fs::path folder = CacheRoot() / fmt::format("build-{:016x}", hash);
-  // File by file, so that two runs can do this at once, and a half-deleted cache mends itself.
-  for (const EmbeddedFile& file : Files()) {
-    const fs::path path = folder / file.path, partial = fmt::format("{}.{}", path.string(), getpid());
-    if (fs::exists(path)) continue;
-    fs::create_directories(path.parent_path());
-    std::ofstream out(partial, std::ios::binary);
-    out.write(file.begin, file.end - file.begin);
-    out.close();
-    if (!out) throw SetupError(fmt::format("cannot write {}", path.string()));
-    fs::permissions(partial, fs::perms::owner_all);
+const fs::path& FolderOfBuild() {
+  static const fs::path kFolder = [] {
+    size_t hash = 0;
+    for (const EmbeddedFile& file : Files())
+      hash = hash * 31 + std::hash<std::string_view>()({file.begin, file.end});
+    return CacheRoot() / fmt::format("build-{:016x}", hash);
+  }();
+  return kFolder;
+}
+
+bool IsOfCorpus(const EmbeddedFile& file) { return std::string_view(file.path).starts_with("corpus/"); }
+
+// File by file, so that many runs can do this at once, and a half-deleted cache mends itself.
+void Unpack(const EmbeddedFile& file) {
+  const fs::path path = FolderOfBuild() / file.path, partial = path.string() + "." + UniqueName();
+  if (fs::exists(path)) return;
+  fs::create_directories(path.parent_path());
+  std::ofstream out(partial, std::ios::binary);
+  out.write(file.begin, file.end - file.begin);
+  out.close();
+  if (!out) {
+    const std::string reason = std::strerror(errno);
+    unlink(partial.c_str());
+    throw SetupError(fmt::format("cannot write {}: {}", path.string(), reason));
+  }
+  fs::permissions(partial, fs::perms::owner_all);
+  // A program that another host is running must not be replaced.
+  if (link(partial.c_str(), path.c_str()) == 0 || errno == EEXIST) {
+    unlink(partial.c_str());
+  } else {
     fs::rename(partial, path);
   }
-  return folder;
 }
 
 }  // namespace
 
 const fs::path& Resources() {
-  static const fs::path kFolder = Unpack();
-  return kFolder;
+  static std::once_flag unpacking;
+  std::call_once(unpacking, [] {
+    for (const EmbeddedFile& file : Files()) {
+      if (!IsOfCorpus(file)) Unpack(file);
+    }
+  });
+  return FolderOfBuild();
+}
+
+fs::path UnpackCorpus(std::string_view folder) {
+  for (const EmbeddedFile& file : Files()) {
+    if (std::string_view(file.path).starts_with(folder)) Unpack(file);
+  }
+  return FolderOfBuild() / folder;
+}
+
+std::vector<ShippedFile> ShippedCorpus() {
+  std::vector<ShippedFile> files;
+  for (const EmbeddedFile& file : Files()) {
+    if (IsOfCorpus(file)) files.push_back({file.path, {file.begin, file.end}});
+  }
+  std::ranges::sort(files, {}, &ShippedFile::path);
+  return files;
 }
 
 }  // namespace mpifuzz

@@ -14,6 +14,7 @@
 #include "src/launch/slowness.h"
 #include "src/launch/stacks.h"
 #include "src/wire/case_codec.h"
+#include "src/wire/confine_protocol.h"
 
 namespace mpifuzz {
 namespace {
@@ -30,6 +31,16 @@ constexpr std::chrono::milliseconds kLastWordsTime{150};
 // Libraries leak, and over millions of cases it adds up. Ranks that have grown by this much are replaced.
 constexpr long kMaxGrowthBytes = 96 << 20;
 constexpr std::chrono::seconds kWeighingInterval{1};
+// A call that takes memory at this pace is not stuck, and the limit of memory will end it.
+constexpr long kGrowthOfBusyRankBytes = 16 << 20;
+
+// Libraries crash when they touch shared memory for which there is no room.
+void RequireSharedMemory() {
+  constexpr uintmax_t kLeastBytes = 1 << 20;
+  std::error_code unknown;
+  if (std::filesystem::space(Job::FastFolder(), unknown).available < kLeastBytes)
+    throw SetupError(fmt::format("{} is full, and the ranks need it", Job::FastFolder().string()));
+}
 
 // A failed assertion names its own place.
 uint64_t SiteOfAssertion(const std::string& words) {
@@ -89,10 +100,10 @@ bool Session::AwaitLaunch() {
 void Session::Start() {
   if (running() && Clock::now() > next_weighing_) {
     next_weighing_ = Clock::now() + kWeighingInterval;
-    if (link_->ResidentBytes() > starting_bytes_ + kMaxGrowthBytes) Stop();
+    weighed_bytes_ = link_->ResidentBytes();
+    if (weighed_bytes_ > starting_bytes_ + kMaxGrowthBytes) Stop();
   }
-  // A library that has started before deserves another try.
-  for (int tries_left = facts_ ? 3 : 1; !running();) {
+  for (int tries = 1; !running(); ++tries) {
     bool started = false;
     try {
       started = AwaitLaunch();
@@ -101,13 +112,14 @@ void Session::Start() {
       throw;
     }
     if (started) {
-      starting_bytes_ = link_->ResidentBytes();
+      starting_bytes_ = weighed_bytes_ = link_->ResidentBytes();
       break;
     }
     const bool ended = link_->job().Status().has_value();
     const std::string output = link_->job().Output() + link_->control().harness_error.data();
+    const bool deserves_another = facts_ || link_->job().WasKilled();
     Stop();
-    if (--tries_left > 0) continue;
+    if (deserves_another && tries < 3) continue;
     throw Refused(fmt::format("{} could not start {} rank{}: {}. Is it the launcher that belongs to {}?{}{}",
                               target_.launcher().path().string(), ranks_, ranks_ == 1 ? "" : "s",
                               ended ? "the launch ended early" : "no answer came",
@@ -172,7 +184,9 @@ Session::Ending Session::Await(Seconds hang_limit) {
     } else if (link_->job().Status() || std::ranges::any_of(States(), died)) {
       return Ending::kDied;
     } else if (link_->Stall() > chance * patience + grace) {
-      return Ending::kHung;
+      const long before = std::exchange(weighed_bytes_, link_->ResidentBytes());
+      if (weighed_bytes_ < before + kGrowthOfBusyRankBytes) return Ending::kHung;
+      link_->ResetStall();
     }
   }
   return Ending::kDone;
@@ -243,7 +257,12 @@ void Session::ExplainCrash(Failure& failure) {
     return warning.case_index == failure.case_index && warning.step == failure.step;
   });
   // The launcher may have something to add.
-  if (failure.site == 0) link_->job().WaitFor(kLastWordsTime);
+  Job& job = link_->job();
+  if (failure.site == 0) job.WaitFor(kLastWordsTime);
+  const bool is_silent = failure.signal == 0 && failure.site == 0;
+  failure.killed = failure.signal == kOutOfMemorySignal ||
+                   (is_silent && (job.WasKilled() || (!job.Status() && job.Output().empty())));
+  if (failure.signal == SIGBUS) RequireSharedMemory();
 }
 
 std::string Session::StacksOf(const Failure& failure) const {

@@ -115,7 +115,7 @@ class Session {
   Counters earlier_counters_, counters_at_launch_;
   int64_t launches_ = 0;
   Seconds start_time_{};
-  long starting_bytes_ = 0;
+  long starting_bytes_ = 0, weighed_bytes_ = 0;
   Clock::time_point next_weighing_;
   std::string last_words_, stacks_, encoded_case_;
   std::vector<Failure> warnings_;

@@ -1,6 +1,7 @@
 #include "src/launch/shared_file.h"
 
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -9,6 +10,13 @@
 #include "src/case/errors.h"
 
 namespace mpifuzz {
+
+void LimitOutput(int file) {
+  constexpr off_t kMostBytes = 256 << 20, kKeptBytes = 4 << 20;
+  struct stat found = {};
+  if (fstat(file, &found) != 0 || found.st_size <= kMostBytes) return;
+  [[maybe_unused]] const int ignored = ftruncate(file, kKeptBytes);
+}
 
 SharedFile::SharedFile(size_t bytes)
     : file_(memfd_create("mpifuzz", MFD_CLOEXEC)),

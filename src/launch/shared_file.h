@@ -7,6 +7,9 @@
 
 namespace mpifuzz {
 
+// For a file in memory that others append to: a library can print without end.
+void LimitOutput(int file);
+
 // How a process of the same user opens a file that this one has open.
 std::string PathOfOpenFile(int file);
 

@@ -1,6 +1,8 @@
 #include "src/launch/stacks.h"
 
 #include <fmt/format.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -37,7 +39,7 @@ void AskForStacks(std::span<RankState> states) {
     for (size_t rank = 0; rank < states.size(); ++rank) {
       if (turn >= threads[rank].size()) continue;
       asked.emplace_back(&states[rank], states[rank].stacks_given);
-      tgkill(states[rank].pid, threads[rank][turn], SIGRTMIN + kStackSignalAfterRtMin);
+      syscall(SYS_tgkill, states[rank].pid.load(), threads[rank][turn], SIGRTMIN + kStackSignalAfterRtMin);
     }
     if (asked.empty()) return;
     const auto until = std::chrono::steady_clock::now() + (turn == 0 ? kMainThreadTime : kOtherThreadTime);

@@ -31,6 +31,7 @@ std::vector<InlineChain> Symbolize(const std::string& module, std::span<const ui
                                    const Deadline& deadline) {
   static const fs::path kLlvm = NewestOnPath("llvm-addr2line");
   const fs::path scratch = Job::NewScratch(fs::temp_directory_path()), list = scratch / "offsets";
+  const Job keeps_scratch(scratch, {});
   std::ofstream(list) << fmt::format("{:#x}\n", fmt::join(offsets, "\n"));
   // With no server to ask for debugging information.
   Job job(scratch,

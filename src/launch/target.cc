@@ -3,26 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
-#include "src/launch/confine_protocol.h"
+#include "src/case/errors.h"
 #include "src/launch/platform.h"
 #include "src/launch/resources.h"
+#include "src/launch/scratch.h"
+#include "src/launch/shell_words.h"
+#include "src/launch/slowness.h"
 #include "src/model/append.h"
+#include "src/mpi/binding.h"
+#include "src/wire/confine_protocol.h"
 #include "src/wire/system_counters.h"
 
 namespace mpifuzz {
 namespace {
-
-std::string ShellWord(const std::string& word) {
-  const auto plain = [](unsigned char c) {
-    return std::isalnum(c) || std::string_view("_-+=/.,:^").find(c) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, plain)) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
-}
 
 std::vector<Profile> ReadProfiles(Strings files) {
   for (const char* shipped : {"open-mpi.toml", "mpich.toml", "fabrics.toml"})
@@ -30,12 +24,6 @@ std::vector<Profile> ReadProfiles(Strings files) {
   std::vector<Profile> profiles;
   std::ranges::transform(files, std::back_inserter(profiles), ReadProfile);
   return profiles;
-}
-
-std::string VersionIn(const std::string& answer) {
-  constexpr std::string_view kLabel = "version: ";
-  const size_t label = answer.find(kLabel);
-  return label == std::string::npos ? "" : answer.substr(label + kLabel.size());
 }
 
 // Each name once, with its last value.
@@ -53,18 +41,40 @@ Strings Merged(const Strings& env) {
 Target::Target(TargetOptions options)
     : options_(std::move(options)),
       library_(options_.library),
-      launcher_(library_.wrapper(), options_.placement),
-      version_(VersionIn(Ask("--version"))),
+      launchers_(Launcher::Candidates(library_.wrapper(), options_.placement)),
+      version_(library_.Version()),
       tuning_(ReadProfiles(options_.profiles), version_, options_.env,
-              [this] { return Ask("--variables"); }) {}
+              [this] { return library_.Ask("--variables"); }) {
+  RemoveAbandonedScratch(Job::FastFolder());
+  if (launchers_.size() == 1) return;
+  std::string reasons;
+  for (; !launchers_.empty(); launchers_.erase(launchers_.begin())) {
+    const std::string problem = ProblemOfLauncher();
+    if (problem.empty()) return;
+    reasons += fmt::format("\n{}: {}", mpifuzz::ShellLine(launcher().PlainCommand(2, {})), problem);
+  }
+  throw SetupError(
+      fmt::format("nothing in this allocation starts one world of two ranks of {}; --launcher "
+                  "gives the site's own launch line.{}",
+                  name(), reasons));
+}
 
-// The rank program answers these without MPI_Init, and so without a launcher.
-std::string Target::Ask(const std::string& question) const {
-  Strings env = SanitizerSettings();
-  Append(env, HarnessEnv(nullptr));
-  Job job(Job::NewScratch(Job::FastFolder()), {library_.rank_program(), question}, env);
-  job.WaitFor(std::chrono::minutes(1));
-  return job.Output(0, Job::kAll);
+std::string Target::ProblemOfLauncher() const {
+  constexpr size_t kShownBytes = 600;
+  const std::unique_ptr<Launch> job = StartProbe({}, {});
+  for (const auto until = Clock::now() + std::chrono::minutes(1); Clock::now() < until;) {
+    const bool ended = job->WaitFor(Seconds(0.01)).has_value();
+    if (job->Output(0, Job::kAll).find(MPIFUZZ_PROBE_END) != std::string::npos) return "";
+    if (ended) return "it ended. " + job->Output(0, kShownBytes);
+  }
+  return "no answer came. " + job->Output(0, kShownBytes);
+}
+
+std::unique_ptr<Launch> Target::StartProbe(const Setup& setup, const Strings& env) const {
+  Strings program = {"/usr/bin/env", fmt::format("{}={}", kShareCoresVariable, MachineSlowness())};
+  Append(program, env);
+  Append(program, {library_.rank_program(), "--probe"});
+  return Start(2, program, setup);
 }
 
 const std::string& Target::build() const {
@@ -80,7 +90,7 @@ std::string Target::DescribeNetwork(int ranks, const Setup& setup) const {
                           : transport == "tcp" ? "TCP"
                           : transport == "ib"  ? "InfiniBand verbs"
                                                : "whatever the site's settings choose";
-  return fmt::format("{}, {}{}", options_.placement.MayLeaveMachine() ? "The site's hosts" : "One machine",
+  return fmt::format("{}, {}{}", placement().MayLeaveMachine() ? "The site's hosts" : "One machine",
                      ranks == 1 && setup.route.empty() ? "one process" : way,
                      setup.route.empty() ? "" : fmt::format(" ({})", setup.route));
 }
@@ -92,7 +102,7 @@ const Route* Target::RouteOf(const Setup& setup) const {
 Strings Target::EnvOf(const Route* route) const {
   if (route == nullptr) return {};
   Strings env = route->env;
-  if (!options_.placement.MayLeaveMachine()) Append(env, route->local_env);
+  if (!placement().MayLeaveMachine()) Append(env, route->local_env);
   if (!route->softroce_env.empty() && std::ranges::any_of(VerbsDevices(), &VerbsDevice::is_soft_roce))
     Append(env, route->softroce_env);
   return env;
@@ -107,12 +117,7 @@ Strings Target::EnvOf(const Setup& setup) const {
 
 // What keeps a launch quick and quiet, and has no bearing on the way that messages take.
 Strings Target::HarnessEnv(const Route* route) const {
-  // A library that is merely linked to PSM would catch every crash, and write a file about it.
-  Strings env = {"IPATH_NO_BACKTRACE=1"};
-  // These patch the allocator, which a sanitizer has replaced.
-  if (library_.sanitizers().Any())
-    Append(env, {"UCX_MEM_EVENTS=no", "FI_MR_CACHE_MONITOR=disabled", "FI_MR_CACHE_MAX_COUNT=0",
-                 "OMPI_MCA_memory=^patcher"});
+  Strings env = library_.QuietEnv();
   if (route == nullptr) return env;
   // hwloc's scan of devices, UCX's memory hooks and libfabric's shared receive buffers take most of a start.
   // Only the last two matter to a network, and the hooks only to verbs.
@@ -125,7 +130,7 @@ Strings Target::HarnessEnv(const Route* route) const {
 
 std::unique_ptr<Launch> Target::Start(int ranks, const Strings& program, const Setup& setup,
                                       std::string welcome) const {
-  const Placement& placement = options_.placement;
+  const Placement& placement = this->placement();
   auto gate = placement.IsRelayed()
                   ? std::make_unique<Gate>(ranks, placement.MayLeaveMachine(), std::move(welcome))
                   : nullptr;
@@ -135,8 +140,7 @@ std::unique_ptr<Launch> Target::Start(int ranks, const Strings& program, const S
   // Not through the job's environment: the keeper would then die with mpifuzz, before it has cleaned up.
   const std::string preload = fmt::format("LD_PRELOAD={} {}", preloaded != nullptr ? preloaded : "", confine);
 
-  Strings env = SanitizerSettings();
-  Append(env, HarnessEnv(RouteOf(setup)));
+  Strings env = HarnessEnv(RouteOf(setup));
   if (setup.route.empty()) Append(env, EnvOf(RouteOf(setup)));
   if (placement.MayLeaveMachine()) env.push_back(fmt::format("{}=1", kOtherHostsVariable));
   // Whatever the launcher, since Open MPI's ranks make these files even when another's starts them.
@@ -154,12 +158,12 @@ std::unique_ptr<Launch> Target::Start(int ranks, const Strings& program, const S
     rank.push_back(variable.starts_with("LD_PRELOAD=") ? fmt::format("{} {}", variable, confine)
                                                        : WithSanitizerOptions(variable));
   }
-  if (rank.size() == 1) rank.clear();
+  rank.push_back(fmt::format("{}={}", kMemoryVariable, options_.memory_bytes));
   Append(rank, program);
 
   Strings command = {"/usr/bin/env", preload};
-  Append(command, launcher_.Command(ranks, rank));
-  Append(env, launcher_.Env());
+  Append(command, launcher().Command(ranks, rank));
+  Append(env, launcher().Env());
   if (gate != nullptr) env.push_back(fmt::format("{}=1", kLingerVariable));
   return std::make_unique<Launch>(scratch, command, env, std::move(gate));
 }
@@ -171,16 +175,15 @@ std::string Target::ShellLine(int ranks, const std::string& program, const Setup
   if (!words.empty()) words.insert(words.begin(), "env");
   if (!rank.empty()) rank.insert(rank.begin(), "env");
   rank.push_back(program);
-  Append(words, launcher_.PlainCommand(ranks, rank));
-  std::ranges::transform(words, words.begin(), ShellWord);
-  return fmt::format("{}", fmt::join(words, " "));
+  Append(words, launcher().PlainCommand(ranks, rank));
+  return mpifuzz::ShellLine(words);
 }
 
 int Target::Patience(const Setup& setup) const {
   const Route* const route = RouteOf(setup);
   // Of a fabric that we know nothing of, we expect what we do of verbs.
   constexpr int kPatienceWithUnknown = 4;
-  return route != nullptr ? route->patience : options_.placement.MayLeaveMachine() ? kPatienceWithUnknown : 1;
+  return route != nullptr ? route->patience : placement().MayLeaveMachine() ? kPatienceWithUnknown : 1;
 }
 
 }  // namespace mpifuzz

@@ -7,6 +7,7 @@
 #include "src/launch/launcher.h"
 #include "src/launch/library.h"
 #include "src/launch/library_facts.h"
+#include "src/launch/memory.h"
 #include "src/tune/tuning.h"
 
 namespace mpifuzz {
@@ -16,7 +17,8 @@ struct TargetOptions {
   Strings env{};        // NAME=VALUE, for the ranks alone. It overrides routes and settings.
   bool native = false;  // Leaves the choice of transport to the site.
   Placement placement{};
-  Strings profiles{};  // Files that come before the shipped ones.
+  Strings profiles{};                             // Files that come before the shipped ones.
+  int64_t memory_bytes = MemoryLimitBytes() / 2;  // What one rank may take for its case.
 };
 
 // The job of a launcher. Ranks on other hosts end with the gate.
@@ -35,20 +37,24 @@ class Target {
   explicit Target(TargetOptions options);
 
   const Library& library() const { return library_; }
-  const Launcher& launcher() const { return launcher_; }
+  const Launcher& launcher() const { return launchers_.front(); }
+  const Placement& placement() const { return launcher().placement(); }
   const Tuning& tuning() const { return tuning_; }
   std::string name() const { return FactsFrom(version_, {}).name; }
   // How it was built. Takes a while the first time.
   const std::string& build() const;
   bool native() const { return options_.native; }
   // Whether a case that names no route runs under the site's settings, and not over shared memory.
-  bool leaves_choice() const { return options_.native || options_.placement.MayLeaveMachine(); }
+  bool leaves_choice() const { return options_.native || placement().MayLeaveMachine(); }
 
   // Starts `ranks` copies of a program. Their agents, if they have any, are sent `welcome`.
   std::unique_ptr<Launch> Start(int ranks, const Strings& program, const Setup& setup,
                                 std::string welcome = "") const;
 
-  // The same launch as a line for a shell, without what only confines it.
+  // Two ranks that exchange messages, and then say MPIFUZZ_PROBE_END.
+  std::unique_ptr<Launch> StartProbe(const Setup& setup, const Strings& env) const;
+
+  // A launch as a line for a shell, without what only confines it.
   std::string ShellLine(int ranks, const std::string& program, const Setup& setup) const;
 
   // What the ranks get beyond the usual route.
@@ -61,14 +67,14 @@ class Target {
   int Patience(const Setup& setup) const;
 
  private:
-  std::string Ask(const std::string& question) const;
+  std::string ProblemOfLauncher() const;
   const Route* RouteOf(const Setup& setup) const;
   Strings EnvOf(const Route* route) const;
   Strings HarnessEnv(const Route* route) const;
 
   const TargetOptions options_;
   const Library library_;
-  const Launcher launcher_;
+  std::vector<Launcher> launchers_;  // The first is in use.
   const std::string version_;
   const Tuning tuning_;
   mutable std::once_flag describing_;

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <sstream>
+#include <utility>
 
 #include "src/case/errors.h"
-#include "src/launch/confine_protocol.h"
 #include "src/launch/slowness.h"
 #include "src/model/append.h"
 #include "src/mpi/binding.h"
@@ -69,10 +69,8 @@ std::string ProblemOf(const Route& route, const Strings& lines, Proof& proof) {
 }
 
 Proof Probe(const Target& target, const Route& route, Seconds limit, const Deadline& deadline) {
-  Strings program = {"/usr/bin/env", fmt::format("{}={}", kShareCoresVariable, MachineSlowness())};
-  Append(program, route.report_env);
-  Append(program, {target.library().rank_program(), "--probe"});
-  const std::unique_ptr<Launch> job = target.Start(2, program, {.route = route.name});
+  std::unique_ptr<Launch> job = target.StartProbe({.route = route.name}, route.report_env);
+  bool may_retry = true;
   const Clock::time_point start = Clock::now();
   Proof proof{.route = route.name,
               .messages = mpifuzz_probe_messages,
@@ -83,6 +81,10 @@ Proof Probe(const Target& target, const Route& route, Seconds limit, const Deadl
     if (const Strings lines = LinesOf(output); HasEnded(lines)) {
       proof.problem = ProblemOf(route, lines, proof);
       return proof;
+    }
+    if (died && job->WasKilled() && std::exchange(may_retry, false)) {
+      job = target.StartProbe({.route = route.name}, route.report_env);
+      continue;
     }
     if (!died && Clock::now() - start < limit * MachineSlowness()) continue;
     proof.problem = fmt::format("two ranks {} before they had exchanged their messages. They printed:\n{}",

@@ -86,3 +86,7 @@ library(
         ":shape",
     ],
 )
+
+library(
+    name = "unique_name",
+)

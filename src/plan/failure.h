@@ -29,6 +29,7 @@ struct Failure {
   bool in_guard = false;   // The wrong byte is outside its buffer.
   bool in_call = true;     // False for a crash between calls, as after the heap was corrupted.
   bool asked_for = false;  // See SanitizerReport.
+  bool killed = false;     // From outside, or at the limit of memory: the library may have had no part in it.
   int32_t rank = 0;
   int32_t op = 0;  // Its place in that rank's plan.
   int32_t step = 0;

@@ -91,6 +91,7 @@ library(
 library(
     name = "summary",
     deps = [
+        ":markdown",
         ":page",
         "//src/model:append",
         "//src/store:baseline",

@@ -160,7 +160,7 @@ std::string HtmlPage(const Stats& stats, std::vector<Finding> findings) {
                   std::ranges::count(findings, Verdict::kViolation, &Finding::verdict));
   if (!stats.library.empty()) {
     summary += fmt::format(
-        " The last run took {:.0f} s for {} cases and {} checked transfers, with seed {} and the engine {}.",
+        " It took {:.0f} s for {} cases and {} checked transfers, last with seed {} and the engine {}.",
         stats.wall_s, stats.cases, stats.transfers, stats.seed, MarkupText(stats.engine));
   }
   return fmt::format(R"(<!DOCTYPE html>

@@ -4,8 +4,9 @@
 
 namespace mpifuzz {
 
-// Writes the files that sum up all findings of an output folder: report.html, and baseline.txt, which also
-// gets `still_known`. Throws SetupError.
-void SaveSummaries(const OutDir& out, const Stats& stats, const std::vector<Finding>& still_known);
+// Brings up to date what covers all the runs of a folder: stats.json, the hits of each finding, report.html
+// and baseline.txt. The last also gets the findings that are `still_known`.
+void SaveSummaries(const OutDir& out, const std::vector<RunRecord>& runs,
+                   const std::vector<Finding>& still_known);
 
 }  // namespace mpifuzz

@@ -25,6 +25,19 @@ library(
 )
 
 library(
+    name = "campaign_status",
+    deps = [
+        ":finding",
+        ":run_record",
+    ],
+)
+
+library(
+    name = "claims",
+    deps = [":out_dir"],
+)
+
+library(
     name = "finding",
     deps = [
         ":picture",
@@ -46,8 +59,7 @@ library(
 library(
     name = "json",
     deps = [
-        ":finding",
-        ":stats",
+        ":campaign_status",
         "//src/case:errors",
         "//src/case:line",
         "//src/case:setup",
@@ -60,7 +72,7 @@ library(
     deps = [
         ":finding_folder",
         ":json",
-        ":stats",
+        ":totals",
         ":whole_file",
         "//src/case:errors",
         "//src/case:parse",
@@ -83,11 +95,24 @@ library(
 )
 
 library(
+    name = "run_record",
+    deps = [
+        ":stats",
+        "//src/model:unique_name",
+    ],
+)
+
+library(
     name = "stats",
     deps = [
         "//src/case:fields",
         "//src/tune:proof",
     ],
+)
+
+library(
+    name = "totals",
+    deps = [":run_record"],
 )
 
 library(
@@ -97,5 +122,8 @@ library(
 
 library(
     name = "whole_file",
-    deps = ["//src/case:errors"],
+    deps = [
+        "//src/case:errors",
+        "//src/model:unique_name",
+    ],
 )

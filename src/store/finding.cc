@@ -5,6 +5,29 @@
 
 namespace mpifuzz {
 
+Finding Joined(Finding first, Finding second) {
+  const auto strength = [](const Finding& f) {
+    return std::pair(f.verdict == Verdict::kViolation, f.rate.runs);
+  };
+  const auto add_new = [](auto& items, const auto& more) {
+    for (const auto& item : more) {
+      if (std::ranges::count(items, item) == 0) items.push_back(item);
+    }
+  };
+  Finding joined = strength(second) > strength(first) ? second : first;
+  for (Finding* one : {&first, &second}) {
+    add_new(joined.patterns, one->patterns);
+    add_new(joined.clues, one->clues);
+    add_new(joined.variants, one->variants);
+    if (one->case_text == joined.case_text) joined.libraries.merge(one->libraries);
+  }
+  joined.variants.resize(std::min(joined.variants.size(), kMaxVariants));
+  joined.id = first.id;
+  joined.first_seen_s = first.first_seen_s;
+  joined.hits = std::max(first.hits, second.hits);
+  return joined;
+}
+
 size_t HarmRank(std::string_view kind) {
   return std::ranges::find(kKindsByHarm, kind) - kKindsByHarm.begin();
 }

@@ -38,6 +38,17 @@ struct StoredPattern {
   bool operator==(const StoredPattern&) const = default;
 };
 
+// What else tells a failure of a pattern from others. It holds for one build, and matches nothing on another.
+struct Clue {
+  StoredPattern pattern;
+  uint64_t site = 0, family = 0;
+  std::string gave_up{};  // An MPI function.
+  int signal = 0;
+  bool stateful = false;
+
+  bool operator==(const Clue&) const = default;
+};
+
 // Of the runs of repro.c.
 struct Rate {
   int runs = 0, failures = 0;
@@ -63,6 +74,7 @@ struct Finding {
   int ranks = 1;
   std::vector<std::string> env;         // NAME=VALUE.
   std::vector<StoredPattern> patterns;  // The first gives the ID.
+  std::vector<Clue> clues;
   double first_seen_s = 0, minimize_s = 0;
   int64_t hits = 1;
   Rate rate;
@@ -82,6 +94,11 @@ struct Finding {
   // Whether its case can pass on a library that still has the bug.
   bool MayPass() const { return verdict == Verdict::kUnconfirmed || rate.IsFlaky(); }
 };
+
+constexpr size_t kMaxVariants = 8;
+
+// Two records of one bug as one, with the case and the program of the better shown, or else of `first`.
+Finding Joined(Finding first, Finding second);
 
 size_t HarmRank(std::string_view kind);
 

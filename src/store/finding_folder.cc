@@ -5,7 +5,6 @@
 #include "src/case/parse.h"
 #include "src/case/text_file.h"
 #include "src/store/json.h"
-#include "src/store/whole_file.h"
 
 namespace mpifuzz {
 
@@ -23,8 +22,10 @@ std::vector<FindingFolder> FindingFolder::AllAt(const fs::path& root) {
   return folders;
 }
 
+Finding FindingFolder::ReadRecord() const { return ReadFindingJson(record()); }
+
 Finding FindingFolder::Read() const {
-  Finding finding = ReadFindingJson(record());
+  Finding finding = ReadRecord();
   finding.case_text = ReadText(case_file(), kMaxCaseBytes);
   ParseCase(finding.case_text, case_file().string());
   for (const std::string& variant : finding.variants) ParseCase(variant, record().string() + ", a variant");
@@ -34,14 +35,14 @@ Finding FindingFolder::Read() const {
 
 void FindingFolder::Write(const Finding& finding, const std::string& report) const {
   fs::create_directories(path_);
-  WriteWhole(case_file(), finding.case_text);
-  WriteWhole(program(), finding.program);
+  WriteWhole(case_file(), finding.case_text, writing_);
+  WriteWhole(program(), finding.program, writing_);
   WriteRecord(finding, report);
 }
 
 void FindingFolder::WriteRecord(const Finding& finding, const std::string& report) const {
-  if (!report.empty()) WriteWhole(path_ / "report.md", report);
-  WriteWhole(record(), JsonText(finding));
+  if (!report.empty()) WriteWhole(path_ / "report.md", report, writing_);
+  WriteWhole(record(), JsonText(finding), writing_);
 }
 
 }  // namespace mpifuzz

@@ -4,12 +4,15 @@
 #include <filesystem>
 
 #include "src/store/finding.h"
+#include "src/store/whole_file.h"
 
 namespace mpifuzz {
 
 class FindingFolder {
  public:
-  explicit FindingFolder(std::filesystem::path path) : path_(std::move(path)) {}
+  // For `staging`, see Writing.
+  explicit FindingFolder(std::filesystem::path path, std::filesystem::path staging = {})
+      : path_(std::move(path)), writing_{std::move(staging), true} {}
 
   // `root` itself if it is one, or else those directly under it or under its findings/.
   static std::vector<FindingFolder> AllAt(const std::filesystem::path& root);
@@ -18,8 +21,9 @@ class FindingFolder {
   std::filesystem::path case_file() const { return path_ / "input.case"; }
   bool Exists() const { return std::filesystem::exists(record()); }
 
-  // Throws InputError.
+  // These throw InputError.
   Finding Read() const;
+  Finding ReadRecord() const;  // Without the case and the program.
 
   // These throw SetupError. An empty report leaves the stored one as it is.
   void Write(const Finding& finding, const std::string& report) const;
@@ -30,6 +34,7 @@ class FindingFolder {
   std::filesystem::path program() const { return path_ / "repro.c"; }
 
   std::filesystem::path path_;
+  Writing writing_;
 };
 
 }  // namespace mpifuzz

@@ -54,6 +54,41 @@ void Fields(auto& visit, BaselineStatus& known) {
   visit("standing", known.standing), visit("hits", known.hits);
 }
 
+void Fields(auto& visit, Clue& clue) {
+  visit("symptom", clue.pattern.symptom), visit("pattern", clue.pattern.needs), visit("site", clue.site);
+  visit("family", clue.family), visit("gave_up", clue.gave_up), visit("signal", clue.signal);
+  visit("stateful", clue.stateful);
+}
+
+void Fields(auto& visit, MutatorStats& mutator) {
+  visit("runs", mutator.runs), visit("kept", mutator.kept), visit("features", mutator.features);
+  visit("failures", mutator.failures), visit("run_s", mutator.run_s);
+}
+
+void Fields(auto& visit, Proof& proof) {
+  visit("route", proof.route), visit("library_report", proof.library_report);
+  visit("messages", proof.messages), visit("bytes", proof.bytes), visit("tcp_bytes", proof.tcp_bytes);
+  visit("device_packets", proof.device_packets);
+}
+
+void Fields(auto& visit, Stats& s) {
+  visit("library", s.library), visit("engine", s.engine), visit("seed", s.seed), visit("cases", s.cases);
+  visit("datatypes", s.datatypes), visit("transfers", s.transfers), visit("payload_bytes", s.payload_bytes);
+  visit("cpu_s", s.cpu_s), visit("wall_s", s.wall_s), visit("first_case_s", s.first_case_s);
+  visit("restarts", s.restarts), visit("killed", s.killed), visit("out_of_memory", s.out_of_memory);
+  visit("setups", s.setups), visit("refused_setups", s.refused_setups), visit("transport", s.transport);
+  visit("device_packets", s.device_packets), visit("edges", s.edges), visit("calls", s.calls);
+  visit("timeline", s.timeline);
+}
+
+void Fields(auto& visit, RunRecord& run) {
+  visit("host", run.host), visit("machine", run.machine), visit("pid", run.pid), visit("ended", run.ended);
+  visit("started_at", run.started_at), visit("saved_at", run.saved_at),
+      visit("next_save_at", run.next_save_at);
+  visit("cases_per_s", run.cases_per_s), visit("transfers_per_s", run.transfers_per_s),
+      visit("hits", run.hits);
+}
+
 void Fields(auto& visit, Finding& f) {
   visit("id", f.id), visit("verdict", f.verdict), visit("kind", f.kind), visit("title", f.title);
   visit("observed", f.observed), visit("library", f.library), visit("ranks", f.ranks);
@@ -65,16 +100,22 @@ void Fields(auto& visit, Finding& f) {
 void ReportFields(auto& visit, Finding& f) {
   visit("minimize_s", f.minimize_s), visit("rate", f.rate), visit("rule", f.rule), visit("remark", f.remark);
   visit("step", f.step), visit("rank", f.rank), visit("commands", f.commands), visit("output", f.output);
-  visit("stacks", f.stacks), visit("platform", f.platform);
+  visit("stacks", f.stacks), visit("platform", f.platform), visit("clues", f.clues);
 }
 
 template <class Value>
 concept Plain = std::is_arithmetic_v<Value> || std::is_same_v<Value, std::string>;
 
+template <class Value>
+concept Map = requires { typename Value::mapped_type; };
+
 struct JsonWriter {
   Json json = Json::object();
 
   void operator()(const char* key, auto value) { json[key] = Of(value); }
+  void operator()(const char* key, std::optional<int64_t> value) {
+    if (value) json[key] = *value;
+  }
 
   template <class Value>
   static Json Of(Value& value) {
@@ -84,9 +125,9 @@ struct JsonWriter {
       return value;
     } else if constexpr (std::is_enum_v<Value>) {
       return NameOf(value);
-    } else if constexpr (std::is_same_v<Value, Results>) {
+    } else if constexpr (Map<Value>) {
       JsonWriter object;
-      for (const auto& [library, result] : value) object(library.c_str(), result);
+      for (const auto& [key, item] : value) object(key.c_str(), item);
       return object.json;
     } else if constexpr (std::ranges::range<Value>) {
       Json array = Json::array();
@@ -123,9 +164,10 @@ struct JsonReader {
       if (found == kNames.end())
         throw InputError(fmt::format("{:?} is not one of: {}", name, fmt::join(kNames, ", ")));
       value = static_cast<Value>(found - kNames.begin());
-    } else if constexpr (std::is_same_v<Value, Results>) {
-      for (const auto& [library, result] : json.get_ref<const Json::object_t&>())
-        JsonReader{result}.Into(value[library]);
+    } else if constexpr (std::is_same_v<Value, std::optional<int64_t>>) {
+      json.get_to(value.emplace());
+    } else if constexpr (Map<Value>) {
+      for (const auto& [key, item] : json.get_ref<const Json::object_t&>()) JsonReader{item}.Into(value[key]);
     } else if constexpr (std::ranges::range<Value>) {
       for (const Json& item : json.get_ref<const Json::array_t&>())
         JsonReader{item}.Into(value.emplace_back());
@@ -135,8 +177,8 @@ struct JsonReader {
   }
 };
 
-std::string TextOf(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+std::string TextOf(const Json& json, int indent = 2) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 void ReadJson(const fs::path& file, const auto& read) {
@@ -169,15 +211,36 @@ bool IsDrawable(const Picture& picture) {
          picture.expected.size() == picture.actual.size();
 }
 
-Json ToJson(const Proof& proof) {
-  Json json{{"route", proof.route}, {"library_report", proof.library_report}};
-  if (proof.messages > 0) {
-    json.update({{"messages", proof.messages},
-                 {"bytes", proof.bytes},
-                 {"tcp_bytes", proof.tcp_bytes},
-                 {"device_packets", proof.device_packets}});
+JsonWriter WriterOf(Stats stats) {
+  JsonWriter writer;
+  writer("format", kFormatVersion);
+  Fields(writer, stats);
+  Json& json = writer.json;
+  json["transport_proof"] = Json::array();
+  for (Proof& proof : stats.proofs) {
+    if (proof.problem.empty()) {
+      json["transport_proof"].push_back(JsonWriter::Of(proof));
+    } else {
+      json["failed_routes"][proof.route] = proof.problem;
+    }
   }
-  return json;
+  if (!stats.guidance.mutators.empty())
+    json.update({{"corpus", stats.guidance.corpus}, {"features", stats.guidance.features}});
+  for (MutatorStats& mutator : stats.guidance.mutators)
+    json["mutators"][mutator.name] = JsonWriter::Of(mutator);
+  if (!stats.baseline.empty()) writer("baseline", stats.baseline);
+  return writer;
+}
+
+void ReadInto(const JsonReader& reader, Stats& stats) {
+  Fields(reader, stats);
+  std::map<std::string, std::string> failed_routes;
+  std::map<std::string, MutatorStats> mutators;
+  reader("transport_proof", stats.proofs), reader("failed_routes", failed_routes);
+  reader("corpus", stats.guidance.corpus), reader("features", stats.guidance.features);
+  reader("mutators", mutators), reader("baseline", stats.baseline);
+  for (const auto& [route, problem] : failed_routes) stats.proofs.push_back({route, problem});
+  for (const auto& [name, mutator] : mutators) stats.guidance.mutators.emplace_back(mutator).name = name;
 }
 
 }  // namespace
@@ -222,58 +285,57 @@ Finding ReadFindingJson(const fs::path& file) {
   return f;
 }
 
-std::string JsonText(const Stats& stats) {
-  Json json{{"format", kFormatVersion},
-            {"library", stats.library},
-            {"engine", stats.engine},
-            {"seed", stats.seed},
-            {"cases", stats.cases},
-            {"datatypes", stats.datatypes},
-            {"transfers", stats.transfers},
-            {"payload_bytes", stats.payload_bytes},
-            {"cpu_s", Rounded(stats.cpu_s)},
-            {"wall_s", Rounded(stats.wall_s)},
-            {"first_case_s", Rounded(stats.first_case_s)},
-            {"restarts", stats.restarts},
-            {"setups", stats.setups},
-            {"refused_setups", stats.refused_setups},
-            {"transport", stats.transport},
-            {"transport_proof", Json::array()}};
-  for (const Proof& proof : stats.proofs) {
-    if (proof.problem.empty()) {
-      json["transport_proof"].push_back(ToJson(proof));
-    } else {
-      json["failed_routes"][proof.route] = proof.problem;
-    }
-  }
-  if (stats.device_packets) json["device_packets"] = *stats.device_packets;
-  if (stats.edges) json["edges"] = *stats.edges;
-  if (!stats.guidance.mutators.empty())
-    json.update({{"corpus", stats.guidance.corpus}, {"features", stats.guidance.features}});
-  for (const MutatorStats& mutator : stats.guidance.mutators) {
-    json["mutators"][std::string(mutator.name)] = {{"runs", mutator.runs},
-                                                   {"kept", mutator.kept},
-                                                   {"features", mutator.features},
-                                                   {"failures", mutator.failures},
-                                                   {"run_s", Rounded(mutator.run_s)}};
-  }
-  json["calls"] = stats.calls;
-  JsonWriter writer{std::move(json)};
-  if (!stats.baseline.empty()) writer("baseline", stats.baseline);
-  writer("timeline", stats.timeline);
-  return TextOf(writer.json);
-}
+std::string JsonText(const Stats& stats) { return TextOf(WriterOf(stats).json); }
 
 Stats ReadStatsJson(const fs::path& file) {
   Stats stats;
-  ReadJson(file, [&](const JsonReader& reader) {
-    reader("library", stats.library), reader("engine", stats.engine), reader("seed", stats.seed);
-    reader("cases", stats.cases), reader("transfers", stats.transfers), reader("wall_s", stats.wall_s);
-    reader("transport", stats.transport), reader("timeline", stats.timeline),
-        reader("baseline", stats.baseline);
-    if (reader.json.contains("edges")) reader("edges", stats.edges.emplace());
-  });
+  ReadJson(file, [&](const JsonReader& reader) { ReadInto(reader, stats); });
   return stats;
+}
+
+std::string JsonText(RunRecord run) {
+  JsonWriter writer = WriterOf(run.stats);
+  Fields(writer, run);
+  return TextOf(writer.json, -1);
+}
+
+RunRecord ReadRunJson(const fs::path& file) {
+  RunRecord run{.name = file.stem()};
+  ReadJson(file, [&](const JsonReader& reader) {
+    ReadInto(reader, run.stats);
+    Fields(reader, run);
+  });
+  return run;
+}
+
+std::string JsonText(CampaignStatus status) {
+  JsonWriter writer;
+  Stats& totals = status.totals;
+  writer("format", kFormatVersion), writer("library", totals.library);
+  for (const RunState state : {RunState::kAlive, RunState::kEnded, RunState::kLost})
+    writer(fmt::format("workers_{}", NameOf(state)).c_str(), status.Count(state));
+  writer("cases_per_s", status.cases_per_s), writer("transfers_per_s", status.transfers_per_s);
+  writer("cases", totals.cases), writer("transfers", totals.transfers), writer("cpu_s", totals.cpu_s);
+  writer("wall_s", totals.wall_s), writer("edges", totals.edges), writer("functions", totals.calls.size());
+  writer("features", totals.guidance.features), writer("corpus", status.corpus);
+  Json& json = writer.json;
+  json["findings"] = json["workers"] = Json::array();
+  for (const Finding& f : status.findings) {
+    json["findings"].push_back({{"id", f.id},
+                                {"verdict", NameOf(f.verdict)},
+                                {"kind", f.kind},
+                                {"title", f.title},
+                                {"hits", f.hits},
+                                {"known", f.known}});
+  }
+  for (const auto& [run, state] : status.workers) {
+    json["workers"].push_back({{"name", run.Worker()},
+                               {"state", NameOf(state)},
+                               {"host", run.host},
+                               {"saved_at", Rounded(run.saved_at)},
+                               {"cases_per_s", Rounded(run.cases_per_s)}});
+  }
+  return TextOf(json);
 }
 
 }  // namespace mpifuzz

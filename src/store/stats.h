@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -12,7 +13,7 @@
 namespace mpifuzz {
 
 struct MutatorStats {
-  std::string_view name;
+  std::string name;
   int64_t runs = 0, kept = 0;  // Of its mutants.
   int64_t features = 0;        // That they were the first to have.
   int64_t failures = 0;        // That nothing known explained.
@@ -33,15 +34,18 @@ struct GuidanceStats {
   std::vector<MutatorStats> mutators;
 
   GuidanceStats& operator+=(const GuidanceStats& more) {
-    corpus += more.corpus;
-    features += more.features;
-    for (size_t i = 0; i < more.mutators.size(); ++i) {
-      if (i == mutators.size()) mutators.push_back({.name = more.mutators[i].name});
-      mutators[i] += more.mutators[i];
+    // Searches take over one another's cases.
+    corpus = std::max(corpus, more.corpus);
+    features = std::max(features, more.features);
+    for (const MutatorStats& mutator : more.mutators) {
+      const auto same = std::ranges::find(mutators, mutator.name, &MutatorStats::name);
+      same == mutators.end() ? mutators.emplace_back(mutator) : * same += mutator;
     }
     return *this;
   }
 };
+
+constexpr size_t kMostSamples = 120;
 
 // Totals at one moment of a run.
 struct Sample {
@@ -76,6 +80,7 @@ struct Stats {
   std::vector<Proof> proofs;
   std::optional<int64_t> device_packets;  // Since the transport was proved.
   int64_t setups = 0, refused_setups = 0;
+  int64_t killed = 0, out_of_memory = 0;  // Cases that ended so, for which the library is not blamed.
   std::vector<Sample> timeline;
   std::vector<BaselineStatus> baseline;
 };

@@ -21,6 +21,10 @@ library(
 )
 
 library(
+    name = "confine_protocol",
+)
+
+library(
     name = "control",
     deps = [
         ":counters",

@@ -2,6 +2,8 @@
 // directory.
 #pragma once
 
+#include <csignal>
+
 namespace mpifuzz {
 
 constexpr const char* kScratchVariable = "MPIFUZZ_SCRATCH";
@@ -19,5 +21,14 @@ constexpr const char* kLingerVariable = "MPIFUZZ_LINGER";
 // Set for a program whose ranks must take turns on a core, though its library would spin. Its value is the
 // slowness of the machine.
 constexpr const char* kShareCoresVariable = "MPIFUZZ_SHARE_CORES";
+
+// A rank whose private memory passes this, and the bytes that the variable gives, gets the signal.
+constexpr long kFreeMemoryBytes = 1L << 30;
+constexpr const char* kMemoryVariable = "MPIFUZZ_MEMORY";
+constexpr int kOutOfMemorySignal = SIGXCPU;
+
+// A void(long bytes), by which a rank says that its case needs only so many of them. The limit then counts
+// from its size at the first call, and never falls.
+constexpr const char* kNeedMemoryFunction = "mpifuzz_need_memory";
 
 }  // namespace mpifuzz

@@ -1,0 +1,4 @@
+exports_files([
+    "fetch-sysroot",
+    "make-tarball.sh",
+])

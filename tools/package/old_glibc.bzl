@@ -1,0 +1,95 @@
+"""Builds programs that run on glibc 2.28, with the usual Clang and another set of system files."""
+
+_TOOLCHAIN = """
+load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_config")
+
+filegroup(name = "nothing")
+
+filegroup(
+    name = "libraries",
+    srcs = glob(["lib64/*.so*"]),
+    visibility = ["//visibility:public"],
+)
+
+cc_toolchain_config(
+    name = "config",
+    abi_libc_version = "2.28",
+    abi_version = "local",
+    compile_flags = {paths} + [
+        "-fstack-protector",
+        "-fno-omit-frame-pointer",
+        # Debian's header-only libraries. Its C library's headers come too late to be used.
+        "-idirafter/usr/include",
+    ],
+    compiler = "clang",
+    cpu = "k8",
+    cxx_builtin_include_directories = {includes},
+    host_system_name = "local",
+    link_flags = {paths} + ["-fuse-ld=lld", "-Wl,-z,relro,-z,now"],
+    opt_compile_flags = ["-O2", "-DNDEBUG", "-ffunction-sections", "-fdata-sections"],
+    opt_link_flags = ["-Wl,--gc-sections"],
+    supports_start_end_lib = True,
+    target_libc = "glibc",
+    target_system_name = "local",
+    tool_paths = {tools},
+    toolchain_identifier = "old-glibc",
+)
+
+cc_toolchain(
+    name = "clang",
+    all_files = ":nothing",
+    compiler_files = ":nothing",
+    dwp_files = ":nothing",
+    linker_files = ":nothing",
+    objcopy_files = ":nothing",
+    strip_files = ":nothing",
+    toolchain_config = ":config",
+)
+
+toolchain(
+    name = "toolchain",
+    toolchain = ":clang",
+    toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
+)
+"""
+
+def _output_of(ctx, command):
+    result = ctx.execute(command, timeout = 1800)
+    if result.return_code != 0:
+        fail(result.stderr)
+    return result.stdout.strip()
+
+def _old_glibc_impl(ctx):
+    prefix = _output_of(ctx, [ctx.path(Label(":fetch-sysroot"))])
+    sysroot = prefix + "/x86_64-conda-linux-gnu/sysroot"
+    gcc = str(ctx.path(prefix + "/lib/gcc/x86_64-conda-linux-gnu").readdir()[0])
+    clang = str(ctx.which(ctx.os.environ.get("CC", "clang")).realpath)
+    tools = {name: "/usr/bin/" + name for name in ["ar", "cpp", "gcov", "ld", "llvm-cov", "nm", "objcopy", "objdump", "strip"]}
+    ctx.symlink(sysroot + "/lib64", "lib64")
+    ctx.file("BUILD", _TOOLCHAIN.format(
+        paths = ["--sysroot=" + sysroot, "--gcc-install-dir=" + gcc] +
+                ["-stdlib++-isystem%s/include/c++%s" % (gcc, part) for part in ["", "/x86_64-conda-linux-gnu"]] +
+                ["-Qunused-arguments"],
+        includes = [prefix, _output_of(ctx, [clang, "-print-resource-dir"]), "/usr/include"],
+        tools = tools | {"gcc": clang},
+    ))
+
+# Fetched only when something is built with it.
+old_glibc = repository_rule(
+    implementation = _old_glibc_impl,
+    environ = ["CC", "XDG_CACHE_HOME"],
+    local = True,
+)
+
+_TOOLCHAINS = "//command_line_option:extra_toolchains"
+
+_to_old_glibc = transition(
+    implementation = lambda _settings, _attr: {_TOOLCHAINS: ["@old_glibc//:toolchain"]},
+    inputs = [],
+    outputs = [_TOOLCHAINS],
+)
+
+for_old_glibc = rule(
+    implementation = lambda ctx: [DefaultInfo(files = depset(ctx.files.program))],
+    attrs = {"program": attr.label(cfg = _to_old_glibc)},
+)
