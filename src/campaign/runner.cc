@@ -91,6 +91,7 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
   if (HasMark(c, Mark::kFinalize)) RestartFor(c);
   if (!failure) return std::nullopt;
   if (failure->fatal) effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(limit) : 0);
+  if (failure->kind == Failure::kError && IsForLackOfMemory(*failure)) Job::RequireRoomInFastFolder();
   if (IsForLackOfMemory(*failure) && !AsksForLittle(c)) {
     ++out_of_memory_;
     return std::nullopt;

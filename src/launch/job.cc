@@ -53,6 +53,14 @@ std::filesystem::path Job::FastFolder() {
   return access("/dev/shm", W_OK) == 0 ? "/dev/shm" : std::filesystem::temp_directory_path();
 }
 
+void Job::RequireRoomInFastFolder() {
+  // Libraries take it in pieces of several megabytes.
+  constexpr uintmax_t kLeastBytes = 24 << 20;
+  std::error_code unknown;
+  if (std::filesystem::space(FastFolder(), unknown).available < kLeastBytes)
+    throw SetupError(fmt::format("{} is full, and the ranks need it", FastFolder().string()));
+}
+
 Strings Job::ScratchEnv(const std::filesystem::path& scratch) {
   return {"TMPDIR=" + scratch.string(), fmt::format("{}={}", kScratchVariable, scratch.string())};
 }

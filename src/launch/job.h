@@ -29,6 +29,8 @@ class Job {
 
   // For scratch that is in memory, where the machine has such a place.
   static std::filesystem::path FastFolder();
+  // For a failure that a lack of shared memory would explain. Throws SetupError.
+  static void RequireRoomInFastFolder();
 
   // What points a process to its scratch folder.
   static Strings ScratchEnv(const std::filesystem::path& scratch);

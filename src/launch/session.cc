@@ -34,14 +34,6 @@ constexpr std::chrono::seconds kWeighingInterval{1};
 // A call that takes memory at this pace is not stuck, and the limit of memory will end it.
 constexpr long kGrowthOfBusyRankBytes = 16 << 20;
 
-// Libraries crash when they touch shared memory for which there is no room.
-void RequireSharedMemory() {
-  constexpr uintmax_t kLeastBytes = 1 << 20;
-  std::error_code unknown;
-  if (std::filesystem::space(Job::FastFolder(), unknown).available < kLeastBytes)
-    throw SetupError(fmt::format("{} is full, and the ranks need it", Job::FastFolder().string()));
-}
-
 // A failed assertion names its own place.
 uint64_t SiteOfAssertion(const std::string& words) {
   const size_t start = words.find("Assertion");
@@ -119,6 +111,7 @@ void Session::Start() {
     const std::string output = link_->job().Output() + link_->control().harness_error.data();
     const bool deserves_another = facts_ || link_->job().WasKilled();
     Stop();
+    Job::RequireRoomInFastFolder();
     if (deserves_another && tries < 3) continue;
     throw Refused(fmt::format("{} could not start {} rank{}: {}. Is it the launcher that belongs to {}?{}{}",
                               target_.launcher().path().string(), ranks_, ranks_ == 1 ? "" : "s",
@@ -262,7 +255,7 @@ void Session::ExplainCrash(Failure& failure) {
   const bool is_silent = failure.signal == 0 && failure.site == 0;
   failure.killed = failure.signal == kOutOfMemorySignal ||
                    (is_silent && (job.WasKilled() || (!job.Status() && job.Output().empty())));
-  if (failure.signal == SIGBUS) RequireSharedMemory();
+  if (failure.signal == SIGBUS) Job::RequireRoomInFastFolder();
 }
 
 std::string Session::StacksOf(const Failure& failure) const {

@@ -117,6 +117,46 @@ sh_test(
     ],
 )
 
+# These need root, for namespaces of their own.
+[sh_test(
+    name = name,
+    size = "enormous",
+    srcs = [name + ".sh"],
+    args = ["$(rootpath %s)" % file for file in files],
+    data = files + [
+        "faults.h",
+        "faulty_layer.c",
+        "faulty_programs.c",
+        "shell_support.sh",
+    ],
+    env = {"MPI_HOME": MPI_HOME},
+    tags = [
+        "exclusive",
+        "local",
+        "manual",
+        tag,
+    ],
+) for name, tag, files in [
+    (
+        "slurm_test",
+        "slurm",
+        ["//:mpifuzz"],
+    ),
+    (
+        "hardship_test",
+        "namespaces",
+        ["//:mpifuzz"],
+    ),
+    (
+        "package_test",
+        "package",
+        [
+            "//:package",
+            "@old_glibc//:loader",
+        ],
+    ),
+]]
+
 [gtest(
     name = name,
     size = "medium",
@@ -149,6 +189,7 @@ sh_test(
     tags = ["no-sanitize"],
     deps = [":instrumented"],
 ) for name in [
+    "campaigns_test",
     "commands_test",
     "hygiene_test",
     "planted_faults_test",

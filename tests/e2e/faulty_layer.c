@@ -1,5 +1,6 @@
 /* A PMPI layer that plants bugs in a working library. FAULT holds their names, separated by commas.
  * Each needs some condition, as a real bug does, so that finding and minimizing it take real work. */
+#include <signal.h>
 #include <stdio.h>
 #include <sys/time.h>
 
@@ -86,6 +87,9 @@ static void CountBirth(MPI_Datatype type) {
 }
 
 int MPI_Type_commit(MPI_Datatype* type) {
+  static int commits;
+  /* Stands for a kill from outside, which no case brings about again. */
+  if (Planted("killed") && ++commits == kCrowd) raise(SIGKILL);
   if (Planted("crowd")) CountBirth(*type);
   return PMPI_Type_commit(type);
 }
@@ -93,6 +97,15 @@ int MPI_Type_commit(MPI_Datatype* type) {
 int MPI_Type_dup(MPI_Datatype child, MPI_Datatype* type) {
   if (Planted("segfault") && CombinerOf(child) == MPI_COMBINER_INDEXED) Spoil(NULL, 0);
   return PMPI_Type_dup(child, type);
+}
+
+int MPI_Type_create_hvector(int count, int length, MPI_Aint stride, MPI_Datatype child, MPI_Datatype* type) {
+  enum { kBite = 1 << 20, kMostBites = 4096 };
+  static void* volatile bite;
+  for (int i = 0; Planted("glutton") && count > 1 && i < kMostBites; ++i)
+    bite = memset(malloc(kBite), 1, kBite);
+  (void)bite;
+  return PMPI_Type_create_hvector(count, length, stride, child, type);
 }
 
 int MPI_Type_create_subarray(int dimensions, const int sizes[], const int subsizes[], const int starts[],

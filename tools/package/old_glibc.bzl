@@ -6,8 +6,8 @@ load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_confi
 filegroup(name = "nothing")
 
 filegroup(
-    name = "libraries",
-    srcs = glob(["lib64/*.so*"]),
+    name = "loader",
+    srcs = ["lib64/ld-2.28.so"],
     visibility = ["//visibility:public"],
 )
 
