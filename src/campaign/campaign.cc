@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <deque>
 #include <future>
-#include <set>
 #include <utility>
 
 #include "src/campaign/heritage.h"
@@ -163,9 +162,9 @@ class Campaign {
   }
 
   void Publish(const Finding& finding) {
-    keeping_.Publish(finding);
+    if (!keeping_.Publish(finding)) return;
     const std::scoped_lock lock(mutex_);
-    if (published_.emplace(finding.id, finding.verdict).second) unannounced_.push_back(finding);
+    unannounced_.push_back(finding);
   }
 
   void ShunBaseline() {
@@ -337,7 +336,6 @@ class Campaign {
 
   std::mutex mutex_;
   std::vector<Finding> unannounced_;
-  std::set<std::pair<std::string, Verdict>> published_;
 };
 
 }  // namespace

@@ -39,8 +39,9 @@ void Keeping::PickUp() {
   if (parts_.minds_others) findings_.PickUp();
 }
 
-void Keeping::Publish(const Finding& finding) {
+bool Keeping::Publish(const Finding& finding) {
   Try([&] { findings_.Publish(finding); });
+  return findings_.TakeAsNews(finding);
 }
 
 void Keeping::ExchangeCorpus(bool reads) {

@@ -27,7 +27,7 @@ class Keeping {
   // These are for any thread.
   Division* division() { return parts_.minds_others ? &division_ : nullptr; }
   void PickUp();
-  void Publish(const Finding& finding);
+  bool Publish(const Finding& finding);  // Gives whether it, or its verdict, is news.
   bool HasFailed() const { return failed_; }
 
   // Does whatever is due.

@@ -50,6 +50,8 @@ bool SamePart(const Pattern& known, const Pattern& found) {
 // What each needs was tried in the other's place, and made it pass.
 bool NeedOtherCode(const Pattern& known, const Pattern& found, const Gist& a, const Gist& b) {
   if (Clash(a.leaves, b.leaves) || Clash(a.families, b.families)) return true;
+  // Each constructor checks and stores its arguments by itself.
+  if (known.symptom.area == Area::kLifetime && Clash(a.constructors, b.constructors)) return true;
   if (a.is_of_operation && b.is_of_operation) return false;
   if (Differ(known, found, Trait::kCollective) || Differ(known, found, Trait::kOneSided) ||
       (known.symptom.kind == Failure::kHang) != (found.symptom.kind == Failure::kHang))

@@ -36,6 +36,7 @@ bool SharedFindings::Adopt(const Finding& record) {
   }
   const std::scoped_lock lock(mutex_);
   stored_[record.id] = VersionOf(record);
+  if (!published_.contains(record.id)) told_.emplace(record.id, record.verdict);
   return true;
 }
 
@@ -68,6 +69,11 @@ void SharedFindings::Publish(const Finding& finding) {
   out_.Save(finding, MarkdownReport);
   stored_[finding.id] = VersionOf(finding);
   published_.insert(finding.id);
+}
+
+bool SharedFindings::TakeAsNews(const Finding& finding) {
+  const std::scoped_lock lock(mutex_);
+  return told_.emplace(finding.id, finding.verdict).second;
 }
 
 void SharedFindings::PublishChanges(bool again) {

@@ -21,6 +21,8 @@ class SharedFindings {
   void PickUp();
 
   void Publish(const Finding& finding);
+  // True the first time for a finding and a verdict that no other run has saved.
+  bool TakeAsNews(const Finding& finding);
   // Those that have learnt a pattern, or that could not be saved. `again` repeats all that this run has
   // saved, since two runs that change one finding at once can undo each other's change.
   void PublishChanges(bool again = false);
@@ -41,6 +43,7 @@ class SharedFindings {
   mutable std::mutex mutex_;
   std::map<std::string, Version> stored_;
   std::set<std::string> published_;
+  std::set<std::pair<std::string, Verdict>> told_;
 };
 
 }  // namespace mpifuzz

@@ -9,7 +9,8 @@ start_slurm() {
   mount -t tmpfs run /run
   mkdir -p "$dir" /run/slurm/{state,n1,n2}
   # Slurm resolves no name on a host that has only 127.0.0.1.
-  ip address add 127.0.0.2/8 dev lo
+  ip link add hub up type bridge
+  ip address add 192.0.2.1/24 dev hub
   mungekey --create --keyfile /run/slurm/key
   munged --force --key-file /run/slurm/key --socket /run/slurm/munge --pid-file /run/slurm/munge.pid \
     --log-file "$dir/munge.log" --seed-file /run/slurm/seed

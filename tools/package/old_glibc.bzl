@@ -25,7 +25,7 @@ cc_toolchain_config(
     cpu = "k8",
     cxx_builtin_include_directories = {includes},
     host_system_name = "local",
-    link_flags = {paths} + ["-fuse-ld=lld", "-Wl,-z,relro,-z,now"],
+    link_flags = {paths} + ["-fuse-ld=lld", "-Wl,-z,relro,-z,now", "-pthread", "-ldl", "-lrt"],
     opt_compile_flags = ["-O2", "-DNDEBUG", "-ffunction-sections", "-fdata-sections"],
     opt_link_flags = ["-Wl,--gc-sections"],
     supports_start_end_lib = True,
