@@ -203,10 +203,11 @@ class Campaign {
       TryBaseline(runner);
       for (Seconds measuring{};;) {
         const Clock::time_point now = Clock::now();
-        const bool is_due =
-            inbox_.WouldWait() || measuring < kShareOfRates * (now - options_.start - kTimeBeforeRates);
-        if (!options_.search.cases && !search_end_.Passed() && !cores_.taken_in_turns() && is_due &&
-            (heritage_.TryNext(transports_, runner, inbox_) || triage.MeasureOne())) {
+        const bool is_due = measuring < kShareOfRates * (now - options_.start - kTimeBeforeRates),
+                   is_idle = inbox_.WouldWait();
+        const bool may_try = !options_.search.cases && !search_end_.Passed() && !cores_.taken_in_turns();
+        if (may_try && (((is_due || is_idle) && heritage_.TryNext(transports_, runner, inbox_)) ||
+                        ((is_due || (is_idle && !cores_.AreAllSearching())) && triage.MeasureOne()))) {
           measuring += Clock::now() - now;
         } else if (std::optional<Sighting> sighting = inbox_.Take()) {
           triage.Work(inbox_, std::move(*sighting));
