@@ -13,7 +13,7 @@
 namespace mpifuzz {
 namespace {
 
-constexpr int64_t kGeneratedCases = 20'000;
+constexpr int64_t kGeneratedCases = 20'000, kMemoryBytes = int64_t{6} << 30;
 constexpr uint64_t kSeed = 1;
 
 // What is to run, and in words what cannot.
@@ -100,6 +100,8 @@ ExitStatus AcceptCommand(const Arguments& given) {
   Arguments arguments = given;
   if (arguments.transport.empty()) arguments.transport = "native";
   arguments.case_count = given.case_count.value_or(kGeneratedCases);
+  // Enough for the scenario of most ranks, where the machine has it.
+  if (given.memory.empty()) arguments.memory = std::to_string(std::min(kMemoryBytes, MemoryLimitBytes() / 3));
   arguments.seed = kSeed;
   arguments.skip = {"settings", "giant"};
   CampaignOptions options = CampaignOptionsOf(arguments);
