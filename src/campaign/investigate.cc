@@ -114,6 +114,10 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
   for (const Traits& step : finder.Of(candidate)) after |= step;
   if (model.diagnosis.symptom.area == Area::kBounds && ChangesConstructorFamily(before, after))
     return std::nullopt;
+  // Converting is other code, with bugs of its own.
+  if (after[Bit(Trait::kExternal32)] &&
+      !finder.Meets(model.c, std::array{Traits().set(Bit(Trait::kExternal32))}))
+    return std::nullopt;
   const Traits gained = GainedOfKnownBugs(candidate, model);
   if (gained.none()) return RunLike(candidate, model);
   // A rare bug must not be "reduced" to a common one. But duplicates must meet, and they do where a case

@@ -1,6 +1,7 @@
 // What a case asks of the launch: a transport, and settings of the library.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <string>
@@ -8,6 +9,10 @@
 #include <vector>
 
 namespace mpifuzz {
+
+// Of the variables of MPI libraries and their networks.
+constexpr std::array<std::string_view, 7> kSettingPrefixes = {"OMPI_MCA_", "MPIR_CVAR_", "MVP_", "MV2_",
+                                                              "I_MPI_",    "UCX_",       "FI_"};
 
 enum class SettingKind : uint8_t {
   kChoice,

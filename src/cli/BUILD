@@ -52,6 +52,14 @@ library(
 )
 
 library(
+    name = "recording_notes",
+    deps = [
+        ":display",
+        "//src/recording:mistakes",
+    ],
+)
+
+library(
     name = "replay_rows",
     deps = [
         "//src/campaign:baseline",
@@ -94,6 +102,7 @@ cc_library(
         "main.cc",
         "merge.cc",
         "minimize.cc",
+        "record.cc",
         "replay.cc",
         "report.cc",
         "status.cc",
@@ -107,6 +116,7 @@ cc_library(
         ":display",
         ":manual",
         ":option_checks",
+        ":recording_notes",
         ":replay_rows",
         ":status_line",
         ":targets",
@@ -132,6 +142,9 @@ cc_library(
         "//src/launch:resources",
         "//src/launch:slowness",
         "//src/model:append",
+        "//src/recording:last_calls",
+        "//src/recording:setup_of",
+        "//src/recording:type_cases",
         "//src/report:junit",
         "//src/report:markdown",
         "//src/report:page",

@@ -19,7 +19,7 @@ struct BuildArguments {
 
 // What the command line gave; each subcommand accepts a part of it.
 struct Arguments {
-  std::vector<std::string> libraries, env, only, skip, cases, hosts, profiles, baselines, compared;
+  std::vector<std::string> libraries, env, only, skip, cases, hosts, profiles, baselines, compared, command;
   std::vector<std::string> forwarded,
       for_sbatch;  // The options of `submit` that are those of `fuzz`, and the rest.
   std::string time, out, payload, memory, transport, launcher, engine, junit, worker, fail_on = "unconfirmed";
@@ -40,6 +40,8 @@ ExitStatus MinimizeCommand(const Arguments& arguments);
 ExitStatus EmitCCommand(const Arguments& arguments);
 ExitStatus ReportCommand(const Arguments& arguments);
 ExitStatus MergeCommand(const Arguments& arguments);
+// Its status is that of the recorded command.
+ExitStatus RecordCommand(const Arguments& arguments);
 ExitStatus SubmitCommand(const Arguments& arguments);
 ExitStatus StatusCommand(const Arguments& arguments);
 ExitStatus AcceptCommand(const Arguments& arguments);

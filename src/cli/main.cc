@@ -26,11 +26,15 @@ CLI::Option* AddCount(CLI::App& command, const std::string& name, auto& count, i
       ->check(CLI::Range(int64_t{1}, most).description(""));
 }
 
+CLI::Option* AddMpiOption(CLI::App& command, Arguments& a) {
+  return command
+      .add_option("--mpi", a.libraries, "Install prefix or compiler wrapper (default: mpicc on PATH)")
+      ->type_name("LIB")
+      ->allow_extra_args(false);
+}
+
 void AddLibraryOptions(CLI::App& command, Arguments& a, bool several = false) {
-  CLI::Option* mpi =
-      command.add_option("--mpi", a.libraries, "Install prefix or compiler wrapper (default: mpicc on PATH)")
-          ->type_name("LIB")
-          ->allow_extra_args(false);
+  CLI::Option* mpi = AddMpiOption(command, a);
   if (!several) mpi->expected(1);
   command.add_option("--env", a.env, "A variable for the ranks alone; may be repeated")
       ->type_name("NAME=VALUE")
@@ -229,6 +233,11 @@ int Main(int argc, char** argv) {
       add("fuzz", "Search a library for bugs, and write each up with a C reproducer", FuzzCommand);
   AddFuzzOptions(fuzz, a);
   fuzz.add_option("--worker", a.worker, "Runs of one name in a folder share one --time")->type_name("NAME");
+  CLI::App& record =
+      add("record", "Run a program, and write its datatypes and last calls as cases", RecordCommand);
+  record.add_option("--out", a.out, "A folder for the cases")->required()->type_name("DIR");
+  AddMpiOption(record, a)->expected(1);
+  record.add_option("command", a.command, "After --, what starts the program")->type_name("COMMAND");
   CLI::App& submit =
       add("submit", "Run fuzz as a Slurm job array, with one folder for all workers", SubmitCommand);
   AddSubmitOptions(submit, a);

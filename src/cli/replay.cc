@@ -6,7 +6,9 @@
 #include <set>
 
 #include "src/case/errors.h"
+#include "src/case/text_file.h"
 #include "src/cli/commands.h"
+#include "src/cli/recording_notes.h"
 #include "src/cli/replay_rows.h"
 #include "src/cli/targets.h"
 #include "src/report/junit.h"
@@ -138,6 +140,11 @@ ExitStatus ReplayCommand(const Arguments& arguments) {
   if (columns.size() > 1) PrintTable(columns, rows);
   if (!arguments.junit.empty()) WriteJunit(arguments.junit, columns, rows);
   StoreResults(columns, rows, arguments.update);
+  for (const std::filesystem::path& path : paths) {
+    constexpr size_t kMostBytes = 1 << 20;
+    if (std::error_code no_folder; std::filesystem::exists(RecordingNotesAt(path), no_folder))
+      fmt::print("\n{}", ReadText(RecordingNotesAt(path), kMostBytes));
+  }
   const auto any = [&](auto holds) {
     return std::ranges::any_of(
         columns, [&](const ReplayColumn& column) { return std::ranges::any_of(column.cells, holds); });

@@ -82,6 +82,14 @@ Node NodeMaker::Strided(Node node, Copies copies) {
 }
 
 Numbers NodeMaker::Partition(int64_t total) {
+  // As a panel of a matrix with its pivots: a library may take the list for a vector, and miss its end.
+  if (total > 4 && choices_.OneIn(12)) {
+    const int64_t alike =
+        choices_.Between(3, std::min<int64_t>(total - 1, choices_.OneIn(4) ? kMaxListedBlocks : 6));
+    Numbers parts(alike, choices_.Between(1, (total - 1) / alike));
+    parts.push_back(total - alike * parts[0]);
+    return parts;
+  }
   const int64_t wanted = choices_.OneIn(24) ? choices_.Between(6, kMaxListedBlocks) : choices_.Between(1, 5);
   const bool even = choices_.OneIn(4);
   Numbers parts;
@@ -139,6 +147,9 @@ void NodeMaker::Place(Node& node) {
     std::ranges::reverse(order);
   } else if (choices_.OneIn(4)) {
     for (int64_t i = blocks - 1; i > 0; --i) std::swap(order[i], order[choices_.Between(0, i)]);
+  } else if (blocks > 3 && choices_.OneIn(4)) {
+    // The last is in another object, which lies before the rest.
+    std::rotate(order.begin(), order.end() - 1, order.end());
   }
   const bool in_extents = CountsExtents(node.constructor);
   // Blocks that all touch, or are evenly spaced, are what libraries turn into simpler types.

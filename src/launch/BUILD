@@ -152,7 +152,7 @@ library(
         ":compiler",
         ":job",
         ":sanitizers",
-        "//src/case:fields",
+        "//src/case:setup",
     ],
 )
 
@@ -364,10 +364,12 @@ embed(
         "//src/engine:libafl-mutator.so",
         "//src/engine:libfuzzer-engine",
         "//src/executor:libexecutor.so",
+        "//src/tape:libmpifuzz-recorder.so",
     ],
     sources = [
         "//corpus",
         "//profiles",
         "//src/mpi:rank_sources",
+        "//src/record:sources",
     ],
 )

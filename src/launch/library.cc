@@ -103,15 +103,25 @@ void Library::BuildRankProgram(const std::string& shown) {
     identity += header.ends_with("/mpi.h") ? Stamp(header) : "";
   const fs::path& resources = Resources();
   rank_program_ = resources / fmt::format("rank-{:016x}", std::hash<std::string>()(identity));
-  if (IsProgram(rank_program_)) return;
+  BuildOnce(rank_program_, {resources / "src/mpi/rank.c", resources / "src/mpi/bind_library.c",
+                            resources / "src/mpi/describe_library.c", resources / "src/mpi/probe_transport.c",
+                            resources / "libexecutor.so", "-O1", "-rdynamic"});
+}
 
-  const fs::path scratch = Job::NewScratch(resources), built = scratch / "rank";
+fs::path Library::RecordingLayer() const {
+  // Named so that it is never taken for a caller of MPI.
+  fs::path layer = Resources() / fmt::format("libmpifuzz-layer-for-{}.so", rank_program_.filename().string());
+  BuildOnce(layer, {Resources() / "src/record/layer.c", Resources() / "libmpifuzz-recorder.so", "-O2",
+                    "-shared", "-fPIC"});
+  return layer;
+}
+
+void Library::BuildOnce(const fs::path& result, Strings arguments) const {
+  if (IsProgram(result)) return;
+  const fs::path scratch = Job::NewScratch(Resources()), built = scratch / "built";
   const Job keeps_scratch(scratch, {});
-  const Finished compiled =
-      Compile({"-std=gnu99", "-O1", "-g", "-w", "-I" + resources.string(), resources / "src/mpi/rank.c",
-               resources / "src/mpi/bind_library.c", resources / "src/mpi/describe_library.c",
-               resources / "src/mpi/probe_transport.c", "-o", built, resources / "libexecutor.so",
-               "-rdynamic", "-ldl"});
+  Append(arguments, {"-std=gnu99", "-g", "-w", "-I" + Resources().string(), "-o", built, "-ldl"});
+  const Finished compiled = Compile(arguments);
   if (compiled.status != 0 || !IsProgram(built)) {
     throw SetupError(
         fmt::format("{} cannot compile an MPI program; is it the wrapper of an MPI library, with its headers "
@@ -119,7 +129,7 @@ void Library::BuildRankProgram(const std::string& shown) {
                     wrapper_.string(), compiled.output));
   }
   // One that another host has built meanwhile may be running there.
-  if (!IsProgram(rank_program_)) fs::rename(built, rank_program_);
+  if (!IsProgram(result)) fs::rename(built, result);
 }
 
 Strings Library::QuietEnv() const {

@@ -28,7 +28,11 @@ class Library {
   std::string Ask(const std::string& question) const;
   std::string Version() const;
 
+  // Builds it at first use. Throws SetupError.
+  std::filesystem::path RecordingLayer() const;
+
  private:
+  void BuildOnce(const std::filesystem::path& result, Strings arguments) const;
   void ChooseCompiler(const std::string& shown);
   void BuildRankProgram(const std::string& shown);
 

@@ -9,7 +9,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "src/case/fields.h"
+#include "src/case/setup.h"
 #include "src/launch/compiler.h"
 #include "src/launch/sanitizers.h"
 
@@ -73,11 +73,11 @@ std::string DescribeProcessor() {
 }
 
 Strings InheritedSettings() {
-  constexpr auto kPrefixes = NameList("OMPI_MCA_", "MPIR_CVAR_", "MVP_", "MV2_", "I_MPI_", "UCX_", "FI_");
   Strings settings;
   for (char** variable = environ; *variable != nullptr; ++variable) {
     const std::string_view setting = *variable;
-    if (std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return setting.starts_with(prefix); }))
+    if (std::ranges::any_of(kSettingPrefixes,
+                            [&](std::string_view prefix) { return setting.starts_with(prefix); }))
       settings.emplace_back(setting);
   }
   std::ranges::sort(settings);

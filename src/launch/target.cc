@@ -18,14 +18,6 @@
 namespace mpifuzz {
 namespace {
 
-std::vector<Profile> ReadProfiles(Strings files) {
-  for (const char* shipped : {"open-mpi.toml", "mpich.toml", "fabrics.toml"})
-    files.push_back(Resources() / "profiles" / shipped);
-  std::vector<Profile> profiles;
-  std::ranges::transform(files, std::back_inserter(profiles), ReadProfile);
-  return profiles;
-}
-
 // Each name once, with its last value.
 Strings Merged(const Strings& env) {
   Strings merged;
@@ -38,13 +30,20 @@ Strings Merged(const Strings& env) {
 
 }  // namespace
 
+Tuning TuningOf(const Library& library, const std::string& version, Strings files, const Strings& pinned) {
+  for (const char* shipped : {"open-mpi.toml", "mpich.toml", "fabrics.toml"})
+    files.push_back(Resources() / "profiles" / shipped);
+  std::vector<Profile> profiles;
+  std::ranges::transform(files, std::back_inserter(profiles), ReadProfile);
+  return {profiles, version, pinned, [&library] { return library.Ask("--variables"); }};
+}
+
 Target::Target(TargetOptions options)
     : options_(std::move(options)),
       library_(options_.library),
       launchers_(Launcher::Candidates(library_.wrapper(), options_.placement)),
       version_(library_.Version()),
-      tuning_(ReadProfiles(options_.profiles), version_, options_.env,
-              [this] { return library_.Ask("--variables"); }) {
+      tuning_(TuningOf(library_, version_, options_.profiles, options_.env)) {
   RemoveAbandonedScratch(Job::FastFolder());
   if (launchers_.size() == 1) return;
   std::string reasons;

@@ -21,6 +21,9 @@ struct TargetOptions {
   int64_t memory_bytes = MemoryLimitBytes() / 2;  // What one rank may take for its case.
 };
 
+// By these profiles, and then the shipped ones. `library` must outlive it. Throws InputError.
+Tuning TuningOf(const Library& library, const std::string& version, Strings files, const Strings& pinned);
+
 // The job of a launcher. Ranks on other hosts end with the gate.
 struct Launch : Job {
   Launch(const std::filesystem::path& scratch, const Strings& command, const Strings& env,

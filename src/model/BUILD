@@ -12,10 +12,12 @@ package(default_visibility = [
     "//src/launch:__pkg__",
     "//src/mpi:__pkg__",
     "//src/plan:__pkg__",
+    "//src/recording:__pkg__",
     "//src/reduce:__pkg__",
     "//src/report:__pkg__",
     "//src/steer:__pkg__",
     "//src/store:__pkg__",
+    "//src/tape:__pkg__",
     "//src/tune:__pkg__",
 ])
 

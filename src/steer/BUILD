@@ -3,6 +3,7 @@ load("//tools:cc.bzl", "library")
 package(default_visibility = [
     "//:checks",
     "//src/campaign:__pkg__",
+    "//src/cli:__pkg__",
     "//src/executor:__pkg__",
     "//src/guide:__pkg__",
     "//src/launch:__pkg__",

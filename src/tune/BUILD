@@ -4,6 +4,7 @@ package(default_visibility = [
     "//:checks",
     "//src/campaign:__pkg__",
     "//src/launch:__pkg__",
+    "//src/recording:__pkg__",
     "//src/store:__pkg__",
 ])
 

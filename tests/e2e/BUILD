@@ -6,6 +6,7 @@ DATA = [
     "faulty_layer.c",
     "faulty_programs.c",
     "instrumented_layer.c",
+    "recorded_program.c",
     "//:mpifuzz",
     "//corpus",
     "//tools:install.sh",
@@ -18,6 +19,7 @@ ENV = {
     "INSTRUMENTED_LAYER": "$(rootpath instrumented_layer.c)",
     "MPIFUZZ": "$(rootpath //:mpifuzz)",
     "MPI_HOME": MPI_HOME,
+    "RECORDED_PROGRAM": "$(rootpath recorded_program.c)",
 }
 
 library(
@@ -194,6 +196,7 @@ sh_test(
     "hygiene_test",
     "planted_faults_test",
     "programs_test",
+    "record_test",
     "results_test",
     "sanitizers_test",
     "transports_test",

@@ -116,6 +116,9 @@ int MPI_Test_cancelled(const MPI_Status* status, int* flag) {
 
 int MPI_Waitany(int count, MPI_Request requests[], int* index, MPI_Status* status) {
   const int starts_with_null = count > 1 && requests[0] == MPI_REQUEST_NULL;
+  int nulls = 0;
+  for (int i = 0; i < count; ++i) nulls += requests[i] == MPI_REQUEST_NULL;
+  if (Planted("waitany_crash") && count > 4 && nulls > 2 && nulls < count) Crash();
   const int result = PMPI_Waitany(count, requests, index, status);
   if (Planted("waitany_index") && starts_with_null && *index > 0) --*index;
   return result;

@@ -42,7 +42,7 @@ while read -r file; do
   if grep -E 'not found|undefined symbol' loaded || grep '=>' loaded | grep -vF "$old"; then false; fi
   ((++count))
 done < <(find "my tools/bin" /tmp/mpifuzz-cache-* -type f ! -name 'rank-*')
-((count == 8))
+((count == 9))
 "$loader" --library-path "$old" "my tools/bin/mpifuzz" status "my results" >/dev/null
 echo 'void mpifuzz_prepare(void); int main(void) { mpifuzz_prepare(); }' >main.c
 gcc --sysroot="$old/.." -B"$old/../usr/lib64" main.c /tmp/mpifuzz-cache-*/build-*/libexecutor.so -o main

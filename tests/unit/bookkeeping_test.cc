@@ -35,7 +35,8 @@ TEST(Folding, CrashesAtOneInstructionAreOneBug) {
 
 TEST(Folding, DifferentBugsStayApart) {
   EXPECT_LT(Compare(Of("EmptyType Nested contiguous darray", {Area::kLifetime, Failure::kError}),
- Of("EmptyType Nested dup indexed", {Area::kLifetime, Failure::kCrash})), Kinship::kSame);
+                    Of("EmptyType Nested dup indexed", {Area::kLifetime, Failure::kCrash})),
+            Kinship::kSame);
   EXPECT_EQ(Compare(Of("Moves External32 WideChar"), Of("Moves External32 LongDouble")), Kinship::kUnrelated);
   EXPECT_EQ(Compare(Of("Moves External32 LongDouble"), Of("Moves LongDouble")), Kinship::kUnrelated);
   EXPECT_LT(Compare(Of("Moves Derived"), Of("Moves Derived NegativeStride")), Kinship::kSame);

@@ -1,0 +1,1 @@
+{ global: mpifuzz_intercept; local: *; };
