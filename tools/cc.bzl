@@ -5,12 +5,13 @@ load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 # For programs that run on machines without our compiler. Goes with features = ["-default_link_libs"].
 STATIC_RUNTIME = ["-l:libstdc++.a", "-static-libgcc", "-lm"]
 
-def library(name, srcs = [], **kwargs):
-    """A library of NAME.h and, if there is one, NAME.cc."""
+def library(name, srcs = [], deps = [], **kwargs):
+    """A library of NAME.h and, if there is one, NAME.cc. Any may use fmt."""
     cc_library(
         name = name,
         srcs = srcs + native.glob([name + ".cc"], allow_empty = True),
         hdrs = [name + ".h"],
+        deps = deps + ["//third_party/fmt"],
         linkstatic = True,
         **kwargs
     )

@@ -47,7 +47,9 @@ void CorpusPool::Exchange(const OutDir& out, uint32_t numbering, size_t most_to_
   for (const std::string& name : listed) {
     files_met_.insert(name);
     try {
-      for (const std::filesystem::path& file : CaseFilesAt(out.corpus() / name)) {
+      const std::filesystem::path path = out.corpus() / name;
+      for (const std::filesystem::path& file :
+           name.ends_with(".case") ? std::vector{path} : CaseFilesAt(path)) {
         const Case c = ReadCase(file);
         const std::scoped_lock lock(mutex_);
         Add(c, nullptr) = true;

@@ -41,6 +41,8 @@ class TypeCaseMaker {
       AddUse(one);
     }
     if (IsLeaf(type_)) return true;
+    // Packing from MPI_BOTTOM has bugs of its own, which a program that does not do it never meets.
+    bottom_ = false;
     for (const End end : {kRead, kWritten}) {
       if (shape().bytes <= kMostBytes) AddFirstValid({Moving(Carrier::kPack, end, 1)});
     }
