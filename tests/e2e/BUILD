@@ -150,6 +150,11 @@ sh_test(
         ["//:mpifuzz"],
     ),
     (
+        "real_programs_test",
+        "programs",
+        ["//:mpifuzz"],
+    ),
+    (
         "package_test",
         "package",
         [
