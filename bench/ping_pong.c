@@ -1,4 +1,5 @@
-/* ping_pong ROUNDS: prints the best time of a round trip of one int in ten parts of the run, and the peak memory. */
+/* ping_pong ROUNDS: prints the best time of a round trip of one int in ten parts of the run, and the peak
+ * memory. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

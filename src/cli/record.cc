@@ -12,6 +12,7 @@
 #include "src/cli/recording_notes.h"
 #include "src/launch/compiler.h"
 #include "src/launch/process_state.h"
+#include "src/launch/shell_words.h"
 #include "src/launch/target.h"
 #include "src/recording/last_calls.h"
 #include "src/recording/setup_of.h"
@@ -34,9 +35,7 @@ void Add(const char* variable, const std::string& first, const char* separator) 
 // It keeps the terminal, the limits and the network that it would have had alone.
 int RunWithLayer(Strings command, const fs::path& layer, const fs::path& tapes, const std::string& version) {
   constexpr size_t kLettersOfFamily = 5;
-  std::vector<char*> words;
-  for (std::string& word : command) words.push_back(word.data());
-  words.push_back(nullptr);
+  const std::vector<char*> words = Pointers(command);
   child = fork();
   if (child < 0) throw SetupError(fmt::format("cannot start {}: {}", command[0], std::strerror(errno)));
   if (child == 0) {

@@ -17,9 +17,7 @@ namespace fs = std::filesystem;
 
 // Not as a Job, since the workers inherit all of its environment and limits.
 int RunPlainly(Strings command) {
-  std::vector<char*> words;
-  for (std::string& word : command) words.push_back(word.data());
-  words.push_back(nullptr);
+  const std::vector<char*> words = Pointers(command);
   std::fflush(stdout);
   pid_t child = 0;
   int status = 0;

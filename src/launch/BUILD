@@ -86,6 +86,7 @@ library(
         ":resources",
         ":scratch",
         ":shared_file",
+        ":shell_words",
         "//src/case:errors",
     ],
 )

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -18,6 +19,7 @@
 #include "src/launch/resources.h"
 #include "src/launch/scratch.h"
 #include "src/launch/shared_file.h"
+#include "src/launch/shell_words.h"
 #include "src/model/unique_name.h"
 #include "src/wire/confine_protocol.h"
 
@@ -34,13 +36,6 @@ Strings Environment(const Strings& overrides) {
   Strings settings;
   for (const auto& [name, setting] : by_name) settings.push_back(setting);
   return settings;
-}
-
-std::vector<char*> Pointers(Strings& strings) {
-  std::vector<char*> pointers;
-  for (std::string& text : strings) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
 }
 
 }  // namespace
