@@ -14,12 +14,13 @@ namespace {
 
 constexpr size_t kMostSteps = 6000;
 constexpr int64_t kMostBytesOfMessage = 16 << 20;
-constexpr double kMostBytes = 1 << 30;
+constexpr double kMostBytesInAll = 1 << 30;
 constexpr int64_t kMostRounds = 8;
 
 // If there are too many, those that ended inside a call come first.
 std::vector<const RecordedRank*> ChosenRanks(const Recording& recording) {
   std::vector<const RecordedRank*> ranks;
+  ranks.reserve(recording.by_rank.size());
   for (const RecordedRank& rank : recording.by_rank) ranks.push_back(&rank);
   std::ranges::sort(ranks, {}, [](const RecordedRank* rank) {
     return std::pair(std::ranges::none_of(rank->events, &Event::in_flight), rank->rank);
@@ -237,7 +238,7 @@ class Weaver {
                    (std::holds_alternative<Collective>(step) ? case_.ranks : 1);
       }
       CompletePending(case_.steps);
-      if (kept > 0 && (bytes > kMostBytes || Validate(case_))) continue;
+      if (kept > 0 && (bytes > kMostBytesInAll || Validate(case_))) continue;
       if (kept < steps_.size())
         omissions_["an earlier step, for which the case of the last calls has no room"] +=
             std::ssize(steps_) - static_cast<int64_t>(kept);

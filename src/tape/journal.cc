@@ -55,7 +55,8 @@ Journal::Journal(const char* folder, const mpifuzz_library& library) {
   std::string path = std::string(folder) + "/" + std::to_string(now.count()) + "-XXXXXX.tape";
   file_ = mkostemps(path.data(), static_cast<int>(std::strlen(".tape")), O_CLOEXEC);
   // A page that the disk has no room for would crash the program.
-  if (file_ >= 0 && (errno = posix_fallocate(file_, 0, sizeof(Tape))) == 0)
+  if (file_ >= 0) errno = posix_fallocate(file_, 0, sizeof(Tape));
+  if (errno == 0)
     tape_ = static_cast<Tape*>(mmap(nullptr, sizeof(Tape), PROT_READ | PROT_WRITE, MAP_SHARED, file_, 0));
   if (tape_ == nullptr || tape_ == MAP_FAILED)
     throw SetupError("cannot write " + path + ": " + std::strerror(errno));

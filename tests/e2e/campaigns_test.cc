@@ -27,7 +27,7 @@ Json StatusOf(const std::string& out) {
   return result.status == 0 ? Json::parse(result.out) : Json{{"findings", Json::array()}, {"cases", 0}};
 }
 
-Json JsonIn(const fs::path& file) { return Json::parse(ReadFile(file)); }
+Json ParsedFile(const fs::path& file) { return Json::parse(ReadFile(file)); }
 
 // Stops the run once the folder's status is as wanted.
 Result RunUntil(const Strings& command, const std::function<bool(const Json&)>& wanted,
@@ -54,7 +54,7 @@ TEST_F(Campaigns, ResumeAfterAKillAndNoticeAFix) {
   EXPECT_THAT(resumed.out, ContainsRegex("\nfixed\tMPI_Type_dup crashes"));
   EXPECT_THAT(resumed.out, ContainsRegex("\nviolation\tMPI_Pack or MPI_Unpack"));
   EXPECT_THAT(FindingsIn("out"), SizeIs(2));
-  EXPECT_EQ(JsonIn("out/stats.json")["cases"], StatusOf("out")["cases"]);
+  EXPECT_EQ(ParsedFile("out/stats.json")["cases"], StatusOf("out")["cases"]);
 }
 
 TEST_F(Campaigns, WorkersMinimizeEachFindingOnceAndShareTheirTime) {
@@ -93,12 +93,12 @@ TEST_F(Campaigns, MergeJoinsFindingsAndCountsOnce) {
   for (int times = 0; times < 2; ++times) {
     EXPECT_TRUE(Exits(0, Execute(OnLibrary("merge", {"a", "b", "--out", "both"}))));
     EXPECT_THAT(FindingsIn("both"), SizeIs(3));
-    EXPECT_EQ(JsonIn("both/stats.json")["cases"], 700);
+    EXPECT_EQ(ParsedFile("both/stats.json")["cases"], 700);
   }
   EXPECT_EQ(FilesIn("b"), before);
   EXPECT_THAT(ReadFile("both/report.html"), HasSubstr("3 findings"));
   EXPECT_TRUE(Exits(0, Execute(Fuzz("b", {"--cases", "50"}))));
-  EXPECT_EQ(JsonIn("b/stats.json")["cases"], 450);
+  EXPECT_EQ(ParsedFile("b/stats.json")["cases"], 450);
 }
 
 TEST_F(Campaigns, StopWhenTheFolderCannotBeWritten) {
@@ -114,7 +114,7 @@ TEST_F(Campaigns, StopWhenTheFolderCannotBeWritten) {
 TEST_F(Campaigns, AKillOfARankIsNoFinding) {
   const Result result = Execute(Fuzz("out", Planting("killed") + Strings{"--cases", "3000"}));
   EXPECT_TRUE(Exits(0, result));
-  EXPECT_GT(JsonIn("out/stats.json")["killed"], 0);
+  EXPECT_GT(ParsedFile("out/stats.json")["killed"], 0);
 }
 
 TEST_F(Campaigns, ExhaustedMemoryIsBlamedOnlyForASmallCase) {
