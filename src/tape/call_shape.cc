@@ -13,6 +13,7 @@ CallShape::CallShape(const mpifuzz_intercepted& call)
   long_counts = large || spelled == "MPI_Psend_init" || spelled == "MPI_Precv_init";
   persistent = spelled.find("_init") != std::string_view::npos;
   of_neighbors = spelled.find("eighbor") != std::string_view::npos;
+  is_plain_message = arguments == "bntpgc" || arguments == "BNTPGc";
   places.fill(-1);
   if (kind == CallKind::kConstruct) {
     while (InfoOf(constructor).name != arguments)

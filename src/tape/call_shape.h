@@ -18,6 +18,9 @@ struct CallShape {
   Constructor constructor{};
   F90Kind f90{};
   bool large, long_counts, persistent, of_neighbors;
+  // Of a blocking send or receive, which has its buffer first and then the five arguments that make its
+  // event.
+  bool is_plain_message = false;
   int of_root = -1;  // The End that only the root has.
   std::array<int8_t, 128> places{};
   int (*next)(MPIFUZZ_WORDS);

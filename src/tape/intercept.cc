@@ -35,7 +35,7 @@ void FindLibrary() {
 }
 
 // The program goes on, whatever is in the way.
-void Start() {
+[[gnu::noinline]] void Start() {
   const char *const folder = std::getenv(kTapesVariable), *const family = std::getenv(kFamilyVariable);
   if (folder == nullptr || family == nullptr || recorder != nullptr) return;
   mpifuzz_library library{};
@@ -55,14 +55,18 @@ void Start() {
   if (file != nullptr) std::fclose(file);
 }
 
-State& StateOf(mpifuzz_intercepted& call) {
-  void* state = __atomic_load_n(&call.state, __ATOMIC_ACQUIRE);
-  if (state != nullptr) return *static_cast<State*>(state);
+[[gnu::noinline]] State& NewStateOf(mpifuzz_intercepted& call) {
+  void* state = nullptr;
   auto* const fresh = new State{CallShape(call)};
   if (__atomic_compare_exchange_n(&call.state, &state, fresh, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
     return *fresh;
   delete fresh;
   return *static_cast<State*>(state);
+}
+
+State& StateOf(mpifuzz_intercepted& call) {
+  void* const state = __atomic_load_n(&call.state, __ATOMIC_ACQUIRE);
+  return state != nullptr ? *static_cast<State*>(state) : NewStateOf(call);
 }
 
 // Also when an error handler throws.

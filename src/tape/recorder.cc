@@ -22,7 +22,7 @@ int Recorder::Running::Make() {
   return result;
 }
 
-int Recorder::Run(const CallShape& shape, Memo& memo, const intptr_t* words, const void* caller) {
+int Recorder::RunAfresh(const CallShape& shape, Memo& memo, const intptr_t* words, const void* caller) {
   Running call{{shape, words, library_.handle_bytes}, memo, caller, {mutex_, std::defer_lock}, words};
   if (library_.threads != 0) call.lock.lock();
   ++tape_.calls;
@@ -40,6 +40,7 @@ int Recorder::RunOther(Running& call) {
     // Its attributes' callbacks may still use it.
     const int result = call.Make();
     comms_.erase(handle);
+    ++comms_freed_;
     return result;
   }
   tape_.finalizing = true;
@@ -177,6 +178,11 @@ int Recorder::RunTraffic(Running& call) {
   if (call.shape.kind == CallKind::kMessage && !call.Has('c'))
     event.peer[kWritten] = event.tag[kWritten] = kAny;
   event.in_flight = true;
+  if (call.shape.is_plain_message) {
+    call.memo.event_edition = call[0] != 0 ? Edition() : 0;
+    std::copy_n(&call.words[1], call.memo.words.size(), call.memo.words.begin());
+    call.memo.event = event;
+  }
   const uint64_t number = requests_.Log(event);
   const int result = call.Make();
   if (Event* const logged = requests_.Logged(number)) logged->in_flight = false;

@@ -1,6 +1,7 @@
 // Notes the calls of one process.
 #pragma once
 
+#include <cstring>
 #include <mutex>
 
 #include "src/tape/request_book.h"
@@ -14,6 +15,11 @@ struct Memo {
   uint64_t edition = 0;
   std::array<int64_t, 7> arguments{};
   int32_t use = -1;
+
+  // Of a plain message, if the last call had a buffer. Zero `event_edition` otherwise.
+  uint64_t event_edition = 0;
+  std::array<intptr_t, 5> words{};
+  Event event{};
 };
 
 inline int PassOn(const CallShape& shape, const intptr_t* w) {
@@ -27,7 +33,17 @@ class Recorder {
       : library_(library), journal_(folder, library_), tape_(journal_.tape()) {}
 
   // Makes the call, and gives its result. Thread-safe if the library is.
-  int Run(const CallShape& shape, Memo& memo, const intptr_t* words, const void* caller);
+  int Run(const CallShape& shape, Memo& memo, const intptr_t* words, const void* caller) {
+    // A small message takes some 200 ns, so one like the last must cost next to nothing.
+    if (library_.threads != 0 || memo.event_edition != Edition() || memo.caller != caller || words[0] == 0 ||
+        std::memcmp(&words[1], memo.words.data(), sizeof memo.words) != 0)
+      return RunAfresh(shape, memo, words, caller);
+    ++tape_.calls;
+    Event& logged = *requests_.Logged(requests_.Log(memo.event));
+    const int result = PassOn(shape, words);
+    logged.in_flight = false;
+    return result;
+  }
 
  private:
   struct Comm {
@@ -44,6 +60,8 @@ class Recorder {
     int Make();
   };
 
+  uint64_t Edition() const { return types_.edition() + comms_freed_; }
+  int RunAfresh(const CallShape& shape, Memo& memo, const intptr_t* words, const void* caller);
   int RunOther(Running& call);
   int RunOnType(Running& call);
   int RunTraffic(Running& call);
@@ -63,6 +81,7 @@ class Recorder {
   RequestBook requests_{tape_};
   Comm world_{{tape_.rank, tape_.ranks, 0, 0, 0}, {}}, none_;
   std::unordered_map<int64_t, Comm> comms_;
+  uint64_t comms_freed_ = 0;
   std::mutex mutex_;
 };
 
