@@ -102,6 +102,8 @@ class Campaign {
     CampaignResult result = Result();
     result.coverage =
         keeping_.End(result.stats, observer_.interrupts() > 0 ? kFinishTimeAfterInterrupt : kFinishTime);
+    // A run that repeats leaves the same counts in any folder.
+    if (options_.search.cases && options_.worker.empty()) out_.Save(result.stats);
     if (error) std::rethrow_exception(error);
     return result;
   }

@@ -98,7 +98,8 @@ TEST_F(Campaigns, MergeJoinsFindingsAndCountsOnce) {
   EXPECT_EQ(FilesIn("b"), before);
   EXPECT_THAT(ReadFile("both/report.html"), HasSubstr("3 findings"));
   EXPECT_TRUE(Exits(0, Execute(Fuzz("b", {"--cases", "50"}))));
-  EXPECT_EQ(ParsedFile("b/stats.json")["cases"], 450);
+  EXPECT_EQ(ParsedFile("b/stats.json")["cases"], 50);
+  EXPECT_EQ(StatusOf("b")["cases"], 450);
 }
 
 TEST_F(Campaigns, StopWhenTheFolderCannotBeWritten) {
