@@ -96,16 +96,16 @@ std::string VerdictOf(const CampaignResult& result, Trial trial, const OutDir& o
 
 }  // namespace
 
-ExitStatus AcceptCommand(const Arguments& given) {
-  Arguments arguments = given;
-  if (arguments.transport.empty()) arguments.transport = "native";
-  arguments.case_count = given.case_count.value_or(kGeneratedCases);
+ExitStatus AcceptCommand(const Arguments& arguments) {
+  Arguments fixed = arguments;
+  if (fixed.transport.empty()) fixed.transport = "native";
+  fixed.case_count = arguments.case_count.value_or(kGeneratedCases);
   // Enough for the scenario of most ranks, where the machine has it.
-  if (given.memory.empty()) arguments.memory = std::to_string(std::min(kMemoryBytes, MemoryLimitBytes() / 3));
-  arguments.seed = kSeed;
-  arguments.skip = {"settings", "giant"};
-  CampaignOptions options = CampaignOptionsOf(arguments);
-  const Target target(TargetOptionsOf(arguments, options));
+  if (arguments.memory.empty()) fixed.memory = std::to_string(std::min(kMemoryBytes, MemoryLimitBytes() / 3));
+  fixed.seed = kSeed;
+  fixed.skip = {"settings", "giant"};
+  CampaignOptions options = CampaignOptionsOf(fixed);
+  const Target target(TargetOptionsOf(fixed, options));
   if (options.out.empty()) options.out = OutDir::DefaultFor(target.name() + " acceptance");
   OutDir::RequireLibrary(options.out, target.name());
 
@@ -118,14 +118,14 @@ ExitStatus AcceptCommand(const Arguments& given) {
   options.baseline = trial.known;
   Display display(options);
   const CampaignResult result = RunCampaign(target, options, display.AsObserver());
-  if (result.stats.cases < *arguments.case_count) {
+  if (result.stats.cases < *fixed.case_count) {
     display.Ended(result);
     throw SetupError("the run was interrupted, so there is no verdict");
   }
   const std::string verdict = VerdictOf(result, trial, display.out());
   display.out().Write(display.out().acceptance(), verdict);
   display.Say("\n" + verdict.substr(0, verdict.size() - 1));
-  return StatusOf(result.findings, arguments.fail_on);
+  return StatusOf(result.findings, fixed.fail_on);
 }
 
 }  // namespace mpifuzz

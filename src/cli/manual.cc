@@ -120,9 +120,10 @@ std::string ZshCompletion(const std::vector<CommandHelp>& commands) {
     arguments += fmt::format("  {}) _arguments", command.name);
     for (const auto& [name, value, about, choices] : command.options) {
       const std::string action = choices.empty() ? "_files" : fmt::format("({})", fmt::join(choices, " "));
-      arguments += " \\\n    " + ShellWord(fmt::format(
-                                     "*{}{}", name.empty() ? "" : name + "[" + Escaped(about, "[]:") + "]",
-                                     value.empty() ? "" : ":" + value + ":" + action));
+      arguments +=
+          " \\\n    " + ShellWord(fmt::format(
+                            "*{}{}", name.empty() ? "" : fmt::format("{}[{}]", name, Escaped(about, "[]:")),
+                            value.empty() ? "" : fmt::format(":{}:{}", value, action)));
     }
     arguments += " ;;\n";
   }

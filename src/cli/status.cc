@@ -66,8 +66,8 @@ void Print(const CampaignStatus& status) {
 }  // namespace
 
 ExitStatus StatusCommand(const Arguments& arguments) {
-  CampaignStatus status = StatusOf(OutDir::Existing(arguments.out));
-  arguments.json ? fmt::print("{}", JsonText(std::move(status))) : Print(status);
+  const CampaignStatus status = StatusOf(OutDir::Existing(arguments.out));
+  arguments.json ? fmt::print("{}", JsonText(status)) : Print(status);
   return kNothingFound;
 }
 

@@ -308,9 +308,9 @@ RunRecord ReadRunJson(const fs::path& file) {
   return run;
 }
 
-std::string JsonText(CampaignStatus status) {
+std::string JsonText(const CampaignStatus& status) {
   JsonWriter writer;
-  Stats& totals = status.totals;
+  const Stats& totals = status.totals;
   writer("format", kFormatVersion), writer("library", totals.library);
   for (const RunState state : {RunState::kAlive, RunState::kEnded, RunState::kLost})
     writer(fmt::format("workers_{}", NameOf(state)).c_str(), status.Count(state));

@@ -11,7 +11,7 @@ namespace mpifuzz {
 std::string JsonText(const Finding& finding);
 std::string JsonText(const Stats& stats);
 std::string JsonText(RunRecord run);
-std::string JsonText(CampaignStatus status);
+std::string JsonText(const CampaignStatus& status);
 
 // Replaces the bytes that are not.
 std::string ValidUtf8(std::string_view text);

@@ -77,7 +77,7 @@ across_nodes() {
 }
 has_ranks_on() {
   local rank
-  for rank in $(pgrep '^rank-'); do grep -qsz "^SLURMD_NODENAME=$1" "/proc/$rank/environ" && return; done
+  for rank in $(pgrep '^rank-' || true); do grep -qsz "^SLURMD_NODENAME=$1" "/proc/$rank/environ" && return; done
   return 1
 }
 
