@@ -20,10 +20,10 @@ class Division {
   Division(const Division&) = delete;
   Division& operator=(const Division&) = delete;
 
-  // Nothing if a failure of this subject may be examined now, which End must follow; the ledger then has what
+  // Nothing if a failure of the named subject may be examined now, which End must follow; the ledger then has what
   // other runs know. Otherwise how long to put it off.
-  std::optional<Seconds> Begin(const std::string& subject);
-  void End(const std::string& subject);
+  std::optional<Seconds> Begin(const std::string& name);
+  void End(const std::string& name);
 
   // Publishes what was learnt of them first. Throws as OutDir does.
   void ReleaseIdle();

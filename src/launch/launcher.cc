@@ -210,6 +210,8 @@ Strings Launcher::Env() const {
                  "OMPI_MCA_odls_base_sigkill_timeout=0", "OMPI_MCA_mpi_yield_when_idle=1"};
   if (!placement_.MayLeaveMachine())
     Append(env, {"OMPI_MCA_plm_rsh_agent=false", "OMPI_MCA_btl_tcp_if_include=lo"});
+  // A library's launcher calls srun, whose step would otherwise wait for those of our other launches.
+  if (placement_.MayLeaveMachine()) env.emplace_back("SLURM_OVERLAP=1");
   // Slurm would make the launch's own folder on every node, even where no agent then starts to remove it.
   if (path_.filename() == "srun") env.push_back("TMPDIR=" + fs::temp_directory_path().string());
   return env;

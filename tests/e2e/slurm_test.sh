@@ -4,10 +4,10 @@
 source tests/e2e/shell_support.sh
 
 start_slurm() {
-  local dir=$TEST_TMPDIR/slurm
+  local dir=$TEST_TMPDIR/slurm node
   # The paths of sockets must be short.
   mount -t tmpfs run /run
-  mkdir -p "$dir" /run/slurm/{state,n1,n2}
+  mkdir -p "$dir" /run/slurm/{state,n1,n2,%n}
   # Slurm resolves no name on a host that has only 127.0.0.1.
   ip link add hub up type bridge
   ip address add 192.0.2.1/24 dev hub
@@ -32,14 +32,17 @@ SlurmctldPidFile=/run/slurm/controller.pid
 SlurmdPidFile=/run/slurm/%n.pid
 SlurmctldLogFile=$dir/controller.log
 SlurmdLogFile=$dir/%n.log
+TmpFS=/run/slurm/%n
 MailProg=/bin/true
 NodeName=n1 NodeHostname=localhost NodeAddr=127.0.0.1 Port=17001 CPUs=2
 NodeName=n2 NodeHostname=localhost NodeAddr=127.0.0.1 Port=17002 CPUs=2
 PartitionName=all Nodes=n1,n2 Default=YES
 END
   slurmctld
-  slurmd -N n1
-  slurmd -N n2
+  # Slurm's PMIx leaves the %n in its paths as it is.
+  for node in n1 n2; do
+    unshare --mount sh -c "mount --bind /run/slurm/$node /run/slurm/%n && slurmd -N $node"
+  done
   within 60 nodes_are_idle
 }
 nodes_are_idle() { [[ $(sinfo -h -t idle -o %D 2>/dev/null) == 2 ]]; }
