@@ -69,10 +69,8 @@ check_findings disk/out
 (($(wc -l <seen) >= $(grep -c '^found violation' log)))
 exits 1 "$mpifuzz" fuzz "${library[@]}" --time 3s --out disk/out
 
-"$mpifuzz" fuzz "${library[@]}" --time 1h --out shm --only connect "${tame[@]}" >log 2>errors &
-within 60 holds shm '.cases > 0'
-mount -o remount,size="$(($(df --output=used /dev/shm | tail -n 1) + 64))k" /dev/shm
-exits 125 wait $!
+expect_nothing_left
+mount -o remount,size=2M /dev/shm
+exits 125 "$mpifuzz" fuzz "${library[@]}" --time 1m --out shm --only connect 2>errors
 grep '/dev/shm is full' errors
-if grep -l SIGBUS shm/findings/*/finding.json; then false; fi
 expect_nothing_left

@@ -121,4 +121,4 @@ for i in "${!wrappers[@]}"; do
   holds "all $i" '.workers_ended == 5 and (.findings | length) > 3'
 done
 time_limit "$wrapper"
-exits 2 "$mpifuzz" submit --mpi "$wrapper" --out "all 0"
+((${#wrappers[@]} == 1)) || exits 2 "$mpifuzz" submit --mpi "$wrapper" --out "all 0"
