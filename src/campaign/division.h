@@ -20,8 +20,8 @@ class Division {
   Division(const Division&) = delete;
   Division& operator=(const Division&) = delete;
 
-  // Nothing if a failure of the named subject may be examined now, which End must follow; the ledger then has what
-  // other runs know. Otherwise how long to put it off.
+  // Nothing if a failure of the named subject may be examined now, which End must follow; the ledger then has
+  // what other runs know. Otherwise how long to put it off.
   std::optional<Seconds> Begin(const std::string& name);
   void End(const std::string& name);
 
