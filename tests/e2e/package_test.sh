@@ -37,9 +37,10 @@ while read -r file; do
   newest=$(objdump -T "$file" | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -n 1)
   echo "$file needs $newest"
   printf '%s\n' "$newest" GLIBC_2.28 | sort -V -C
-  # Every library and every symbol is found there.
+  # Every library and every symbol is found there, but for the two that the recorder gets from its layer.
   LD_TRACE_LOADED_OBJECTS=1 LD_WARN=1 LD_BIND_NOW=1 "$loader" --inhibit-cache --library-path "$old" "$file" >loaded 2>&1
-  if grep -E 'not found|undefined symbol' loaded || grep '=>' loaded | grep -vF "$old"; then false; fi
+  if grep -E 'not found|undefined symbol' loaded | grep -vE 'mpifuzz_(describe_library|next_symbol)' ||
+    grep '=>' loaded | grep -vF "$old"; then false; fi
   ((++count))
 done < <(find "my tools/bin" /tmp/mpifuzz-cache-* -type f ! -name 'rank-*')
 ((count == 9))
