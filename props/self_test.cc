@@ -91,6 +91,8 @@ void CheckPrograms(int fraction, const std::function<void(const Case&)>& propert
                                            {kPrograms, 12, 100},
                                            {kPrograms, 128, 10},
                                            {kOneSided, 3, 300},
+{kFiles, 1, 300},
+{kFiles, 4, 400},
                                            {kThreads, 2, 100},
                                            {kLifecycle, 3, 200},
                                            {kLeaks, 2, 100},

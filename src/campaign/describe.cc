@@ -76,6 +76,16 @@ constexpr std::array<Wording, static_cast<int>(Subject::kLeak) + 1> kBySubject =
      "A grid is row-major, and a graph has the edges that it was given (MPI 4.1, 8.5.5 and 8.5.6)."},
     {"gives back another buffer",
      "Detaching gives the address and the size that were attached (MPI 4.1, 3.6)."},
+    {"gives a wrong size or unit",
+     "A member's part of a shared window has the size and the unit that it asked for (MPI 4.1, 12.2.3)."},
+    {"gives a wrong count",
+     "The status holds the amount of data accessed, which is less than was asked only where a read meets the "
+     "end of the file (MPI 4.1, 14.4.1)."},
+    {"gives a wrong answer",
+     "Offsets count the etypes of the view, and each access moves its pointer past those that it asked for "
+     "(MPI 4.1, 14.1.1, 14.3 and 14.4)."},
+    {"gives a wrong file size",
+     "A file ends after its highest byte, whether it had that before or a write gave it (MPI 4.1, 14.6.11)."},
     {"leaks memory",
      "Completing a request or freeing an object deallocates it (MPI 4.1, 2.5.1 and 3.7.3), so a loop that "
      "frees all that it makes can run for ever."},
@@ -92,6 +102,10 @@ std::string_view RuleOfData(const Traits& step) {
   if (step[Bit(Trait::kOneSided)]) {
     return "Once its epoch has ended, a one-sided call has moved or combined the entries of its types, and "
            "no other byte has changed (MPI 4.1, 12.3 and 12.7).";
+  }
+  if (step[Bit(Trait::kFile)]) {
+    return "Data moves between the entries in memory and those of the view, from the offset on, and no other "
+           "byte of either changes (MPI 4.1, 14.3 and 14.4.1).";
   }
   if (step[Bit(Trait::kMessages)]) {
     return "A receive gets what the send buffer held when the matching send started, messages do not "

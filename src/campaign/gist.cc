@@ -37,17 +37,17 @@ bool IsPredefinedOperation(const std::string& option) {
 }
 
 bool IsEveryday(const std::string& option) {
-  return IsAmong(option, NameList("again", "pending", "persistent", "soak", "replace")) ||
+  return IsAmong(option, NameList("again", "pending", "persistent", "soak", "replace", "collective", "pointer=own", "cb_buffer_size", "cb_nodes", "sieve_size")) ||
          IsPredefinedOperation(option) || option.starts_with("style=") || option.ends_with("=nonblocking") ||
-         option.starts_with("post=") || (option.starts_with("traffic=") && option != "traffic=null");
+         option.starts_with("post=") || option.starts_with("buffering=") || option.starts_with("sieving=") || (option.starts_with("traffic=") && option != "traffic=null");
 }
 
 void AddOptions(const Traits& needed, Gist& gist) {
   Words options;
   for (const std::string& name : TraitNames(needed & TraitsOfSort(Sort::kOption))) {
     // These only say where blocks lie, or who takes part.
-    if (IsAmong(name, NameList("gap", "reversed", "uneven", "root", "distance"))) continue;
-    const bool is_call = IsAmong(name, NamesOf(Gathering{})) || IsAmong(name, NamesOf(Access{}));
+    if (IsAmong(name, NameList("gap", "reversed", "uneven", "root", "distance", "displacements", "offsets", "overlay", "tail", "lead"))) continue;
+    const bool is_call = IsAmong(name, NamesOf(Gathering{})) || IsAmong(name, NamesOf(Access{})) || IsAmong(name, NamesOf(FileVerb{}));
     const std::string option = Canonical(name);
     (is_call ? gist.calls : IsEveryday(option) ? gist.manner : options).insert(option);
   }
@@ -104,7 +104,7 @@ Gist GistOf(const Traits& needed) {
       NamesIn(needed, kFirstConstructorBit + static_cast<int>(Constructor::kDup), kFirstFamilyBit);
   if (gist.subjects.empty()) of_data = gist.subjects = special;
   gist.has_awkward_data = std::ranges::find_first_of(of_data, gist.subjects) != of_data.end();
-  if (!needed[Bit(kMessages)] && !needed[Bit(kCollective)] && !needed[Bit(kOneSided)]) {
+  if (!IsOfOperation(needed)) {
     if (!needed[Bit(kGetCount)] && !needed[Bit(kGetElements)])
       gist.calls = NamesIn(needed, Bit(kPack), Bit(kExternal32));
     if (!needed[Bit(kNested)] && !needed[Bit(kEmptyType)]) {

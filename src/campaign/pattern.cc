@@ -30,8 +30,7 @@ Symptom SymptomNamed(std::string_view words) {
 }  // namespace
 
 bool IsOfProgram(const Traits& traits) {
-  return (traits & TraitsOfSort(Sort::kOption)).any() || traits[Bit(Trait::kMessages)] ||
-         traits[Bit(Trait::kCollective)] || traits[Bit(Trait::kOneSided)];
+  return (traits & TraitsOfSort(Sort::kOption)).any() || IsOfOperation(traits);
 }
 
 std::vector<std::string> Pattern::Names() const {

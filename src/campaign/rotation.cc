@@ -28,8 +28,7 @@ Setup Rotation::Next(const Lane& lane, const Deadline& deadline) {
   const std::string route = NextRoute(choices, deadline);
   // Settings are first tried on a plain message, which would make the connections.
   if (lane.theme == Theme::kConnect) return {.route = route};
-  const bool has_collectives = lane.theme != Theme::kDatatypes && lane.theme != Theme::kOneSided;
-  return tuning_.Draw(route, has_collectives, seed, lane.turns);
+  return tuning_.Draw(route, lane.theme, seed, lane.turns);
 }
 
 }  // namespace mpifuzz

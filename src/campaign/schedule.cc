@@ -33,8 +33,15 @@ std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
              {Theme::kPrograms, {5}, 5, 16}};
     lanes.push_back({Theme::kPrograms, {6, 8, 7}, 3, 128, 0.3, false});
   }
-  add(Feature::kRma, {Theme::kOneSided, {1}, 6, 128});
+  add(Feature::kRma, {Theme::kOneSided, {1}, 4, 128});
   add(Feature::kRma, {Theme::kOneSided, {2}, 3, 32});
+  add(Feature::kRma, {Theme::kOneSided, {3}, 1, 16, 0.1});
+  if (options.capabilities.files) {
+    add(Feature::kIo, {Theme::kFiles, {1}, 2.5, 32});
+    add(Feature::kIo, {Theme::kFiles, {2}, 2, 16});
+    add(Feature::kIo, {Theme::kFiles, {3}, 1, 8, 0.1});
+    add(Feature::kIo, {Theme::kFiles, {4}, 0.5, 8, 0.1});
+  }
   add(Feature::kThreads, {Theme::kThreads, {1, 2}, 4, 16, 0.1});
   add(Feature::kLeaks, {Theme::kLeaks, {1, 1, 2}, 4, 8, 0.1});
   add(Feature::kScale, {Theme::kScale, {2, 2, 1, 3}, 6, 2, 0.1});
@@ -55,7 +62,7 @@ void AddTunedLanes(std::vector<Lane>& lanes) {
   const std::vector<Lane> tuned = {
       {Theme::kDatatypes, {2}, 7, 32, 0.2}, {Theme::kDatatypes, {1}, 1, 128, 0.2},
       {Theme::kPrograms, {2}, 4, 32, 0.2},  {Theme::kPrograms, {3, 4, 5, 4, 3, 6, 4, 8, 3, 5, 7}, 9, 16, 0.4},
-      {Theme::kOneSided, {2}, 1, 32, 0.2},  {Theme::kScale, {2, 3}, 1, 2, 0.3}};
+      {Theme::kOneSided, {2, 3, 2, 4}, 1.5, 32, 0.2}, {Theme::kFiles, {2, 3, 1, 4}, 1.5, 16, 0.2},  {Theme::kScale, {2, 3}, 1, 2, 0.3}};
   for (Lane lane : tuned) {
     lane.tuned = true;
     const auto is_like = [&](const Lane& l) { return l.theme == lane.theme && l.ranks[0] >= lane.ranks[0]; };
@@ -109,6 +116,8 @@ Schedule::Schedule(const GeneratorOptions& options, int ranks, double guided_sha
   }
   if (guided_share > 0) SplitOffGuided(guided_share, lanes_);
   if (!lanes_.empty()) return;
+  if (allowed.Has(Feature::kIo) && !options.capabilities.files)
+    throw SetupError("io needs a library with MPI-IO and, if ranks are on other hosts, --io-dir");
   if (!allowed.AnyIn(kFirstProgramOperation, kFirstProgramVariation))
     throw SetupError("the library has none of the operations asked for");
   throw InputError(

@@ -9,7 +9,7 @@ namespace {
 Area AreaOf(const Op& op, const Failure& failure) {
   static constexpr std::array kByChapter = {Area::kLifetime,      Area::kBounds,   Area::kDecoding,
                                             Area::kCounting,      Area::kTransfer, Area::kTransfer,
-                                            Area::kCommunicators, Area::kTransfer, Area::kEnding};
+                                            Area::kCommunicators, Area::kTransfer, Area::kTransfer, Area::kEnding};
   if (!failure.in_call) return Area::kBetweenCalls;
   if (Failure::IsReport(failure.kind)) return Area::kSanitized;
   switch (op.subject) {
@@ -20,6 +20,7 @@ Area AreaOf(const Op& op, const Failure& failure) {
     case Subject::kSourceKept:
       return Area::kTransfer;
     case Subject::kStatus:
+    case Subject::kAmount:
       return Area::kStatus;
     case Subject::kEmptyStatus:
     case Subject::kCancelled:
@@ -28,6 +29,9 @@ Area AreaOf(const Op& op, const Failure& failure) {
     case Subject::kRequest:
     case Subject::kTooEarly:
       return Area::kRequests;
+    case Subject::kWindowShape:
+    case Subject::kFilePlace:
+      return Area::kCounting;
     case Subject::kLeak:
       return Area::kMemory;
     default:

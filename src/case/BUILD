@@ -31,6 +31,8 @@ library(
     name = "case",
     deps = [
         ":datatype_steps",
+        ":file_step",
+        ":one_sided_step",
         ":program_steps",
         ":setup",
         "//src/model:type_table",
@@ -65,6 +67,27 @@ library(
 )
 
 library(
+    name = "file_layout",
+    deps = [
+        ":case",
+        "//src/model:entries",
+    ],
+)
+
+library(
+    name = "file_rules",
+    deps = [
+        ":file_layout",
+        ":groups",
+    ],
+)
+
+library(
+    name = "file_step",
+    deps = [":program_steps"],
+)
+
+library(
     name = "groups",
     deps = [":program_steps"],
 )
@@ -80,8 +103,14 @@ library(
 )
 
 library(
+    name = "one_sided_step",
+    deps = [":program_steps"],
+)
+
+library(
     name = "operation_rules",
     deps = [
+        ":case",
         ":collectives",
         ":groups",
         ":traffic",
@@ -114,6 +143,7 @@ library(
     deps = [
         ":case",
         ":collectives",
+        ":file_rules",
         ":one_sided_rules",
         ":operation_rules",
         ":workload",

@@ -37,6 +37,10 @@ Capabilities NeedsOf(const Case& c) {
     if (const auto* collective = std::get_if<Collective>(&step)) {
       needs.persistent_collectives |= collective->style == Style::kPersistent;
     }
+    if (const auto* access = std::get_if<FileAccess>(&step)) {
+      needs.files = true;
+      needs.c_file_calls |= access->large;
+    }
     needs.threads |= IsMark(step, Mark::kThread);
     if (const auto* transfer = std::get_if<Transfer>(&step)) {
       needs.c_calls |= transfer->large;
@@ -55,6 +59,8 @@ std::string FirstMissing(const Case& c, const Capabilities& available) {
   if (needs.isendrecv && !available.isendrecv) return "MPI_Isendrecv";
   if (needs.partitioned && !available.partitioned) return "partitioned communication";
   if (needs.persistent_collectives && !available.persistent_collectives) return "persistent collectives";
+  if (needs.files && !available.files) return "MPI-IO in a folder that all ranks see";
+  if (needs.c_file_calls && !available.c_file_calls) return "the large-count (_c) calls of MPI-IO";
   if (needs.threads && !available.threads) return "MPI_THREAD_MULTIPLE";
   for (int i = 0; i < kLeafCount; ++i) {
     if (needs.leaves[i] && !available.leaves[i]) return std::string(LeafOf(TypeId{i}).name);

@@ -13,8 +13,9 @@ struct Capabilities {
   bool c_calls = false;
   bool isendrecv = false, partitioned = false, persistent_collectives = false;
   bool threads = false;  // MPI_THREAD_MULTIPLE, which only ranks that asked for it can deny.
+  bool files = false, c_file_calls = false;
 
-  static Capabilities All() { return {LeafSet().set(), true, true, true, true, true, true}; }
+  static Capabilities All() { return {LeafSet().set(), true, true, true, true, true, true, true, true}; }
 };
 
 // By Index(): the types that the steps name, and those that they are made from.

@@ -8,13 +8,15 @@
 #include <vector>
 
 #include "src/case/datatype_steps.h"
+#include "src/case/file_step.h"
+#include "src/case/one_sided_step.h"
 #include "src/case/program_steps.h"
 #include "src/case/setup.h"
 #include "src/model/type_table.h"
 
 namespace mpifuzz {
 
-using Step = std::variant<Query, Lifetime, Transfer, Messages, Collective, OneSided, Complete, Marker>;
+using Step = std::variant<Query, Lifetime, Transfer, Messages, Collective, OneSided, FileAccess, Complete, Marker>;
 
 struct Case {
   int ranks = 1;
@@ -57,16 +59,20 @@ inline std::optional<TypeId> DeepestTypeOf(const TypeTable& types, const Step& s
   return deepest;
 }
 
-// Null for a step that is neither messages, a collective nor a one-sided call.
-inline const Operation* OperationOf(const Step& step) {
-  if (const auto* messages = std::get_if<Messages>(&step)) return messages;
-  if (const auto* access = std::get_if<OneSided>(&step)) return access;
-  return std::get_if<Collective>(&step);
-}
-inline Operation* OperationOf(Step& step) {
-  if (auto* messages = std::get_if<Messages>(&step)) return messages;
-  if (auto* access = std::get_if<OneSided>(&step)) return access;
-  return std::get_if<Collective>(&step);
+template <class Kind>
+concept OperationKind = std::is_base_of_v<Operation, Kind>;
+
+// Of a Step or a const Step. Null for one that is no operation.
+template <class AnyStep>
+  requires std::same_as<const AnyStep, const Step>
+auto* OperationOf(AnyStep& step) {
+  using Result = std::conditional_t<std::is_const_v<AnyStep>, const Operation*, Operation*>;
+  return std::visit(
+      []<class Kind>(Kind& kind) -> Result {
+        if constexpr (OperationKind<Kind>) return &kind;
+        return nullptr;
+      },
+      step);
 }
 
 inline bool IsMark(const Step& step, Mark mark) {

@@ -27,6 +27,7 @@ std::vector<AssumedExtent> AssumedExtents(const Case& c) {
   };
   for (int step = 0; step < never; ++step) {
     ForEachPiece(c.steps[step], [&](const Piece& piece) { note(piece.type, step, piece.count > 1); });
+    if (const auto* access = std::get_if<FileAccess>(&c.steps[step])) note(access->etype, step, false);
   }
   std::vector<AssumedExtent> assumed;
   for (int i = types.end() - 1; i >= first; --i) {

@@ -130,6 +130,72 @@ Rule CheckArguments(const Collective& step, const GatheringInfo& info) {
              : "";
 }
 
+// For a step that makes a window or opens a file, and is done with it at its end.
+Rule CheckSelfContained(const Operation& step, bool has_requests) {
+  if (!has_requests && step.completion != Completion{.ignore_status = step.completion.ignore_status})
+    return "with no request there is nothing to complete";
+  if (step.pending || step.free_comm || step.from_buffer != 0 || step.into_buffer != 0)
+    return "windows and files take no pending, free_comm or numbered buffer";
+  return CheckCommon(step, false);
+}
+
+Rule CheckWindow(const OneSided& step, const Groups& groups) {
+  if (!Between(step.distance, 0, kMaxSmall) || !Between(step.lead, 0, kMaxSmall))
+    return "distance and lead must be between 0 and 1000";
+  if (!Between(step.unit, 1, kMaxSmall) || !Between(step.burst, 1, kMaxSmall))
+    return "unit and burst must be between 1 and 1000";
+  if (step.dynamic && (step.unit != 1 || step.uneven_units || step.memory >= Memory::kAllocate))
+    return "a dynamic window has a unit of 1, and allocates nothing (MPI 4.1, 12.2.4)";
+  if (step.Locks() && !step.dynamic && step.memory == Memory::kOwn)
+    return "a lock on the program's own memory is portable only with dynamic=yes (MPI 4.1, 12.5.3)";
+  const bool shares_memory = std::ranges::all_of(groups.groups, [](const Group& g) { return g.size() == 1; }) ||
+                             (!step.comm.empty() && step.comm[0].verb == Making::kSplitType);
+  return step.memory == Memory::kShared && !shares_memory
+             ? "memory=shared needs a communicator that comes from comm_split_type (MPI 4.1, 12.2.3)"
+             : "";
+}
+
+Rule CheckAccess(const OneSided& step) {
+  if (IsUserDefined(step.op)) return "one-sided calls take no user operations (MPI 4.1, 12.3.4)";
+  const bool takes_op = step.Accumulates() && step.verb != Access::kCompareAndSwap;
+  if (step.replace ? !takes_op || step.no_op : step.no_op && !step.Fetches())
+    return "only an accumulating call takes replace, only a fetching one no_op, and none both";
+  if (step.op != Operator::kSum && !step.Combines()) return "only a call that combines takes op";
+  if (step.IsAtomic() && (step.request || step.large)) return "this call has no form with a request, and no _c form";
+  if (!step.request && step.completion.ignore_status) return "with no request there is no status";
+  return !step.Locks() && (step.request || step.flush != Flush::kNone)
+             ? "requests and flushes need a lock (MPI 4.1, 12.3.5 and 12.5.4)"
+             : "";
+}
+
+Rule CheckNumbers(const FileAccess& step) {
+  constexpr int64_t kMaxPlace = int64_t{1} << 40, kMaxBytes = 64 << 20, kMaxMembers = 128;
+  for (const Numbers* list : {&step.displacements, &step.offsets}) {
+    if (std::ssize(*list) > kMaxMembers) return "displacements and offsets are lists of at most 128";
+    if (!std::ranges::all_of(*list, [](int64_t place) { return Between(place, 0, kMaxPlace); }))
+      return "displacements and offsets must be 0 or more (MPI 4.1, 14.4.1), and at most 2^40";
+  }
+  for (const int64_t bytes : {step.cut, step.tail, step.cb_buffer_size, step.sieve_size}) {
+    if (!Between(bytes, 0, kMaxBytes)) return "cut, tail and the sizes of buffers must be between 0 and 64 MiB";
+  }
+  return Between(step.cb_nodes, 0, kMaxSmall) ? "" : "cb_nodes must be between 0 and 1000";
+}
+
+Rule CheckCalls(const FileAccess& step) {
+  const bool shared = step.pointer == FilePointer::kShared;
+  if (step.call == FileCall::kSplit && !step.collective) return "only a collective call can be split (MPI 4.1, 14.4.5)";
+  if (shared && step.collective && step.call == FileCall::kNonblocking)
+    return "the ordered calls have no nonblocking form (MPI 4.1, 14.4.1)";
+  if (shared && (step.overlay || step.reversed))
+    return "with a shared pointer all members have one view, so there is no overlay or reversed (MPI 4.1, 14.4.4)";
+  if (step.pointer == FilePointer::kNone && (step.seek != Whence::kSet || step.ask == FileQuestion::kPosition))
+    return "seek and ask=position need a pointer";
+  if (step.open == Opening::kCreate && (step.Reads() || step.cut != 0 || step.tail != 0))
+    return "a file that is created is empty, so it takes no read, cut or tail";
+  if (step.cut != 0 && step.tail != 0) return "a file is either cut or has a tail";
+  return step.no_indep_rw && (!step.collective || shared) ? "no_indep_rw promises plain collective calls" : "";
+}
+
 }  // namespace
 
 Rule BrokenOptionRule(const Completion& completion) {
@@ -170,20 +236,22 @@ Rule BrokenOptionRule(const Collective& step, const Groups& groups) {
 
 Rule BrokenOptionRule(const OneSided& step, const Groups& groups) {
   if (groups.inter) return "a window needs an intracommunicator (MPI 4.1, 12.2.1)";
-  if (!Between(step.distance, 0, kMaxSmall)) return "distance must be between 0 and 1000";
-  if (IsUserDefined(step.op)) return "one-sided calls take no user operations (MPI 4.1, 12.3.4)";
-  if (step.Accumulates() ? step.replace && step.op != Operator::kSum
-                         : step.replace || step.op != Operator::kSum)
-    return "only an accumulating call takes op or replace, and not both";
-  if (step.Locks() && !step.dynamic)
-    return "a lock on the program's own memory is portable only with dynamic=yes (MPI 4.1, 12.5.3)";
-  if (!step.Locks() && (step.request || step.flush != Flush::kNone))
-    return "requests and flushes need a lock (MPI 4.1, 12.3.5 and 12.5.4)";
-  if (!step.request && step.completion != Completion{}) return "with no request there is nothing to complete";
-  if (step.pending || step.free_comm || step.from_bottom || step.into_bottom || step.from_buffer != 0 ||
-      step.into_buffer != 0)
-    return "one-sided calls take no pending, free_comm, MPI_BOTTOM or numbered buffer";
-  return CheckCommon(step, false);
+  if (step.from_bottom || step.into_bottom) return "one-sided calls take no MPI_BOTTOM";
+  for (const Rule rule : {CheckWindow(step, groups), CheckAccess(step), CheckSelfContained(step, step.request)}) {
+    if (!rule.empty()) return rule;
+  }
+  return "";
+}
+
+Rule BrokenOptionRule(const FileAccess& step, const Groups& groups) {
+  if (groups.inter) return "a file needs an intracommunicator (MPI 4.1, 14.2.1)";
+  if (step.Reads() ? step.from_bottom : step.into_bottom)
+    return "a filetype must not hold absolute addresses (MPI 4.1, 14.3)";
+  const bool has_request = step.call == FileCall::kNonblocking;
+  for (const Rule rule : {CheckNumbers(step), CheckCalls(step), CheckSelfContained(step, has_request)}) {
+    if (!rule.empty()) return rule;
+  }
+  return "";
 }
 
 }  // namespace mpifuzz

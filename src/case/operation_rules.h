@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "src/case/case.h"
 #include "src/case/groups.h"
 
 namespace mpifuzz {
@@ -12,5 +13,6 @@ std::string_view BrokenOptionRule(const Completion& completion);
 std::string_view BrokenOptionRule(const Messages& step, const Groups& groups);
 std::string_view BrokenOptionRule(const Collective& step, const Groups& groups);
 std::string_view BrokenOptionRule(const OneSided& step, const Groups& groups);
+std::string_view BrokenOptionRule(const FileAccess& step, const Groups& groups);
 
 }  // namespace mpifuzz

@@ -227,6 +227,7 @@ class Parser {
         ReadFields(line, [&](const std::string& key) { return ReadField(line, key, step); });
     if constexpr (std::is_base_of_v<Operation, Kind>) {
       if (!seen.contains("into")) step.into = step.from;
+      if constexpr (requires { step.etype; }) Require(line, seen, "etype");
     } else if constexpr (std::is_same_v<Kind, Transfer>) {
       Require(line, seen, "from");
     } else if constexpr (requires { step.type; }) {

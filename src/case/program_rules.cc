@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "src/case/collectives.h"
+#include "src/case/file_rules.h"
 #include "src/case/one_sided_rules.h"
 #include "src/case/operation_rules.h"
 #include "src/case/workload.h"
@@ -28,7 +29,7 @@ Signature SignatureOf(const TypeTable& types, const Piece& piece) {
   return signature;
 }
 
-Rule CheckPieces(const TypeTable& types, const Operation& step) {
+Rule CheckPieces(const TypeTable& types, const Operation& step, const std::vector<Piece>* filetypes) {
   for (const std::vector<Piece>* layouts : {&step.from, &step.into}) {
     if (layouts->empty() || layouts->size() > kMaxLayouts)
       return "from= and into= each need 1 to 128 layouts";
@@ -37,7 +38,7 @@ Rule CheckPieces(const TypeTable& types, const Operation& step) {
       if (piece.storage != Storage::kHeap)
         return "only pack, send and external32 use the stack or static objects";
       if (piece.shift_bytes < 0 || piece.shift_bytes > 15) return "a shift is between 0 and 15 bytes";
-      if (!types.ShapeOf(piece.type).bounds_agreed)
+      if (layouts != filetypes && !types.ShapeOf(piece.type).bounds_agreed)
         return "libraries differ on the extent of this type; wrap it in resized";
       if (types.ShapeOf(piece.type).bytes > kMaxLayoutBytes)
         return "a type that is moved is limited to 64 MiB";
@@ -133,6 +134,12 @@ Rule CheckData(const TypeTable& types, const OneSided& step, const Groups& /*gro
   return rule.empty() ? BrokenAccumulateRule(types, step) : rule;
 }
 
+Rule CheckData(const TypeTable& types, const FileAccess& step, const Groups& groups, const Workload& load) {
+  Rule rule = CheckSize(types, step, load, false);
+  if (rule.empty()) rule = CheckLayouts(types, step, step.InMemory(), 1, !step.Reads());
+  return rule.empty() ? BrokenViewRule(types, step, groups) : rule;
+}
+
 // Follows the steps in order. Nothing is pending at a mark, so what holds once holds in every repeat.
 class Checker {
  public:
@@ -171,15 +178,14 @@ class Checker {
     return threads_ > 0 ? "a thread runs only messages, collectives and complete" : "";
   }
 
-  template <class Kind>
-    requires std::is_base_of_v<Operation, Kind>
+  template <OperationKind Kind>
   Rule Check(const Kind& step) {
     const Groups groups = GroupsOf(step.comm, case_.ranks);
     if (!groups.broken_rule.empty()) return groups.broken_rule;
     if (const Rule rule = BrokenOptionRule(step, groups); !rule.empty()) return rule;
     if (const Rule rule = CheckSharing(step); !rule.empty()) return rule;
     overtaking_ |= groups.Promises(Hint::kAllowOvertaking);
-    if (const Rule rule = MovesData(step) ? CheckPieces(case_.types, step) : ""; !rule.empty()) return rule;
+    if (const Rule rule = MovesData(step) ? CheckPieces(case_.types, step, FiletypesOf(step)) : ""; !rule.empty()) return rule;
     const Workload load = WorkloadOf(case_.types, step, groups);
     calls_ += load.calls * static_cast<double>(repetitions_[at_]);
     for (const int64_t number : {step.from_buffer, step.into_buffer}) {
@@ -195,6 +201,9 @@ class Checker {
     return rule;
   }
 
+  static const std::vector<Piece>* FiletypesOf(const Operation& /*step*/) { return nullptr; }
+  static const std::vector<Piece>* FiletypesOf(const FileAccess& step) { return &step.Filetypes(); }
+
   static bool MovesData(const Operation& /*step*/) { return true; }
   static bool MovesData(const Collective& step) { return step.verb != Gathering::kBarrier; }
 
@@ -203,8 +212,8 @@ class Checker {
                ? "threads share one attached buffer, so they take no buffered sends (MPI 4.1, 3.6)"
                : "";
   }
-  Rule CheckOwn(const OneSided& /*step*/) const {
-    return threads_ > 0 || first_pending_ ? "a one-sided step runs in no thread, and with nothing pending"
+  Rule CheckOwn(const Operation& /*step*/) const {
+    return threads_ > 0 || first_pending_ ? "a step on a window or a file runs in no thread, and with nothing pending"
                                           : "";
   }
   Rule CheckOwn(const Collective& step) {

@@ -103,7 +103,7 @@ struct Completion {
   bool operator==(const Completion&) const = default;
 };
 
-// What messages, collectives and one-sided calls have in common.
+// What messages, collectives, one-sided calls and accesses to files have in common.
 struct Operation {
   std::vector<Piece> from, into;  // Layouts of one signature, which the ranks take in turn.
   bool from_bottom = false, into_bottom = false;
@@ -116,6 +116,10 @@ struct Operation {
   bool free_types = false, free_comm = false;  // While they are in use.
   bool large = false;
   int64_t salt = 0;
+
+  static const Piece& LayoutOf(const std::vector<Piece>& layouts, int turn) {
+    return layouts[turn % layouts.size()];
+  }
 
   static void DataFields(auto& self, auto&& visit) {
     visit("from", self.from);
@@ -332,42 +336,6 @@ struct Collective : Operation {
     OtherFields(self, visit);
   }
   bool operator==(const Collective&) const = default;
-};
-
-enum class Access : uint8_t { kPut, kGet, kAccumulate, kGetAccumulate };
-constexpr auto NamesOf(Access /*tag*/) { return NameList("put", "get", "accumulate", "get_accumulate"); }
-
-enum class Epoch : uint8_t { kFence, kPost, kLock, kExclusive, kLockAll };
-constexpr auto NamesOf(Epoch /*tag*/) { return NameList("fence", "post", "lock", "exclusive", "lock_all"); }
-
-enum class Flush : uint8_t { kNone, kTarget, kLocal, kAll, kLocalAll };
-constexpr auto NamesOf(Flush /*tag*/) { return NameList("none", "target", "local", "all", "local_all"); }
-
-// Each member accesses the window of the one `distance` further, so no two accesses conflict.
-struct OneSided : Operation {
-  Access verb{};
-  int64_t distance = 0;
-  Operator op{};
-  bool replace = false;
-  Epoch sync{};
-  bool dynamic = false, request = false;
-  Flush flush{};
-
-  bool Accumulates() const { return verb >= Access::kAccumulate; }
-  bool Locks() const { return sync >= Epoch::kLock; }
-
-  static void Fields(auto& self, auto&& visit) {
-    DataFields(self, visit);
-    visit("distance", self.distance);
-    visit("op", self.op);
-    visit("replace", self.replace);
-    visit("sync", self.sync);
-    visit("dynamic", self.dynamic);
-    visit("request", self.request);
-    visit("flush", self.flush);
-    OtherFields(self, visit);
-  }
-  bool operator==(const OneSided&) const = default;
 };
 
 // Completes, on every rank and as one array, the requests that earlier steps left pending.

@@ -68,30 +68,63 @@ Workload WorkloadOf(const TypeTable& types, const Collective& step, const Groups
 }
 
 Workload WorkloadOf(const TypeTable& types, const OneSided& step, const Groups& groups) {
-  constexpr double kCallsOfWindow = 6;
-  const auto ranks = static_cast<double>(groups.seats.size()), rounds = static_cast<double>(step.rounds);
-  const double from = SpanOf(types, step.from, 1), into = SpanOf(types, step.into, 1),
-               memory = ranks * (2 * from + into);
+  constexpr double kCallsOfWindow = 5;
+  const auto ranks = static_cast<double>(groups.seats.size()), rounds = static_cast<double>(step.rounds),
+             burst = static_cast<double>(step.burst);
+  // The most that each slot, and the first, is moved by to lie at a multiple of the unit.
+  const double grain = 16 * static_cast<double>(step.UnitOf(static_cast<int>(groups.seats.size()))),
+               padding = (burst - 1 + static_cast<double>(step.lead) + (step.unit > 1 ? 2 : 0)) * grain;
+  const double from = burst * SpanOf(types, step.from, 1) + padding,
+               into = burst * SpanOf(types, step.into, 1) + padding, memory = ranks * (2 * from + into);
   return {memory, std::max(from, into), rounds * memory,
-          rounds * (ranks * kCallsOfWindow + PaddingCalls(step.completion, groups.seats.size()))};
+          rounds * (ranks * (kCallsOfWindow + burst) + PaddingCalls(step.completion, groups.seats.size()))};
+}
+
+Workload WorkloadOf(const TypeTable& types, const FileAccess& step, const Groups& groups) {
+  constexpr double kCallsOfFile = 12, kLargestFile = 64 << 20;
+  const auto ranks = static_cast<double>(groups.seats.size()), rounds = static_cast<double>(step.rounds);
+  const double buffer = SpanOf(types, step.InMemory(), 1);
+  double dilution = 1, most_bytes = 0;
+  for (const Piece& piece : step.Filetypes()) {
+    const Shape& shape = types.ShapeOf(piece.type);
+    if (shape.bytes > 0)
+      dilution = std::max(dilution, static_cast<double>(shape.Extent()) / static_cast<double>(shape.bytes));
+  }
+  for (const Piece& piece : step.InMemory()) {
+    most_bytes = std::max(most_bytes, static_cast<double>(piece.count) *
+                                          static_cast<double>(types.ShapeOf(piece.type).bytes));
+  }
+  const double file =
+      std::min(ranks * rounds * most_bytes * dilution + static_cast<double>(step.tail), kLargestFile);
+  // The library goes through the file in pieces of these sizes.
+  double pieces = 0;
+  for (const int64_t bytes : {step.cb_buffer_size, step.sieve_size})
+    pieces += bytes > 0 ? file / static_cast<double>(bytes) : 0;
+  const double turns = step.pointer == FilePointer::kShared ? ranks : 1;
+  return {ranks * buffer + 2 * file, buffer, rounds * ranks * buffer + 2 * file,
+          ranks * (kCallsOfFile + rounds * turns + pieces) +
+              rounds * PaddingCalls(step.completion, groups.seats.size())};
+}
+
+Workload WorkloadOf(const Case& c, const Step& step) {
+  return std::visit(
+      [&]<class Kind>(const Kind& kind) -> Workload {
+        if constexpr (OperationKind<Kind>) {
+          return WorkloadOf(c.types, kind, GroupsOf(kind.comm, c.ranks));
+        } else if constexpr (std::is_same_v<Kind, Transfer>) {
+          const auto bytes = static_cast<double>(std::max(BytesOf(c.types, kind.from), BytesOf(c.types, kind.into)));
+          return {2 * bytes, bytes, bytes, 2};
+        }
+        return {};
+      },
+      step);
 }
 
 Workload WorkloadOf(const Case& c) {
   Workload total;
   const std::vector<int64_t> repetitions = RepetitionsOf(c);
   for (size_t i = 0; i < c.steps.size(); ++i) {
-    const Workload one = std::visit(
-        [&]<class Kind>(const Kind& step) -> Workload {
-          if constexpr (std::is_base_of_v<Operation, Kind>) {
-            return WorkloadOf(c.types, step, GroupsOf(step.comm, c.ranks));
-          } else if constexpr (std::is_same_v<Kind, Transfer>) {
-            const auto bytes =
-                static_cast<double>(std::max(BytesOf(c.types, step.from), BytesOf(c.types, step.into)));
-            return {2 * bytes, bytes, bytes, 2};
-          }
-          return {};
-        },
-        c.steps[i]);
+    const Workload one = WorkloadOf(c, c.steps[i]);
     const auto times = static_cast<double>(repetitions[i]);
     total = {std::max(total.memory_bytes, one.memory_bytes),
              std::max(total.largest_buffer, one.largest_buffer), total.moved_bytes + times * one.moved_bytes,

@@ -20,6 +20,9 @@ struct Workload {
 Workload WorkloadOf(const TypeTable& types, const Messages& step, const Groups& groups);
 Workload WorkloadOf(const TypeTable& types, const Collective& step, const Groups& groups);
 Workload WorkloadOf(const TypeTable& types, const OneSided& step, const Groups& groups);
+Workload WorkloadOf(const TypeTable& types, const FileAccess& step, const Groups& groups);
+// Of a step that the case has, or could have.
+Workload WorkloadOf(const Case& c, const Step& step);
 
 // Of a valid case, with the memory of its hungriest step.
 Workload WorkloadOf(const Case& c);

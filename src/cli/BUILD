@@ -142,6 +142,7 @@ cc_library(
         "//src/launch:resources",
         "//src/launch:slowness",
         "//src/model:append",
+        "//src/recording:file_cases",
         "//src/recording:last_calls",
         "//src/recording:setup_of",
         "//src/recording:type_cases",

@@ -27,9 +27,9 @@ std::string OptionalParts(const Capabilities& has) {
   const auto has_or_no = [](bool present) { return present ? "has the" : "no"; };
   return fmt::format(
       "{} large-count (_c) calls; {} partitioned calls; {} persistent collectives; {} MPI_Isendrecv calls; "
-      "{} predefined types{}{}",
+      "{} calls of MPI-IO; {} predefined types{}{}",
       has_or_no(has.c_calls), has_or_no(has.partitioned), has_or_no(has.persistent_collectives),
-      has_or_no(has.isendrecv), has.leaves.count(), absent.empty() ? "" : ", without ",
+      has_or_no(has.isendrecv), has_or_no(has.files), has.leaves.count(), absent.empty() ? "" : ", without ",
       fmt::join(absent, " "));
 }
 

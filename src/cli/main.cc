@@ -55,6 +55,8 @@ void AddLibraryOptions(CLI::App& command, Arguments& a, bool several = false) {
   CLI::Option* nodes = AddCount(command, "--nodes", a.nodes, kMaxRanks,
                                 "Deal the ranks to so many nodes of a Slurm allocation");
   if (command.get_name() != "submit") nodes->excludes("--hosts")->excludes("--launcher");
+  command.add_option("--io-dir", a.io_folder, "Put the files of MPI-IO in a folder of their own in this one")
+      ->type_name("DIR");
   command.add_option("--profile", a.profiles, "More routes and settings; may be repeated")
       ->type_name("FILE")
       ->allow_extra_args(false);

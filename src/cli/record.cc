@@ -14,6 +14,7 @@
 #include "src/launch/process_state.h"
 #include "src/launch/shell_words.h"
 #include "src/launch/target.h"
+#include "src/recording/file_cases.h"
 #include "src/recording/last_calls.h"
 #include "src/recording/setup_of.h"
 #include "src/recording/type_cases.h"
@@ -87,12 +88,14 @@ std::string Convert(const Recording& recording, const Tuning& tuning, const fs::
   };
   size_t count = 0;
   fs::create_directories(out / "types");
-  MakeTypeCases(recording, omissions, [&](TypeCase one) {
+  const auto write = [&](TypeCase one) {
     set_up(one.c);
     WriteCase(
         out / "types" / fmt::format("{:04}-{}.case", ++count, one.name), one.c,
         {one.calls.empty() ? "Made, but not used" : fmt::format("Used in {}", fmt::join(one.calls, ", "))});
-  });
+  };
+  MakeTypeCases(recording, omissions, write);
+  MakeFileCases(recording, omissions, write);
   Case last_calls = CaseOfLastCalls(recording, omissions);
   set_up(last_calls);
   Strings in_flight = CallsInFlight(recording);

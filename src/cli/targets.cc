@@ -1,5 +1,8 @@
 #include "src/cli/targets.h"
 
+#include <fmt/format.h>
+#include <unistd.h>
+
 #include "src/campaign/known_bugs.h"
 #include "src/case/errors.h"
 #include "src/model/append.h"
@@ -7,12 +10,29 @@
 
 namespace mpifuzz {
 
+namespace {
+
+std::string IoFolderOf(const Arguments& a) {
+  if (a.io_folder.empty()) return "";
+  if (!std::filesystem::is_directory(a.io_folder) || access(a.io_folder.c_str(), W_OK | X_OK) != 0)
+    throw InputError(fmt::format("--io-dir {}: this is no folder that can be written to", a.io_folder));
+  std::string folder = std::filesystem::canonical(a.io_folder);
+  // ROMIO takes what precedes one for the name of a file system, and libraries cut longer paths.
+  constexpr size_t kLongestPath = 150;
+  if (folder.find(':') != std::string::npos || folder.size() > kLongestPath)
+    throw InputError(fmt::format("--io-dir {}: its path must have no colon, and at most 150 bytes", folder));
+  return folder;
+}
+
+}  // namespace
+
 TargetOptions TargetOptionsOf(const Arguments& a, const std::string& library) {
   const TargetOptions options{.library = library,
                               .env = a.env,
                               .native = a.transport == "native",
                               .placement = {a.hosts, a.launcher, a.nodes},
-                              .profiles = a.profiles};
+                              .profiles = a.profiles,
+ .io_folder = IoFolderOf(a)};
   options.placement.Check();
   if (TransportOf(a.transport) == "shm" && (a.hosts.size() > 1 || a.nodes > 1) &&
       options.placement.MayLeaveMachine())

@@ -34,6 +34,23 @@ static void @(unsigned char *data, long bytes, MPI_Status *statuses, int count) 
     }
 })";
 
+constexpr const char* kSaveFile = R"(static void @(const char *path, const unsigned char *data, long place, long bytes) {
+  FILE *file = fopen(path, "wb");
+  if (!file || fseek(file, place, SEEK_SET) || (long)fwrite(data, 1, bytes, file) != bytes || fclose(file))
+    perror(path), MPI_Abort(MPI_COMM_WORLD, 2);
+})";
+
+constexpr const char* kLoadFile = R"(/* Gives the file's size. */
+static long @(const char *path, unsigned char *data, long place, long bytes) {
+  FILE *file = fopen(path, "rb");
+  memset(data, 0xfe, bytes);
+  if (!file) return -1;
+  if (fseek(file, place, SEEK_SET) || ((long)fread(data, 1, bytes, file) < bytes && ferror(file))) perror(path);
+  long size = fseek(file, 0, SEEK_END) ? -1 : ftell(file);
+  fclose(file);
+  return size;
+})";
+
 std::string StatementForValue(const std::string& name, const Contents& contents, TypeId basic) {
   const Leaf& leaf = LeafOf(basic);
   if (const SmallNumbers numbers = contents.numbers; numbers.modulus != 0) {
@@ -231,6 +248,20 @@ void BufferCode::SortBySource(const Op& op, Lines& statements) {
   statements.push_back(fmt::format(
       "{}({}, {}, {}, {});", names_.declarations().Define("sort_by_source", kSortBySource),
       names_.OfBuffer(operands[0].ref), operands[1].value, names_.Spell(operands[2]), operands[3].value));
+}
+
+std::string BufferCode::Move(const Op& op) {
+  Lines spelled;
+  const auto operands = plan_.OperandsOf(op);
+  for (const Operand& operand : operands) spelled.push_back(names_.Spell(operand));
+  if (op.kind == Op::kLoadFile) {
+    return fmt::format("{} = {}({}, {}, {}, {});", spelled[3], names_.declarations().Define("load_file", kLoadFile),
+                       spelled[0], spelled[1], spelled[2], plan_.buffers[operands[1].ref].bytes);
+  }
+  const std::string function = op.kind == Op::kCopy         ? "memcpy"
+                               : op.kind == Op::kRemoveFile ? "remove"
+                                                            : names_.declarations().Define("save_file", kSaveFile);
+  return fmt::format("{}({});", function, fmt::join(spelled, ", "));
 }
 
 void BufferCode::Free(bool lasting_too, Lines& statements) {

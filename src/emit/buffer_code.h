@@ -19,6 +19,8 @@ class BufferCode {
   // With a failure, a long buffer is checked only around the wrong byte.
   void Verify(const Op& op, const Failure* failure, Lines& statements);
   void SortBySource(const Op& op, Lines& statements);
+  // For the ops from kCopy to kRemoveFile.
+  std::string Move(const Op& op);
   // Frees what the last epoch allocated, or everything.
   void Free(bool lasting_too, Lines& statements);
 

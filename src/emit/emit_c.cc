@@ -135,8 +135,8 @@ std::string EmitC(const Case& c, const ProgramNotes& notes, const std::optional<
                                      {"mpi.h", true},
                                      {"pthread.h", uses("pthread_")},
                                      {"stdio.h", true},
-                                     {"stdlib.h", uses("malloc(", "wchar_t")},
-                                     {"string.h", uses("memset(", "memcpy(")}}) {
+                                     {"stdlib.h", uses("malloc(", "wchar_t", "file_of(")},
+                                     {"string.h", uses("memset(", "memcpy(", "load_file(")}}) {
     if (used) text += fmt::format("#include <{}>\n", header);
   }
   for (const auto& [helper, used] :

@@ -10,6 +10,14 @@ namespace {
 // A longer list would bury its call, and a very long one would overflow the stack.
 constexpr size_t kMaxInlineItems = 24;
 
+constexpr std::string_view kFileOf = R"(/* All ranks must see the same file under this name. */
+static const char *@(int maker) {{
+  static char path[4096];
+  const char *stem = getenv("{}");
+  snprintf(path, sizeof path, "%s-%d", stem ? stem : "mpi-io-repro", maker);
+  return path;
+}})";
+
 }  // namespace
 
 Declarations::Variable& Names::Add(const std::string& stem, const std::string& type, Scope scope,
@@ -33,7 +41,7 @@ const std::string& Names::OfVariable(int32_t index) {
 }
 
 const std::string& Names::OfBuffer(int32_t index) {
-  static constexpr std::array kStems = {"source", "target", "packed", "buffer", "attached"};
+  static constexpr std::array kStems = {"source", "target", "packed", "buffer", "attached", "contents"};
   const Buffer& buffer = plan_.buffers[index];
   if (buffer.reuses != Buffer::kNone) return OfBuffer(buffer.reuses);
   if (buffers_[index].empty())
@@ -111,7 +119,13 @@ std::string Names::Spell(const Operand& operand) {
     case Operand::kMultiple:
       return operand.value == 1 ? "i + 1" : fmt::format("(i + 1) * {}", operand.value);
     case Operand::kText:
-      return fmt::format("\"{}\"", kTexts[operand.ref]);
+      return fmt::format("\"{}\"", plan_.texts[operand.ref]);
+    case Operand::kDecimal:
+      return fmt::format("\"{}\"", operand.value);
+    case Operand::kPath:
+      return fmt::format("{}({})", declarations_.Define("file_of", fmt::format(kFileOf, kFileStemVariable)), operand.value);
+    case Operand::kFlags:
+      return fmt::format("{} | {}", MpiNameOf(static_cast<Constant>(operand.ref)), MpiNameOf(static_cast<Constant>(operand.value)));
     case Operand::kUserFunction:
       return UserFunction(TypeId{operand.ref}, operand.value != 0);
     case Operand::kZeroType:

@@ -15,7 +15,7 @@ constexpr const char* kAbort = "MPI_Abort(MPI_COMM_WORLD, 1)";
 bool ChecksStatuses(const Plan& plan, const std::optional<Focus>& focus) {
   if (!focus || !plan.is_program) return true;
   const Subject subject = focus->op.subject;
-  return subject == Subject::kStatus || subject == Subject::kEmptyStatus || subject == Subject::kCancelled;
+  return subject == Subject::kStatus || subject == Subject::kEmptyStatus || subject == Subject::kCancelled || subject == Subject::kAmount;
 }
 
 class Writer {
@@ -149,6 +149,11 @@ class Writer {
         return buffers_.Verify(
             op, Failed(place) && focus_->failure.kind == Failure::kMismatch ? &focus_->failure : nullptr,
             statements);
+      case Op::kCopy:
+      case Op::kSaveFile:
+      case Op::kLoadFile:
+      case Op::kRemoveFile:
+        return statements.push_back(buffers_.Move(op));
       case Op::kJoin:
         return statements.push_back(
             fmt::format("for (int i = 0; i < {}; i++) pthread_join(threads[i], NULL);", threads_.size() - 1));

@@ -56,8 +56,14 @@ library(
 )
 
 library(
+    name = "plain_files",
+    deps = ["//src/case:file_step"],
+)
+
+library(
     name = "probe",
     deps = [
+        ":plain_files",
         "//src/case:capabilities",
         "//src/mpi:binding",
         "//src/plan:calls",
@@ -83,6 +89,7 @@ library(
     deps = [
         ":buffers",
         ":frame",
+        ":plain_files",
         ":signals",
         ":user_functions",
         "//src/wire:control",

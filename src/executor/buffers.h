@@ -32,6 +32,7 @@ class Buffers {
   // Says which bytes are wrong, and nothing else of the failure.
   std::optional<Failure> Verify(int32_t index, Against against);
 
+  std::span<uint8_t> Object(int32_t index) const { return objects_[index]; }
   uint8_t* Origin(int32_t index) const { return objects_[index].data() + plan_->buffers[index].origin; }
 
  private:

@@ -71,6 +71,7 @@ int32_t Interpreter::RunThreads(int32_t first) {
 Next Interpreter::RunOnce(int32_t end) {
   const Plan& plan = *running_.plan;
   main_.Reset();
+  ++running_.runs;
   if (!plan.is_program) return main_.RunOps(0, end);
   const auto threads =
       static_cast<int32_t>(std::ranges::find(plan.ops, Op::kThread, &Op::kind) - plan.ops.begin());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "src/executor/plain_files.h"
 #include "src/plan/calls.h"
 
 namespace mpifuzz {
@@ -44,16 +45,20 @@ bool Has(const mpifuzz_binding& binding, TypeId id) {
 }  // namespace
 
 Capabilities Probe(const mpifuzz_binding& binding) {
-  Capabilities capabilities{.x_calls = true, .c_calls = true};
+  Capabilities capabilities{.x_calls = true, .c_calls = true, .c_file_calls = true};
   for (int i = 0; i < kLeafCount; ++i) capabilities.leaves[i] = Has(binding, TypeId{i});
   const auto has = [&](int function, Form form) {
     return binding.calls[function][static_cast<int>(form)] != nullptr;
+  };
+  const auto note_c_form = [&](int function) {
+    const bool of_files = ChapterOf(Function{} + function) == Chapter::kFiles;
+    (of_files ? capabilities.c_file_calls : capabilities.c_calls) &= has(function, Form::kC);
   };
 #define CALL(name, chapter, forms, ...) forms(name)
 #define CALL_C(name, ...) WITH_C(name)
 #define PLAIN(name)
 #define NEW PLAIN
-#define WITH_C(name) capabilities.c_calls &= has(mpifuzz_##name, Form::kC);
+#define WITH_C(name) note_c_form(mpifuzz_##name);
 #define NEW_C WITH_C
 #define WITH_X(name) capabilities.x_calls &= has(mpifuzz_##name, Form::kX);
 #define WITH_X_C(name) WITH_X(name) WITH_C(name)
@@ -65,6 +70,7 @@ Capabilities Probe(const mpifuzz_binding& binding) {
   capabilities.isendrecv = has_all(mpifuzz_Isendrecv, mpifuzz_Isendrecv_replace);
   capabilities.partitioned = has_all(mpifuzz_Psend_init, mpifuzz_Parrived);
   capabilities.persistent_collectives = has_all(mpifuzz_Barrier, mpifuzz_Exscan_init);
+  capabilities.files = has_all(mpifuzz_File_open, mpifuzz_File_close) && HasFolderForFiles();
   capabilities.threads = binding.threads != 0 || !binding.asked_for_threads;
   return capabilities;
 }

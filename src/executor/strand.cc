@@ -1,8 +1,11 @@
 #include "src/executor/strand.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "src/executor/plain_files.h"
 #include "src/executor/signals.h"
 #include "src/executor/user_functions.h"
 
@@ -20,6 +23,7 @@ constexpr int kPatienceForEnding = 10;
   asm volatile("" : : "r"(junk.data()) : "memory");
 }
 
+char* AsPointer(int64_t word) { return reinterpret_cast<char*>(word); }
 int64_t AsWord(const void* pointer) { return reinterpret_cast<int64_t>(pointer); }
 
 }  // namespace
@@ -69,7 +73,13 @@ int64_t Strand::EvaluateRare(const Operand& operand) {
     case Operand::kMultiple:
       return operand.value * (iteration_ + 1);
     case Operand::kText:
-      return AsWord(kTexts[operand.ref]);
+      return AsWord(plan_->texts[operand.ref]);
+    case Operand::kDecimal:
+      return AsWord((text_ = std::to_string(operand.value)).c_str());
+    case Operand::kPath:
+      return AsWord((text_ = PathOfFile(running_.runs, operand.ref, operand.value)).c_str());
+    case Operand::kFlags:
+      return binding_.constants[operand.ref] | binding_.constants[operand.value];
     case Operand::kUserFunction:
       return AsWord(UserFunction(*plan_->types, TypeId{operand.ref}, operand.value != 0));
     default:
@@ -156,6 +166,14 @@ Strand::Next Strand::RunBody(const Op& op, int32_t place) {
       if (Evaluate(operands[0]) == Evaluate(operands[1])) return Next::kGoOn;
       ++state_.counters.inapplicable;
       return Next::kAbandon;
+    case Op::kCopy:
+      std::memcpy(AsPointer(Evaluate(operands[0])), AsPointer(Evaluate(operands[1])), operands[2].value);
+      return Next::kGoOn;
+    case Op::kSaveFile:
+    case Op::kLoadFile:
+    case Op::kRemoveFile:
+      UseFile(op);
+      return Next::kGoOn;
     case Op::kSortBySource:
       SortBySource(operands);
       return Next::kGoOn;
@@ -182,6 +200,16 @@ void Strand::Assign(const Op& op) {
                                : op.kind == Op::kMultiply ? before * value
                                                           : value));
   }
+}
+
+void Strand::UseFile(const Op& op) {
+  const std::span<const Operand> operands = plan_->OperandsOf(op);
+  const char* const path = AsPointer(Evaluate(operands[0]));
+  if (op.kind == Op::kRemoveFile) return static_cast<void>(unlink(path));
+  const std::span<uint8_t> image = buffers_.Object(operands[1].ref);
+  if (op.kind == Op::kSaveFile) return SaveFile(path, image.first(operands[3].value), operands[2].value);
+  std::ranges::fill(image, kBufferPoison);
+  Store(AddressOf(operands[3]), sizeof(int64_t), LoadFile(path, image, operands[2].value));
 }
 
 void Strand::SortBySource(std::span<const Operand> operands) {
@@ -240,6 +268,7 @@ Strand::Next Strand::Call(const Op& op) {
   // A poll that has just failed is as good as a call in progress, and so is another thread's.
   if (!in_vain_ && !running_.threaded) state_.in_call.store(false, kRelaxed);
   if (code == 0) return Next::kGoOn;
+  if (ChapterOf(op.call.function) == Chapter::kFiles) RequireRoomForFiles();
 
   const bool goes_on = plan_->ranks > 1 && !plan_->is_program && plan_->runs == 1 && TookItsMessage(op);
   Failure failure{

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <string>
 
 #include "src/executor/buffers.h"
 #include "src/executor/frame.h"
@@ -17,6 +18,7 @@ struct Running {
   Frame frame;
   const Plan* plan = nullptr;
   bool soil_stack = false, failed = false, threaded = false;
+  int64_t runs = 0;  // So far, which is the same on every rank.
   std::mutex turn{};
 };
 
@@ -47,6 +49,7 @@ class Strand {
   Next Mismatch(const Op& op, Failure failure);
   void Assign(const Op& op);
   void SortBySource(std::span<const Operand> operands);
+  void UseFile(const Op& op);
   void OutsideTurn(auto work);
 
   int64_t Evaluate(const Operand& operand);
@@ -61,6 +64,7 @@ class Strand {
   Buffers buffers_;
   const Plan* plan_ = nullptr;
   const Frame::Slot* slots_ = nullptr;
+  std::string text_;  // Of the last operand that needed one made.
   int32_t place_ = -1;
   int64_t iteration_ = 0;
   bool in_vain_ = false;  // Polling again, which is no progress.

@@ -33,6 +33,14 @@ library(
 )
 
 library(
+    name = "file_steps",
+    deps = [
+        ":operation_maker",
+        ":view_maker",
+    ],
+)
+
+library(
     name = "forms",
     deps = [
         ":swarm",
@@ -67,13 +75,17 @@ library(
 )
 
 library(
+    name = "one_sided_steps",
+    deps = [":operation_maker"],
+)
+
+library(
     name = "operation_maker",
     deps = [
         ":comm_maker",
         ":layout_maker",
         "//src/case",
         "//src/case:collectives",
-        "//src/case:one_sided_rules",
         "//src/case:operation_rules",
         "//src/case:validate",
         "//src/model:entries",
@@ -84,6 +96,8 @@ library(
     name = "programs",
     deps = [
         ":choices",
+        ":file_steps",
+        ":one_sided_steps",
         ":operation_maker",
         ":query_steps",
         ":swarm",
@@ -126,5 +140,13 @@ library(
         "//src/case",
         "//src/case:validate",
         "//src/model:entries",
+    ],
+)
+
+library(
+    name = "view_maker",
+    deps = [
+        ":node_maker",
+        "//src/case:file_rules",
     ],
 )

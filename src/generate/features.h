@@ -60,6 +60,7 @@ enum class Feature : uint8_t {
   kManyRanks,
   kGiant,
   kRma,
+  kIo,
   kConnect,
   // Other routes and settings of the library, for cases of any kind.
   kSettings,

@@ -32,6 +32,7 @@ int64_t NodeMaker::Gap(TypeId child, bool in_extents) {
 }
 
 int64_t NodeMaker::Aligned(int64_t offset, TypeId child) {
+  if (grain_ != 0) return offset + (grain_ - offset % grain_) % grain_;
   if (Awkward(Feature::kMisaligned, 2)) return offset;
   return offset + (-offset & (types_.ShapeOf(child).alignment - 1));
 }
@@ -138,11 +139,10 @@ Node NodeMaker::StructOf(std::span<const Copies> members) {
   return node;
 }
 
-void NodeMaker::Place(Node& node) {
-  const auto blocks = std::ssize(node.displacements);
-  if (blocks == 0) return;
+std::vector<int> NodeMaker::OrderOf(int64_t blocks) {
   std::vector<int> order(blocks);
   std::iota(order.begin(), order.end(), 0);
+  if (grain_ != 0) return order;
   if (choices_.OneIn(8)) {
     std::ranges::reverse(order);
   } else if (choices_.OneIn(4)) {
@@ -151,6 +151,13 @@ void NodeMaker::Place(Node& node) {
     // The last is in another object, which lies before the rest.
     std::rotate(order.begin(), order.end() - 1, order.end());
   }
+  return order;
+}
+
+void NodeMaker::Place(Node& node) {
+  const auto blocks = std::ssize(node.displacements);
+  if (blocks == 0) return;
+  const std::vector<int> order = OrderOf(blocks);
   const bool in_extents = CountsExtents(node.constructor);
   // Blocks that all touch, or are evenly spaced, are what libraries turn into simpler types.
   const int64_t fixed_gap = choices_.OneIn(3) ? Gap(node.children[0], in_extents) : -1;

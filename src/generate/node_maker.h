@@ -15,10 +15,11 @@ struct Copies {
 };
 
 // Blocks are kept apart unless `may_overlap`. That is a strong tendency, not a promise: callers check.
+// With a `grain`, as a file needs, blocks also rise, and lie at multiples of so many bytes.
 class NodeMaker {
  public:
-  NodeMaker(const Swarm& swarm, Choices& choices, const TypeTable& types, bool may_overlap, bool huge)
-      : swarm_(swarm), choices_(choices), types_(types), may_overlap_(may_overlap), huge_(huge) {}
+  NodeMaker(const Swarm& swarm, Choices& choices, const TypeTable& types, bool may_overlap, bool huge, int64_t grain = 0)
+      : swarm_(swarm), choices_(choices), types_(types), may_overlap_(may_overlap), huge_(huge), grain_(grain) {}
 
   // From kContiguous to kHindexed, kSubarray (count > 0) or kDarray.
   Node Holding(Constructor constructor, Copies copies);
@@ -36,6 +37,7 @@ class NodeMaker {
   Node Subarray(Node node, Copies copies);
   Node Darray(Node node, Copies copies);
   void AddDistributedAxis(Node& node, int64_t selected, bool roomy);
+  std::vector<int> OrderOf(int64_t blocks);
   void Place(Node& node);
   Numbers Factors(int64_t product);
 
@@ -49,6 +51,7 @@ class NodeMaker {
   Choices& choices_;
   const TypeTable& types_;
   bool may_overlap_, huge_;
+  int64_t grain_;
 };
 
 }  // namespace mpifuzz

@@ -3,19 +3,12 @@
 #include <numeric>
 
 #include "src/case/collectives.h"
-#include "src/case/one_sided_rules.h"
-#include "src/case/operation_rules.h"
 #include "src/case/validate.h"
 #include "src/generate/layout_maker.h"
 #include "src/model/entries.h"
 
 namespace mpifuzz {
 namespace {
-
-template <class Enum>
-Enum AnyOf(Choices& choices) {
-  return static_cast<Enum>(choices.Below(std::ssize(NamesOf(Enum{}))));
-}
 
 bool NeedsTopology(const Swarm& swarm) {
   return swarm.Has(Feature::kNeighbor) || swarm.Has(Feature::kTopology);
@@ -65,6 +58,11 @@ const DrawnComm& OperationMaker::PickComm(bool needs_topology) {
   return needs_topology ? comms_.back() : choices_.From(comms_);
 }
 
+const DrawnComm& OperationMaker::PickIntracomm() {
+  const DrawnComm& picked = choices_.OneIn(2) ? comms_[0] : PickComm(false);
+  return picked.groups.inter ? comms_[0] : picked;
+}
+
 std::vector<Piece> OperationMaker::PickLayouts(const std::vector<Piece>& among) {
   std::vector<Piece> picked;
   const int64_t first = choices_.Below(std::ssize(among)),
@@ -74,21 +72,13 @@ std::vector<Piece> OperationMaker::PickLayouts(const std::vector<Piece>& among) 
   return picked;
 }
 
-template <class Kind>
-void OperationMaker::Try(bool wanted, Kind& step, const Groups& groups, auto change) {
-  if (!wanted) return;
-  Kind changed = step;
-  change(changed);
-  if (BrokenOptionRule(changed, groups).empty()) step = std::move(changed);
-}
-
 Completion OperationMaker::DrawCompletion() {
   return {.by = choices_.OneIn(4) ? Waiting::kWaitall : AnyOf<Waiting>(choices_),
           .nulls = Fancy() ? choices_.Of({1, 1, 2, 5, 70}) : 0,
           .inactive = Fancy(Feature::kPersistent) ? choices_.Of({1, 2, 5}) : 0};
 }
 
-template <class Kind>
+template <OperationKind Kind>
 void OperationMaker::DrawCommon(Kind& step, const Groups& groups) {
   const auto option = [&](bool wanted, auto change) { Try(wanted, step, groups, change); };
   step.salt = choices_.Below(300);
@@ -243,34 +233,8 @@ Collective OperationMaker::DrawCollective(Gathering first, Gathering last) {
   return step;
 }
 
-OneSided OperationMaker::DrawOneSided() {
-  const DrawnComm& picked = choices_.OneIn(2) ? comms_[0] : PickComm(false);
-  const DrawnComm& comm = picked.groups.inter ? comms_[0] : picked;
-  OneSided step;
-  const auto option = [&](bool wanted, auto change) { Try(wanted, step, comm.groups, change); };
-  step.comm = comm.comm;
-  step.from = PickLayouts(layouts_);
-  step.into = PickLayouts(layouts_);
-  step.distance = choices_.OneIn(4) ? 0 : choices_.Between(1, std::max(case_.ranks - 1, 1));
-  step.sync = choices_.OneIn(3) ? Epoch::kFence : AnyOf<Epoch>(choices_);
-  step.dynamic = step.Locks() || choices_.OneIn(4);
-  option(choices_.OneIn(2), [](OneSided& s) { s.request = true; });
-  option(choices_.OneIn(2), [&](OneSided& s) { s.flush = AnyOf<Flush>(choices_); });
-  DrawCommon(step, comm.groups);
-  step.verb = choices_.Of(
-      {Access::kPut, Access::kGet, Access::kAccumulate, Access::kAccumulate, Access::kGetAccumulate});
-  if (!step.Accumulates()) return step;
-  for (int tries = 0; tries < 3; ++tries) {
-    step.op = static_cast<Operator>(choices_.Below(static_cast<int>(Operator::kUser)));
-    if (BrokenAccumulateRule(case_.types, step).empty()) return step;
-  }
-  step.op = {};
-  step.replace = true;
-  if (BrokenAccumulateRule(case_.types, step).empty()) return step;
-  step.replace = false;
-  step.verb = choices_.Of({Access::kPut, Access::kGet});
-  return step;
-}
+template void OperationMaker::DrawCommon(OneSided& step, const Groups& groups);
+template void OperationMaker::DrawCommon(FileAccess& step, const Groups& groups);
 
 Step OperationMaker::Draw() {
   switch (choices_.From(swarm_.operations)) {

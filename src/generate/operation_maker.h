@@ -2,9 +2,24 @@
 #pragma once
 
 #include "src/case/case.h"
+#include "src/case/operation_rules.h"
 #include "src/generate/comm_maker.h"
 
 namespace mpifuzz {
+
+template <class Enum>
+Enum AnyOf(Choices& choices) {
+  return static_cast<Enum>(choices.Below(std::ssize(NamesOf(Enum{}))));
+}
+
+// Makes the change if `wanted`, unless it breaks a rule of the options.
+template <OperationKind Kind>
+void Try(bool wanted, Kind& step, const Groups& groups, auto change) {
+  if (!wanted) return;
+  Kind changed = step;
+  change(changed);
+  if (BrokenOptionRule(changed, groups).empty()) step = std::move(changed);
+}
 
 class OperationMaker {
  public:
@@ -14,11 +29,17 @@ class OperationMaker {
   Step Draw();
   Messages DrawMessages(bool partitioned = false);
   Collective DrawCollective(Gathering first, Gathering last);
-  OneSided DrawOneSided();
   Completion DrawCompletion();
 
   // True as often as the swarm's steps take an option.
   bool Fancy() { return choices_.Percent(swarm_.option_percent); }
+  bool Fancy(Feature feature) { return swarm_.Has(feature) && Fancy(); }
+
+  // For makers of other kinds of step.
+  const DrawnComm& PickIntracomm();
+  std::vector<Piece> PickLayouts() { return PickLayouts(layouts_); }
+  template <OperationKind Kind>
+  void DrawCommon(Kind& step, const Groups& groups);
 
  private:
   void DrawLayouts();
@@ -27,12 +48,6 @@ class OperationMaker {
   void DrawCalls(Messages& step, const Groups& groups);
   void DrawPartitions(Messages& step);
   void DrawReduction(Collective& step);
-  template <class Kind>
-  void DrawCommon(Kind& step, const Groups& groups);
-  // Makes the change if `wanted`, unless it breaks a rule.
-  template <class Kind>
-  void Try(bool wanted, Kind& step, const Groups& groups, auto change);
-  bool Fancy(Feature feature) { return swarm_.Has(feature) && Fancy(); }
 
   const Swarm& swarm_;
   Choices& choices_;

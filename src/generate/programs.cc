@@ -4,6 +4,8 @@
 #include "src/case/operation_rules.h"
 #include "src/case/program_rules.h"
 #include "src/case/workload.h"
+#include "src/generate/file_steps.h"
+#include "src/generate/one_sided_steps.h"
 #include "src/generate/operation_maker.h"
 #include "src/generate/query_steps.h"
 #include "src/generate/transfer_steps.h"
@@ -39,7 +41,17 @@ class ProgramMaker {
 
   void AddOneSided() {
     for (int64_t steps = choices_.Between(2, 6); steps > 0; --steps)
-      AddWithin(maker_.DrawOneSided(), {usual_.calls / 8, usual_.bytes});
+      AddWithin(DrawOneSided(swarm_, choices_, case_, maker_), {usual_.calls / 4, usual_.bytes});
+  }
+
+  void AddFiles() {
+    for (FileAccess& step : DrawFileAccesses(swarm_, choices_, case_, maker_)) {
+      // A buffer that is too small for the file is the usual reason, and no reason to leave the step out.
+      while (!Fits(step, usual_) && std::max(step.cb_buffer_size, step.sieve_size) > 0) {
+        for (int64_t* bytes : {&step.cb_buffer_size, &step.sieve_size}) *bytes = *bytes > kMiB ? 0 : *bytes * 3;
+      }
+      if (Fits(step, usual_)) case_.steps.emplace_back(std::move(step));
+    }
   }
 
   void AddLifecycle() {
@@ -131,16 +143,8 @@ class ProgramMaker {
       case_.steps.erase(case_.steps.begin() + choices_.Below(std::ssize(case_.steps)));
   }
 
-  Workload LoadOf(const Step& step) const {
-    const Groups groups = GroupsOf(OperationOf(step)->comm, case_.ranks);
-    if (const auto* access = std::get_if<OneSided>(&step)) return WorkloadOf(case_.types, *access, groups);
-    const auto* messages = std::get_if<Messages>(&step);
-    return messages != nullptr ? WorkloadOf(case_.types, *messages, groups)
-                               : WorkloadOf(case_.types, std::get<Collective>(step), groups);
-  }
-
   bool Fits(const Step& step, const Budget& budget) const {
-    const Workload load = LoadOf(step);
+    const Workload load = WorkloadOf(case_, step);
     return load.calls <= static_cast<double>(budget.calls) && load.largest_buffer <= kMaxLayoutBytes &&
            std::max(load.moved_bytes, load.memory_bytes) <= static_cast<double>(budget.bytes);
   }
@@ -148,8 +152,11 @@ class ProgramMaker {
   // Halves whatever multiplies the work until the step fits, and leaves it out if that is not enough.
   void AddWithin(Step step, const Budget& budget) {
     Times once;
-    auto* const messages = std::get_if<Messages>(&step);
-    Times &burst = messages != nullptr ? messages->burst : once, &rounds = OperationOf(step)->rounds;
+    const auto burst_of = [&](auto& kind) -> Times& {
+      if constexpr (requires { kind.burst; }) return kind.burst;
+      return once;
+    };
+    Times &burst = std::visit(burst_of, step), &rounds = OperationOf(step)->rounds;
     while (!Fits(step, budget)) {
       if (burst == 1 && rounds == 1) return;
       (burst > rounds ? burst : rounds).value /= 2;
@@ -276,6 +283,8 @@ void AddProgram(const GeneratorOptions& options, const Swarm& swarm, Choices& ch
   switch (options.theme) {
     case Theme::kOneSided:
       return maker.AddOneSided();
+    case Theme::kFiles:
+      return maker.AddFiles();
     case Theme::kThreads:
       return maker.AddThreads();
     case Theme::kLifecycle:

@@ -14,6 +14,7 @@ namespace mpifuzz {
 enum class Theme : uint8_t {
   kDatatypes,
   kOneSided,
+  kFiles,
   kPrograms,
   kThreads,
   kLifecycle,

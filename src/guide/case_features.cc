@@ -26,6 +26,7 @@ enum Combination : uint8_t {
   kCommunicator,
   kOption,
   kWindow,
+  kView,
 };
 
 // Few for short messages, where little changes, and then one for each power of two.
@@ -124,8 +125,17 @@ class Lister {
 
   void AddCalls(const OneSided& step) {
     Add(kWindow, step.verb, step.sync, step.request, step.flush, step.dynamic);
+    Add(kWindow, step.verb, step.memory, step.sync, step.unit > 1, step.lone, step.burst > 1);
     Add(kWindow, step.verb, SizeClass(BytesOf(types_, step.from[0])), HasGaps(step.from), HasGaps(step.into));
     if (step.Accumulates()) Add(kWindow, step.op, OnlyLeafOf(types_, step).value(), HasGaps(step.into));
+  }
+
+  void AddCalls(const FileAccess& step) {
+    const bool holes = HasGaps(step.Filetypes()), gaps = HasGaps(step.InMemory());
+    Add(kView, step.verb, step.collective, step.call, step.pointer, holes, gaps, step.cut > 0);
+    Add(kView, step.verb, step.collective, step.buffering, step.sieving, holes, step.overlay, step.cb_buffer_size > 0, step.cb_nodes);
+    Add(kView, step.verb, step.collective, SizeClass(BytesOf(types_, step.InMemory()[0])));
+    Add(kView, step.ask, step.seek, KindOf(step.Filetypes()[0].type), IsLeaf(step.etype));
   }
 
   void AddCalls(const Collective& step) {

@@ -65,8 +65,7 @@ Strings PrepareMpich(const fs::path& tree, const BuildOptions& options, std::vec
                        "--with-device=" + device,
                        "--enable-fast=O1",
                        "--disable-fortran",
-                       "--disable-cxx",
-                       "--disable-romio"};
+                       "--disable-cxx"};
   if (has_engines)
     arguments.push_back(fmt::format("--with-datatype-engine={}", uses_yaksa ? "yaksa" : "dataloop"));
   if (device.starts_with("ch4")) arguments.emplace_back("--enable-ch4-netmod-inline=no");
@@ -86,7 +85,6 @@ Strings PrepareOpenMpi(const fs::path& tree, const BuildOptions& options, std::v
           fmt::format("--with-wrapper-ldflags={}", kSanitizers),
           "--disable-mpi-fortran",
           "--disable-oshmem",
-          "--disable-io-romio",
           "--disable-sphinx"};
 }
 

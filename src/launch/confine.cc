@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -13,6 +14,7 @@
 #include <cerrno>
 #include <climits>
 #include <csignal>
+#include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -99,6 +101,19 @@ int shm_open(const char* name, int flags, mode_t mode) {
   // One that exists already is somebody else's.
   if ((flags & O_CREAT) != 0 && access(path.data(), F_OK) != 0) NoteSegment(path.data());
   return Next<decltype(shm_open)>("shm_open")(name, flags, mode);
+}
+
+// The C library keeps each in a file of its own.
+sem_t* sem_open(const char* name, int flags, ...) noexcept {
+  va_list rest;
+  va_start(rest, flags);
+  const bool creates = (flags & O_CREAT) != 0;
+  const unsigned mode = creates ? va_arg(rest, unsigned) : 0, value = creates ? va_arg(rest, unsigned) : 0;
+  va_end(rest);
+  Path path{};
+  std::snprintf(path.data(), path.size(), "%ssem.%s", kSharedMemory, name + std::strspn(name, "/"));
+  if (creates && access(path.data(), F_OK) != 0) NoteSegment(path.data());
+  return Next<decltype(sem_open)>("sem_open")(name, flags, mode, value);
 }
 
 // libfabric reads all the kernel's symbols twice, to learn whether its network cards can reach a GPU. That

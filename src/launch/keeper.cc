@@ -92,11 +92,15 @@ int main(int argc, char** argv) try {
   const int signals = signalfd(-1, &handled, SFD_CLOEXEC);
 
   const mpifuzz::Scratch scratch(argv[1]);
+  std::optional<mpifuzz::Scratch> second;
+  if (const char* const parent = std::getenv(mpifuzz::kSecondParentVariable))
+    second.emplace(parent / fs::path(argv[1]).filename());
   const pid_t child = argc > 2 ? Start(argv + 2) : -1;
   const int status = WaitForEnd(child, signals);
   if (std::getenv(mpifuzz::kLingerVariable) != nullptr) Linger(child);
   KillDescendants();
   scratch.Remove();
+  if (second) second->Remove();
   return status;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

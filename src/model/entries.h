@@ -30,6 +30,25 @@ void ForEachRun(const TypeTable& types, TypeId type, int64_t count, int64_t limi
   }
 }
 
+// A stretch of the entries of copies of a type without end, counted in bytes of data.
+struct Stretch {
+  int64_t first = 0, bytes = 0;
+};
+
+// Calls visit(offset, bytes) for the pieces of a stretch, in type-map order.
+void ForEachPieceOf(const TypeTable& types, TypeId type, Stretch stretch, auto visit) {
+  if (stretch.bytes <= 0) return;
+  const Shape& shape = types.ShapeOf(type);
+  const int64_t base = stretch.first / shape.bytes * shape.Extent();
+  int64_t skipped = stretch.first % shape.bytes;
+  const int64_t end = skipped + stretch.bytes;
+  ForEachRun(types, type, end / shape.bytes + 1, end, [&](const Run& run) {
+    const int64_t skip = std::min<int64_t>(skipped, run.bytes);
+    skipped -= skip;
+    if (skip < run.bytes) visit(base + run.offset_bytes + skip, static_cast<int32_t>(run.bytes - skip));
+  });
+}
+
 // Whether two entries of `count` copies share a byte.
 bool Overlaps(const TypeTable& types, TypeId type, int64_t count);
 

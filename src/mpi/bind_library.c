@@ -12,6 +12,17 @@
 /* The executor keeps handles and addresses in 64 bits. */
 typedef char Needs64BitTypes[sizeof(MPI_Aint) == 8 && sizeof(MPI_Count) == 8 ? 1 : -1];
 
+/* A library without MPI-IO lacks these along with the calls that take them. */
+#ifndef MPI_MODE_RDWR
+#define MPI_MODE_RDWR 0
+#define MPI_MODE_RDONLY 0
+#define MPI_MODE_WRONLY 0
+#define MPI_MODE_CREATE 0
+#define MPI_SEEK_SET 0
+#define MPI_SEEK_CUR 0
+#define MPI_SEEK_END 0
+#endif
+
 static void DescribeError(int code, char* text, int room) {
   char message[MPI_MAX_ERROR_STRING] = "";
   int error_class = MPI_ERR_UNKNOWN, length = 0;

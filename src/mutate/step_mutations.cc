@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include <utility>
+
 #include "src/case/collectives.h"
 #include "src/case/operation_rules.h"
 #include "src/generate/comm_maker.h"
@@ -72,10 +74,17 @@ void Fit(Collective& step) {
 // Clears what the call or its epoch does not take.
 void Fit(OneSided& step) {
   if (!step.Accumulates()) step.replace = false;
-  if (!step.Accumulates() || step.replace) step.op = {};
-  step.dynamic |= step.Locks();
+  if (!step.Fetches() || step.replace) step.no_op = false;
+  if (!step.Combines()) step.op = {};
+  step.dynamic |= step.Locks() && step.memory == Memory::kOwn;
   if (!step.Locks()) step.request = false, step.flush = {};
   if (!step.request) step.completion = {};
+}
+
+void Fit(FileAccess& step) {
+  if (step.call != FileCall::kNonblocking) step.completion = {.ignore_status = step.completion.ignore_status};
+  if (step.pointer == FilePointer::kNone) step.seek = {};
+  if (step.cut != 0) step.tail = 0;
 }
 
 void Fit(auto& /*step*/) {}
@@ -91,6 +100,10 @@ Mutant ChangeOptions(const Material& m) {
       Kind changed = step;
       // Many options need another one.
       for (int i = m.choices.Of({1, 1, 2, 3}); i > 0; --i) RedrawOne(changed, m.choices);
+      if constexpr (std::is_same_v<Kind, FileAccess>) {
+        // The ends go with the verb.
+        if (std::exchange(changed.verb, step.verb) != step.verb) changed.Reverse();
+      }
       Fit(changed);
       if constexpr (std::is_base_of_v<Operation, Kind>) {
         if (!BrokenOptionRule(changed, groups).empty()) continue;

@@ -76,7 +76,15 @@ void NoteStep(const Collective& step, Notes& note) {
   note(Feature::kNullArguments, step.ignored != Ignored::kPlausible);
 }
 
-void NoteStep(const OneSided& step, Notes& note) { NoteCommon(step, note); }
+void NoteStep(const OneSided& step, Notes& note) {
+  Operation common = step;
+  // A shared window cannot do without this one.
+  if (step.memory == Memory::kShared && common.comm.size() == 1) common.comm.clear();
+  NoteCommon(common, note);
+  note(Feature::kProcNull, step.null_target);
+}
+
+void NoteStep(const FileAccess& step, Notes& note) { NoteCommon(step, note); }
 void NoteStep(const Transfer& step, Notes& note) { note(Feature::kSend, step.verb == Carrier::kSend); }
 void NoteStep(const Lifetime& /*step*/, Notes& note) { note(Feature::kLifetime); }
 void NoteStep(const Complete& step, Notes& note) { note(Feature::kPersistent, step.completion.inactive > 0); }

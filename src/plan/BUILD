@@ -11,7 +11,10 @@ package(default_visibility = [
 
 library(
     name = "buffer",
-    deps = ["//src/case"],
+    deps = [
+        "//src/case",
+        "//src/model:entries",
+    ],
 )
 
 library(
@@ -52,6 +55,7 @@ library(
     name = "communicators",
     deps = [
         ":builder",
+        ":hints",
         ":topologies",
         "//src/case:groups",
     ],
@@ -72,6 +76,15 @@ library(
 
 library(
     name = "failure",
+)
+
+library(
+    name = "file_part",
+    deps = [
+        ":operation_part",
+        "//src/case:file_layout",
+        "//src/case:workload",
+    ],
 )
 
 library(
@@ -101,6 +114,11 @@ library(
         ":constructors",
         ":decode",
     ],
+)
+
+library(
+    name = "hints",
+    deps = [":builder"],
 )
 
 library(
@@ -139,6 +157,7 @@ library(
     name = "one_sided_part",
     deps = [
         ":operation_part",
+        ":window",
         "//src/case:one_sided_rules",
         "//src/case:workload",
     ],
@@ -197,6 +216,7 @@ library(
     name = "sequence",
     deps = [
         ":collective_part",
+        ":file_part",
         ":messages",
         ":one_sided_part",
         ":operation_part",
@@ -216,5 +236,13 @@ library(
     deps = [
         ":flow",
         ":handles",
+    ],
+)
+
+library(
+    name = "window",
+    deps = [
+        ":hints",
+        "//src/case:groups",
     ],
 )

@@ -1,6 +1,9 @@
 // The memory of a plan, and where its contents come from.
 #pragma once
 
+#include <optional>
+
+#include "src/model/entries.h"
 #include "src/case/case.h"
 
 namespace mpifuzz {
@@ -23,6 +26,7 @@ struct Placed {
   int64_t offset = 0;
   TypeId type{};
   int64_t count = 0;
+  std::optional<Stretch> part{};  // If not all of them. The entries must then need no values made for them.
 };
 
 // Says what some entries of a program's buffer hold.
@@ -32,6 +36,7 @@ struct Filling {
     kCopy,      // In the end, those of `from`, which is usually on another rank.
     kCombine,   // The result of the filling before, combined with those.
     kAnything,  // In the end, anything.
+    kUnwritten,  // In the end, anything where no other filling puts something.
   };
   Effect effect;
   Placed at;
@@ -41,7 +46,7 @@ struct Filling {
 };
 
 struct Buffer {
-  enum Role : uint8_t { kSource, kDestination, kPacked, kInPlace, kAttached };
+  enum Role : uint8_t { kSource, kDestination, kPacked, kInPlace, kAttached, kFile };
   static constexpr int32_t kNone = -1;
 
   Role role;
@@ -63,7 +68,7 @@ struct Buffer {
   // What checking it counts for.
   int64_t transfers = 0, payload_bytes = 0;
 
-  bool HasData() const { return role == kSource || role == kInPlace; }
+  bool HasData() const { return role == kSource || role == kInPlace || role == kFile; }
   bool SizedByLibrary() const { return role == kPacked || role == kAttached; }
 };
 

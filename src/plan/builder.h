@@ -54,6 +54,7 @@ class Builder {
     plan_.buffers.clear();
     plan_.movements.clear();
     plan_.fillings.clear();
+    plan_.texts.clear();
     last_call_ = {};
     scratch_.clear();
     scope = {};
@@ -110,6 +111,12 @@ class Builder {
   }
   Operand IntList(const auto& numbers) {
     return List(CType::kInt, numbers.size(), [&](size_t i) { return Number(numbers[i]); });
+  }
+
+  // `text` must last for ever, and need no escapes in C.
+  Operand Text(const char* text) {
+    *plan_.texts.Extend(1) = text;
+    return {.kind = Operand::kText, .ref = static_cast<int32_t>(plan_.texts.size() - 1)};
   }
 
   int32_t AddBuffer(Buffer buffer) {
@@ -173,7 +180,7 @@ class Builder {
   // Gives room for the operands, or null if the op is left out.
   [[gnu::always_inline]] Operand* Append(Op::Kind kind, size_t operands, Subject subject) {
     if (!Kept()) return nullptr;
-    *plan_.ops.Extend(1) = {kind,    last_call_,
+    *plan_.ops.Extend(1) = {last_call_, kind,
                             subject, static_cast<uint16_t>(operands),
                             step,    static_cast<int32_t>(plan_.operands.size()),
                             aside_};

@@ -8,7 +8,7 @@
 
 namespace mpifuzz {
 
-enum class Function : uint8_t {
+enum class Function : uint16_t {
 #define CALL(name, ...) k##name,
 #define CALL_C(...)
 #include "src/mpi/calls.def"
@@ -42,6 +42,7 @@ enum class Chapter : uint8_t {
   kMessages,
   kCommunicators,
   kWindows,
+  kFiles,
   kEnding
 };
 Chapter ChapterOf(Function function);

@@ -213,9 +213,9 @@ class Part : public OperationPart {
       AddSide(source_, sent_, info_.sent, step_.from_bottom);
     } else if (!one_side) {
       AddIgnoredSide(in_place_ ? Named(Constant::kIN_PLACE) : kNullPointer, info_.sent,
-                     LayoutOf(step_.from, b_.rank));
+                     Operation::LayoutOf(step_.from, b_.rank));
     }
-    const Piece& into = LayoutOf(step_.into, b_.rank);
+    const Piece& into = Operation::LayoutOf(step_.into, b_.rank);
     if (receives_) {
       AddSide(destination_, received_, info_.received, step_.into_bottom);
     } else if (!one_side) {

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "src/plan/hints.h"
 #include "src/plan/topologies.h"
 
 namespace mpifuzz {
@@ -23,14 +24,14 @@ void Duplicate(Builder& b, const CommLevel& level, Operand parent, Operand resul
     return b.Blame({kComm_idup});
   }
   if (level.hint == Hint::kNone) return b.Call(kComm_dup, parent, AddressOf(result));
-  const Operand info = b.Declare("info", CType::kInfo);
-  b.Call(kInfo_create, AddressOf(info));
-  b.Call(kInfo_set, info, Operand{.kind = Operand::kText, .ref = static_cast<int>(level.hint)},
-         Operand{.kind = Operand::kText, .ref = kTexts.size() - 1});
+  static constexpr std::array kKeys = {"mpi_assert_no_any_tag", "mpi_assert_no_any_source",
+                                       "mpi_assert_exact_length", "mpi_assert_allow_overtaking"};
+  Hints hints(b);
+  hints.Set(kKeys[static_cast<int>(level.hint) - 1], "true");
   // Libraries differ in which of the two they take notice of.
-  b.Call(kComm_dup_with_info, parent, info, AddressOf(result));
-  b.Call(kComm_set_info, result, info);
-  b.Call(kInfo_free, AddressOf(info));
+  b.Call(kComm_dup_with_info, parent, hints.handle(), AddressOf(result));
+  b.Call(kComm_set_info, result, hints.handle());
+  hints.Free();
   b.Blame({kComm_dup_with_info});
 }
 

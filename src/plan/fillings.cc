@@ -10,7 +10,28 @@ namespace {
 constexpr int64_t kWindowBytes = 256 << 10;
 
 int64_t BytesOf(const TypeTable& types, const Placed& placed) {
-  return placed.count * types.ShapeOf(placed.type).bytes;
+  return placed.part ? placed.part->bytes : placed.count * types.ShapeOf(placed.type).bytes;
+}
+
+// Calls visit(offset in the object, bytes) for the first bytes of the entries.
+void ForEachRange(const TypeTable& types, const Placed& placed, int64_t limit_bytes, auto visit) {
+  ForEachPieceOf(types, placed.type,
+                 {placed.part ? placed.part->first : 0, std::min(limit_bytes, BytesOf(types, placed))},
+                 [&](int64_t offset, int32_t bytes) { visit(placed.offset + offset, bytes); });
+}
+
+void AddUnwritten(const Plan& plan, const Buffer& buffer, Bounds within, std::vector<Bounds>& ranges) {
+  std::vector<Bounds> written = {{within.upper, within.upper}};
+  for (const Filling& filling : plan.FillingsOf(buffer)) {
+    if (filling.effect != Filling::kCopy) continue;
+    ForEachRange(*plan.types, filling.at, kMaxMagnitude,
+                 [&](int64_t offset, int32_t bytes) { written.push_back({offset, offset + bytes}); });
+  }
+  std::ranges::sort(written, {}, &Bounds::lower);
+  for (const Bounds& range : written) {
+    if (range.lower > within.lower) ranges.push_back({within.lower, range.lower});
+    within.lower = std::max(within.lower, range.upper);
+  }
 }
 
 bool NeedsValues(const TypeTable& types, const Placed& placed, const Contents& contents) {
@@ -27,6 +48,15 @@ void ForEachScalar(const TypeTable& types, const Placed& placed, int64_t limit_b
   });
 }
 
+// For entries that rise.
+Bounds SpanOfPart(const TypeTable& types, const Placed& placed) {
+  Bounds span{INT64_MAX, 0};
+  ForEachRange(types, placed, kMaxMagnitude, [&](int64_t offset, int32_t bytes) {
+    span = {std::min(span.lower, offset - placed.offset), offset - placed.offset + bytes};
+  });
+  return span;
+}
+
 bool HasMadeValue(TypeId basic, const Contents& contents) {
   return contents.numbers.modulus != 0 || NeedsMadeValues(LeafOf(basic).values, false);
 }
@@ -41,12 +71,13 @@ void StoreValue(TypeId basic, const Contents& contents, int64_t offset, uint8_t*
 
 bool IsRowOfBytes(const TypeTable& types, const Placed& placed, const Contents& contents) {
   const Shape& shape = types.ShapeOf(placed.type);
+  if (placed.part) return false;
   return placed.count == 0 || (!NeedsValues(types, placed, contents) && shape.bytes == shape.Extent() &&
                                types.RunsOf(placed.type).size() == 1);
 }
 
 bool FitsWindows(const Plan& plan, const Buffer& buffer) {
-  return buffer.bytes > kWindowBytes && buffer.role != Buffer::kInPlace &&
+  return buffer.bytes > kWindowBytes && buffer.role != Buffer::kInPlace && buffer.role != Buffer::kFile &&
          std::ranges::all_of(plan.FillingsOf(buffer), [&](const Filling& filling) {
            if (filling.effect == Filling::kOwn) return !NeedsValues(*plan.types, filling.at, buffer.contents);
            return filling.effect == Filling::kCopy && IsRowOfBytes(*plan.types, filling.at, {}) &&
@@ -74,11 +105,12 @@ std::span<uint8_t> Fillings::Stream(const TypeTable& types, const Filling& filli
   const int64_t bytes = BytesOf(types, from);
   uint8_t* const stream = Room(storage, bytes);
   if (bytes == 0) return {};
-  const Bounds span = SpanOfCopies(types.ShapeOf(from.type), from.count);
+  // The copies of a filetype may reach far beyond the part that is read.
+  const Bounds span = from.part ? SpanOfPart(types, from) : SpanOfCopies(types.ShapeOf(from.type), from.count);
   const Bytes object = pattern_.From(filling.contents.salt + from.offset + span.lower, span.Extent());
-  ForEachRun(types, from.type, from.count, kMaxMagnitude, [&, to = stream](const Run& run) mutable {
-    Copy(to, &object[run.offset_bytes - span.lower], run.bytes);
-    to += run.bytes;
+  ForEachRange(types, from, kMaxMagnitude, [&, to = stream](int64_t offset, int32_t length) mutable {
+    Copy(to, &object[offset - from.offset - span.lower], length);
+    to += length;
   });
   if (NeedsValues(types, from, filling.contents)) {
     ForEachScalar(types, from, kMaxMagnitude, [&](int64_t offset, int64_t place, TypeId basic) {
@@ -109,12 +141,11 @@ Bytes Fillings::Whole(const Plan& plan, const Buffer& buffer, When when) {
       Combine(filling->op, types.RunsOf(filling->at.type)[0].Listed(), stream,
               Stream(types, *filling, operand_).data());
     }
-    const Placed& at = filling->at;
-    ForEachRun(types, at.type, at.count, std::ssize(stream),
-               [&, from = stream.data()](const Run& run) mutable {
-                 Copy(image + at.offset + run.offset_bytes, from, run.bytes);
-                 from += run.bytes;
-               });
+    ForEachRange(types, filling->at, std::ssize(stream),
+                 [&, from = stream.data()](int64_t offset, int32_t bytes) mutable {
+                   Copy(image + offset, from, bytes);
+                   from += bytes;
+                 });
   }
   return {image, static_cast<size_t>(buffer.bytes)};
 }
@@ -161,9 +192,10 @@ std::vector<Bounds> Fillings::FreeRanges(const Plan& plan, const Buffer& buffer)
   for (const Filling& filling : plan.FillingsOf(buffer)) {
     const Placed& at = filling.at;
     if (filling.effect == Filling::kAnything) {
-      ForEachRun(types, at.type, at.count, kMaxMagnitude, [&](const Run& run) {
-        ranges.push_back({at.offset + run.offset_bytes, at.offset + run.offset_bytes + run.bytes});
-      });
+      ForEachRange(types, at, kMaxMagnitude,
+                   [&](int64_t offset, int32_t bytes) { ranges.push_back({offset, offset + bytes}); });
+    } else if (filling.effect == Filling::kUnwritten) {
+      AddUnwritten(plan, buffer, {at.offset, at.offset + BytesOf(types, at)}, ranges);
     } else if (filling.effect == Filling::kCopy && types.ShapeOf(at.type).needs_valid_values) {
       ForEachScalar(types, at, BytesOf(types, filling.from),
                     [&](int64_t offset, int64_t /*place*/, TypeId basic) {

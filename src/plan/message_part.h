@@ -54,9 +54,9 @@ class MessagePart : public OperationPart {
   void PairUp();
   void OrderReceives();
   const Piece& SentLayout(int rank) const {
-    return LayoutOf(step_.Replaces() ? step_.into : step_.from, rank);
+    return Operation::LayoutOf(step_.Replaces() ? step_.into : step_.from, rank);
   }
-  const Piece& ReceivedLayout() const { return LayoutOf(step_.into, b_.rank); }
+  const Piece& ReceivedLayout() const { return Operation::LayoutOf(step_.into, b_.rank); }
   Placed SentAt(const Message& message) const;
   Placed ReceivedAt(int i) const;
   Data DataAt(const Side& side, const Placed& at, bool bottom, std::vector<Operand>& absolute, int i);

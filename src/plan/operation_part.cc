@@ -83,6 +83,12 @@ void OperationPart::FreeEarly() {
   temporary_types_.push_back(other);
 }
 
+void OperationPart::SynchronizeGroup() {
+  const Call call = b_.last_call();
+  if (OwnGroup().size() > 1) b_.Call(kBarrier, comm_);
+  b_.Blame(call);
+}
+
 void OperationPart::Synchronize() {
   const Call call = b_.last_call();
   if (b_.plan().ranks > 1) b_.Call(kBarrier, state_.communicators.world());

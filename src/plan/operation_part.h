@@ -1,4 +1,4 @@
-// One rank's part in a step of messages or a collective, and what such parts share.
+// One rank's part in an operation, and what such parts share.
 #pragma once
 
 #include <map>
@@ -50,10 +50,6 @@ class OperationPart {
 
   // Differs for every rank, step and round. Round -1 is what persistent requests find when they are made.
   int64_t SaltOf(int rank, int64_t round) const;
-  static const Piece& LayoutOf(const std::vector<Piece>& layouts, int turn) {
-    return layouts[turn % layouts.size()];
-  }
-
   // A committed type for a call.
   Operand TypeOf(const Piece& layout);
   // A type for MPI_BOTTOM that holds `count` copies at `address`, and has their extent.
@@ -61,7 +57,11 @@ class OperationPart {
 
   // A barrier of all ranks.
   void Synchronize();
+  // Of the members alone.
+  void SynchronizeGroup();
   bool IsMember() const { return seat_.member != kNoRank; }
+
+  const Group& OwnGroup() const { return groups_.groups[seat_.group]; }
 
   ProgramState& state_;
   Builder& b_;

@@ -14,6 +14,7 @@ namespace mpifuzz {
 enum class CType : uint8_t {
   kInt,
   kAint,
+  kOffset,
   kCount,
   kDatatype,
   kRequest,
@@ -24,6 +25,8 @@ enum class CType : uint8_t {
   kOp,
   kMessage,
   kWindow,
+  kFile,
+  kChar,  // Only in arrays that the library fills.
   kPointer
 };
 constexpr int kCTypeCount = static_cast<int>(CType::kPointer) + 1;
@@ -51,13 +54,6 @@ constexpr int64_t kLoopIndex = -1;
 constexpr int64_t IndexIn(int32_t variable) { return -2 - variable; }
 constexpr int32_t VariableOfIndex(int64_t index) { return static_cast<int32_t>(-2 - index); }
 
-constexpr std::array kTexts = {"external32",
-                               "mpi_assert_no_any_tag",
-                               "mpi_assert_no_any_source",
-                               "mpi_assert_exact_length",
-                               "mpi_assert_allow_overtaking",
-                               "true"};
-
 struct Operand {
   enum Kind : uint8_t {
     kNumber,        // value
@@ -71,7 +67,10 @@ struct Operand {
     kList,          // `value` operands from Plan::lists[ref], as an array of `list_type`
     kBuffer,        // the address that MPI is given for buffer `ref`, plus `value` bytes
     kMultiple,      // value * (loop index + 1)
-    kText,          // kTexts[ref]
+    kText,          // Plan::texts[ref]
+    kDecimal,       // `value` as text
+    kPath,          // of the file that rank `value` makes in the step with the tag `ref`
+    kFlags,         // the Constants `ref` and `value`, combined
     kUserFunction,  // that combines the type `ref`; `value` is 1 if it does not commute
     kZeroType,      // a datatype handle of all zero bits
     kNull,
@@ -107,6 +106,10 @@ enum class Subject : uint8_t {
   kMembers,
   kTopology,
   kAttached,
+  kWindowShape,
+  kAmount,
+  kFilePlace,
+  kFileSize,
   kLeak,
 };
 
@@ -133,6 +136,10 @@ struct Op {
     kRemember,     // packed buffer: keeps a copy, for a later kVerify of Subject::kSourceKept
     kVerify,  // buffer, and for a packed one whether its bytes are known: checks them and the guard zones
     kSortBySource,  // buffer, bytes in a slot, address of the first status, slots: a stable sort of both
+    kCopy,          // to, from, bytes
+    kSaveFile,      // path, buffer, place, bytes: makes the file, with the start of the buffer at that place
+    kLoadFile,      // path, buffer, place, variable: fills the buffer from there, and notes the file's size
+    kRemoveFile,    // path
     kJoin,          // waits for the threads
     kExpectSteady,  // runs in a window: ends a plan that is run again and again, and checks the heap
     // The last operand of the others is the number of ops in their body, which follows.
@@ -143,8 +150,8 @@ struct Op {
     kThread,  // its number
   };
 
-  Kind kind;
   Call call;  // For a check, the call that it checks.
+  Kind kind;
   Subject subject;
   uint16_t operand_count;
   int32_t step;
@@ -166,6 +173,7 @@ struct Plan {
   Pool<Buffer> buffers;
   Pool<Movement> movements;
   Pool<Filling> fillings;
+  Pool<const char*> texts;
 
   std::span<const Operand> OperandsOf(const Op& op) const {
     return {operands.data() + op.first_operand, op.operand_count};

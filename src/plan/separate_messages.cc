@@ -75,7 +75,7 @@ class Separate : public MessagePart {
 
   // Room for every message of every round, since the library need not reuse any (MPI 4.1, 3.6.1).
   void Attach() {
-    const Piece& layout = LayoutOf(step_.from, b_.rank);
+    const Piece& layout = Operation::LayoutOf(step_.from, b_.rank);
     room_ = b_.Declare("room", CType::kInt);
     const Operand type = TypeOf(layout);
     b_.Call(kPack_size, Number(layout.count), type, comm_, AddressOf(room_));

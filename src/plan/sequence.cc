@@ -1,6 +1,7 @@
 #include "src/plan/sequence.h"
 
 #include "src/plan/collective_part.h"
+#include "src/plan/file_part.h"
 #include "src/plan/messages.h"
 #include "src/plan/one_sided_part.h"
 
@@ -37,6 +38,10 @@ void Sequence::Lower(const Collective& step) {
 
 void Sequence::Lower(const OneSided& step) {
   Run(step, [&](Requests& requests) { return OneSidedPart(state_, step, requests); });
+}
+
+void Sequence::Lower(const FileAccess& step) {
+  Run(step, [&](Requests& requests) { return FilePart(state_, step, requests); });
 }
 
 void Sequence::Lower(const Complete& step) {

@@ -19,6 +19,7 @@ class Sequence {
   void Lower(const Messages& step);
   void Lower(const Collective& step);
   void Lower(const OneSided& step);
+  void Lower(const FileAccess& step);
   void Lower(const Complete& step);
 
  private:

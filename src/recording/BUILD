@@ -14,6 +14,11 @@ library(
 )
 
 library(
+    name = "file_cases",
+    deps = [":type_cases"],
+)
+
+library(
     name = "last_calls",
     deps = [
         ":call_steps",

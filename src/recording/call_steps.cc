@@ -74,6 +74,18 @@ OneSided OneSidedOf(const Use& use) {
   return step;
 }
 
+FileAccess FileAccessOf(const Use& use) {
+  const std::string stem = StemOf(use);
+  const auto has = [&](const char* word) { return stem.find(word) != std::string::npos; };
+  FileAccess step{.verb = has("read") ? FileVerb::kRead : FileVerb::kWrite,
+                  .collective = has("_all") || has("_ordered"),
+                  .call = has("_begin") ? FileCall::kSplit : has("file_i") ? FileCall::kNonblocking : FileCall::kBlocking,
+                  .pointer = has("_at") ? FilePointer::kNone
+                             : has("_shared") || has("_ordered") ? FilePointer::kShared : FilePointer::kOwn};
+  step.large = NameOf(use).ends_with("_c");
+  return step;
+}
+
 std::optional<Waiting> WaitingOf(const Use& use) { return Named<Waiting>(StemOf(use)); }
 
 std::string BrokenRuleOf(Case& scratch, const Step& step) {

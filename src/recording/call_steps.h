@@ -10,6 +10,7 @@ namespace mpifuzz {
 void SetMessageCall(const Use& use, Messages& step);
 Collective CollectiveOf(const Use& use);
 OneSided OneSidedOf(const Use& use);
+FileAccess FileAccessOf(const Use& use);
 // Nothing for a call that completes no request.
 std::optional<Waiting> WaitingOf(const Use& use);
 

@@ -91,6 +91,8 @@ class Reader {
       data.type = Shared(data.type);
       key += fmt::format(" {} {} {} {}", data.type, data.count, data.bottom, data.uncommitted);
     }
+    for (int32_t* type : {&use.view.etype, &use.view.filetype}) *type = Shared(*type);
+    if (use.kind == CallKind::kFile) recording_.file_uses[tape_->rank].push_back(use);
     const auto [known, is_new] = use_numbers_.try_emplace(key, recording_.uses.size());
     if (is_new) recording_.uses.push_back(use);
     uses_.push_back(known->second);

@@ -35,6 +35,7 @@ struct Recording {
   int64_t calls = 0, lost_types = 0, lost_uses = 0, lost_requests = 0;
   std::vector<RecordedType> types;
   std::vector<Use> uses;
+  std::map<int, std::vector<Use>> file_uses;  // By rank, each with its own view.
   std::vector<RecordedRank> by_rank;  // Sorted. Of the last launch, if the command made several.
   int launches = 0;
 

@@ -178,7 +178,6 @@ class TypeCaseMaker {
     const int64_t count = std::min(one.data().count, std::max<int64_t>(most, 1));
     if (count < one.data().count) Omit("a count that was cut to 16 MiB of data");
     const int taken = AddFirstValid(StepsFor(use, one.end, count));
-    if (use.kind == CallKind::kFile) Omit("a call of MPI-IO, whose type is checked only by packing");
     if (taken > 0) Omit(fmt::format("{}, whose type is checked in a plain message instead", NameOf(use)));
     if (taken < 0) Omit(fmt::format("{}, since {}", NameOf(use), broken_rule_));
   }

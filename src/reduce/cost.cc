@@ -28,6 +28,7 @@ int64_t CostOfKind(const Step& step) {
             return 250 + kPerOption * static_cast<int64_t>(collective.verb);
           },
           [](const OneSided& access) { return 400 + kPerOption * static_cast<int64_t>(access.verb); },
+          [](const FileAccess& access) { return 500 + kPerOption * static_cast<int64_t>(access.verb); },
           [](const Messages& /*messages*/) { return int64_t{300}; },
           [](const auto& /*other*/) { return int64_t{100}; }},
       step);

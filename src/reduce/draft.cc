@@ -13,6 +13,7 @@ namespace {
 
 // A struct of more is no simpler than whatever it would replace.
 constexpr size_t kMaxPlainMembers = 1024;
+constexpr size_t kMostEtypesTried = 4;
 
 // Numbers the types in the order of first use, so that equal programs have equal text.
 class Assembler {
@@ -108,6 +109,29 @@ void RepairLayouts(const Case& c, size_t step, const auto& keep) {
   });
 }
 
+// Keeps the filetypes, and makes the rest fit them: first the etype, from the nearest to the simplest.
+void RepairViews(const Case& c, size_t step, const FileAccess& access, const auto& keep) {
+  std::vector<bool> parts(c.types.end());
+  for (const Piece& piece : access.Filetypes()) parts[Index(piece.type)] = true;
+  MarkDescendants(c.types, parts);
+  std::vector<TypeId> etypes;
+  for (int i = 0; i < c.types.end(); ++i) {
+    if (parts[i] && c.types.ShapeOf(TypeId{i}).bytes > 0 && etypes.size() < kMostEtypesTried)
+      etypes.insert(TypeId{i} == access.etype ? etypes.begin() : etypes.end(), TypeId{i});
+  }
+  for (const TypeId etype : etypes) {
+    for (const bool plain : {false, true}) {
+      Draft repaired(c);
+      auto& fitted = std::get<FileAccess>(repaired.steps[step]);
+      fitted.etype = etype;
+      for (Piece& piece : fitted.Filetypes()) piece = {1, piece.type};
+      const int64_t unit = c.types.ShapeOf(etype).bytes;
+      for (Piece& piece : fitted.InMemory()) piece = plain ? Piece{(BytesOf(c.types, piece) + unit - 1) / unit, etype} : piece;
+      if (keep(repaired)) return;
+    }
+  }
+}
+
 }  // namespace
 
 int64_t LargestSide(const Case& c) {
@@ -195,7 +219,9 @@ std::vector<Case> Finish(const Draft& draft, size_t most) {
     return cases.size() == most;
   };
   if (const auto* transfer = std::get_if<Transfer>(&step)) RepairTransfer(*c, broken->step, *transfer, keep);
-  if (OperationOf(step) != nullptr && broken->of_data) RepairLayouts(*c, broken->step, keep);
+  if (!broken->of_data) return cases;
+  const auto* access = std::get_if<FileAccess>(&step);
+  access != nullptr ? RepairViews(*c, broken->step, *access, keep) : RepairLayouts(*c, broken->step, keep);
   return cases;
 }
 

@@ -13,7 +13,7 @@ constexpr int kMostOptionsKept = 3;
 int KeepOptions(Step& step, uint64_t kept) {
   int options = 0;
   ForEachField(step, [&]<class Field>(std::string_view name, Field& field) {
-    if (std::is_same_v<Field, std::vector<Piece>> || field == Field{}) return;
+    if (std::is_same_v<Field, std::vector<Piece>> || std::is_same_v<Field, TypeId> || field == Field{}) return;
     if (name == "salt" || (kept >> options++ & 1) == 0) field = {};
   });
   return options;
@@ -25,10 +25,12 @@ TypeId FirstLeafOf(const TypeTable& types, TypeId type) {
 }
 
 // From the simplest up. None is the layouts as they are.
-std::vector<std::optional<Piece>> PlainLayouts(const TypeTable& types, const Operation& step) {
+std::vector<std::optional<Piece>> PlainLayouts(const TypeTable& types, const Step& any) {
+  const Operation& step = *OperationOf(any);
+  const bool of_file = std::holds_alternative<FileAccess>(any);
   if (step.from.empty()) return {std::nullopt};
   const TypeId leaf = FirstLeafOf(types, step.from[0].type);
-  const int64_t same_size = BytesOf(types, step.from[0]) / types.ShapeOf(leaf).bytes;
+  const int64_t same_size = std::max(BytesOf(types, step.from[0]), of_file ? BytesOf(types, step.into[0]) : 0) / types.ShapeOf(leaf).bytes;
   std::vector<std::optional<Piece>> layouts = {Piece{1, leaf}, Piece{same_size, leaf}, std::nullopt};
   // The default operation takes an int, so an operation and its special type can go together.
   if (LeafOf(leaf).family != Family::kPlain)
@@ -41,7 +43,7 @@ bool EditLayouts(const Case& c, size_t step, const Offer& offer) {
   const auto edit = [&](auto change) {
     return offer([&](Draft& d) { change(*OperationOf(d.steps[step])); });
   };
-  for (const std::optional<Piece>& plain : PlainLayouts(c.types, original)) {
+  for (const std::optional<Piece>& plain : PlainLayouts(c.types, c.steps[step])) {
     if (plain && edit([&](Operation& s) { s.from = s.into = {*plain}; })) return true;
   }
   for (const auto side : {&Operation::from, &Operation::into}) {
@@ -58,6 +60,26 @@ bool EditLayouts(const Case& c, size_t step, const Offer& offer) {
     }
   }
   return offer([&](Draft& d) { ForEachPiece(d.steps[step], [](Piece& piece) { piece.shift_bytes = 0; }); });
+}
+
+// The lists that members take in turn, and either end by itself.
+bool EditViews(const FileAccess& original, size_t step, const Offer& offer) {
+  const auto edit = [&](auto change) {
+    return offer([&](Draft& d) { change(std::get<FileAccess>(d.steps[step])); });
+  };
+  if (edit([](FileAccess& s) { s.Filetypes() = {{1, s.etype}}; }) || edit([](FileAccess& s) { s.Reverse(); })) return true;
+  for (size_t i = 0; i < std::max(original.from.size(), original.into.size()); ++i) {
+    if (edit([=](FileAccess& s) {
+          for (std::vector<Piece>* side : {&s.from, &s.into}) *side = {(*side)[i % side->size()]};
+        }))
+      return true;
+  }
+  for (Numbers FileAccess::* list : {&FileAccess::displacements, &FileAccess::offsets}) {
+    for (size_t i = 0; i < (original.*list).size(); ++i) {
+      if (edit([=](FileAccess& s) { (s.*list).erase((s.*list).begin() + i); })) return true;
+    }
+  }
+  return false;
 }
 
 // A datatype's own bug shows without the rest of the step.
@@ -131,6 +153,7 @@ bool ChangeVerb(const Case& c, size_t step, const Offer& offer) {
     if (offer([&](Draft& d) {
           auto& simpler = std::get<OneSided>(d.steps[step]);
           simpler.verb = static_cast<Access>(verb);
+          if (!simpler.Fetches()) simpler.no_op = false;
           if (!simpler.Accumulates()) simpler.op = {}, simpler.replace = false;
         }))
       return true;
@@ -181,7 +204,7 @@ bool RebuildStep(const Case& c, const Offer& offer) {
       subsets.push_back(subsets[i] | uint64_t{1} << option);
   }
   for (const int ranks : {1, 2, 3, c.ranks}) {
-    for (const std::optional<Piece>& plain : PlainLayouts(c.types, *OperationOf(c.steps[step]))) {
+    for (const std::optional<Piece>& plain : PlainLayouts(c.types, c.steps[step])) {
       for (size_t i = 0; ranks <= c.ranks && i < subsets.size(); ++i) {
         if (offer([&](Draft& d) {
               KeepOptions(d.steps[step], subsets[i]);
@@ -200,6 +223,8 @@ bool EditOperations(const Case& c, const Offer& offer) {
   for (size_t step = 0; step < c.steps.size(); ++step) {
     const Operation* const operation = OperationOf(c.steps[step]);
     if (operation == nullptr) continue;
+    const auto* access = std::get_if<FileAccess>(&c.steps[step]);
+    if (access != nullptr && EditViews(*access, step, offer)) return true;
     if (CompleteAtOnce(c, step, offer) || EditLayouts(c, step, offer) || ReplaceByTransfer(c, step, offer) ||
         EditComm(operation->comm, offer) || ChangeVerb(c, step, offer)) {
       return true;

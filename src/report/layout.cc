@@ -119,12 +119,12 @@ Picture PictureOfType(const TypeTable& types, TypeId type) {
 }
 
 Picture PictureOfWrongBytes(const Plan& plan, const Failure& failure) {
-  static constexpr std::array kRoles = {"source", "destination", "packed", "in-place", "attached"};
+  static constexpr std::array kRoles = {"source buffer", "destination buffer", "packed buffer", "in-place buffer", "attached buffer", "file"};
   const TypeTable& types = *plan.types;
   const Buffer& buffer = plan.buffers[plan.OperandsOf(plan.ops[failure.op])[0].ref];
   const Excerpt& excerpt = failure.excerpt;
   const int64_t lower = std::min<int64_t>(excerpt.start, 0);
-  Picture picture{.caption = fmt::format("The {} buffer", kRoles[buffer.role]),
+  Picture picture{.caption = fmt::format("The {}", kRoles[buffer.role]),
                   .whole = {lower, std::max(buffer.bytes, excerpt.start + excerpt.bytes) - lower},
                   .window = {excerpt.start, excerpt.bytes},
                   .expected = {excerpt.expected.begin(), excerpt.expected.begin() + excerpt.bytes},

@@ -90,10 +90,16 @@ class Timeline {
 
   void Draw(const OneSided& step) {
     for (const Group& group : GroupsOf(step.comm, ranks_).groups) {
-      for (int member = 0; member < std::min<int>(group.size(), kMostArrows); ++member) {
+      for (int member = 0; member < std::min<int>(step.lone ? 1 : group.size(), kMostArrows); ++member) {
         const int origin = group.ranks[member], target = group.ranks[(member + step.distance) % group.size()];
         step.verb == Access::kGet ? Arrow(target, origin) : Arrow(origin, target);
       }
+    }
+  }
+
+  void Draw(const FileAccess& step) {
+    for (const Group& group : GroupsOf(step.comm, ranks_).groups) {
+      for (const int rank : group.ranks) Dot(rank);
     }
   }
 
@@ -123,7 +129,7 @@ std::string TimelineFigure(const Case& c, int failed_step, int failed_rank) {
   for (size_t i = end - std::min(end, kMostSteps); i < end; ++i)
     timeline.Add(i, c.steps[i], static_cast<int>(i) == failed_step, failed_rank);
   return fmt::format(
-      R"(<figure class="timeline"><figcaption>Time runs down. An arrow is a message, a row of dots a collective, )"
+      R"(<figure class="timeline"><figcaption>Time runs down. An arrow is a message, a row of dots a collective or a file, )"
       "and a large dot its root. The step and the rank that fail are red.</figcaption>{}</figure>",
       timeline.Svg());
 }

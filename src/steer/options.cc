@@ -11,7 +11,7 @@ constexpr int kNoOption = -1;
 // Data is described by other traits, and the rest says nothing about a failure.
 bool IsTelling(std::string_view key) {
   constexpr auto kUntelling = NameList("from", "into", "comm", "from_bottom", "into_bottom", "large", "salt",
-                                       "dims", "keep", "degree", "times");
+                                       "dims", "keep", "degree", "times", "etype");
   return std::ranges::find(kUntelling, key) == kUntelling.end();
 }
 
@@ -24,6 +24,7 @@ class Options {
     AddKind<Marker>();
     AddKind<CommLevel>();
     AddKind<OneSided>();
+    AddKind<FileAccess>();
     if (std::ssize(names) > kMaxOptions) throw std::logic_error("kMaxOptions is too small");
   }
 
@@ -48,7 +49,7 @@ class Options {
     Kind::Fields(kind, [&]<class Field>(std::string_view key, const Field& field) {
       const std::string name = (std::is_same_v<Kind, CommLevel> ? "comm." : "") + std::string(key);
       std::vector<std::string> own = {name};
-      if constexpr (std::is_enum_v<Field>) {
+      if constexpr (std::is_enum_v<Field> && Option<Field>) {
         own.clear();
         for (size_t i = 1; i < NamesOf(field).size(); ++i)
           own.push_back(name + "=" + std::string(NamesOf(field)[i]));

@@ -9,7 +9,7 @@
 
 namespace mpifuzz {
 
-constexpr int kMaxOptions = 160;
+constexpr int kMaxOptions = 200;
 
 // Empty for a number that is not in use.
 std::string_view NameOfOption(int option);

@@ -46,6 +46,8 @@ bool IsAvoided(const Traits& step, std::span<const Traits> avoided) {
   return std::ranges::any_of(avoided, [&](const Traits& needed) { return Includes(step, needed); });
 }
 
+bool HasGaps(const Shape& shape) { return shape.bytes != shape.Extent() || shape.true_bounds.lower != 0; }
+
 bool CopiesMeet(const Shape& shape, int64_t copies) {
   return copies > 1 && shape.bytes > 0 && std::abs(shape.Extent()) < shape.true_bounds.Extent();
 }
@@ -250,6 +252,30 @@ Traits TraitFinder::Of(const TypeTable& types, const Collective& step) const {
   // Libraries have separate code for the other styles. A barrier stands for any step on a communicator.
   Note(traits, kBlockingCollective, step.style == Style::kBlocking && step.verb != Gathering::kBarrier);
   Note(traits, kManyMessages, step.rounds > kMany);
+  return traits;
+}
+
+Traits TraitFinder::Of(const TypeTable& types, const FileAccess& step) const {
+  Traits traits = OfData(types, step);
+  // A file has no second end, and its layouts differ from rank to rank as a matter of course.
+  for (const Trait trait : {kSend, kUnlikeEnds, kShortMessage, kSeveralLayouts, kNoData, kOver256, kOver4K, kOver64K})
+    traits.reset(Bit(trait));
+  int64_t most = 0, least = INT64_MAX;
+  for (const Piece& piece : step.InMemory()) {
+    most = std::max(most, BytesOf(types, piece));
+    least = std::min(least, BytesOf(types, piece));
+    Note(traits, kMemoryGaps, BytesOf(types, piece) > 0 && HasGaps(types.ShapeOf(piece.type)));
+  }
+  for (const Piece& piece : step.Filetypes()) {
+    const Shape& shape = types.ShapeOf(piece.type);
+    Note(traits, shape.bytes == 0 ? kEmptyView : kViewHoles, shape.bytes == 0 || HasGaps(shape));
+  }
+  for (const Numbers* places : {&step.displacements, &step.offsets})
+    Note(traits, kFarPlace, std::ranges::any_of(*places, [](int64_t place) { return place > INT_MAX / 8; }));
+  Note(traits, kFile);
+  Note(traits, kDerivedEtype, !IsLeaf(step.etype));
+  Note(traits, kIdleMember, least == 0);
+  NoteSize(traits, most);
   return traits;
 }
 

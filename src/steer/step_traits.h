@@ -36,6 +36,7 @@ class TraitFinder {
   Traits Of(const TypeTable& types, const OneSided& step) const {
     return OfData(types, step).set(Bit(Trait::kOneSided));
   }
+  Traits Of(const TypeTable& types, const FileAccess& step) const;
   Traits OfData(const TypeTable& types, const Operation& step) const;
   void AddSurroundings(const Case& c);
 

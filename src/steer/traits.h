@@ -32,6 +32,12 @@ using Traits = std::bitset<kTraitCount>;
 constexpr int Bit(Trait trait) { return static_cast<int>(trait); }
 inline bool Includes(const Traits& traits, const Traits& needed) { return (traits & needed) == needed; }
 
+// Whether they are of messages, a collective, a window or a file.
+inline bool IsOfOperation(const Traits& traits) {
+  using enum Trait;
+  return traits[Bit(kMessages)] || traits[Bit(kCollective)] || traits[Bit(kOneSided)] || traits[Bit(kFile)];
+}
+
 enum class Sort : uint8_t {
   kOperation,     // Which calls are made.
   kShape,         // Which constructors, and how they nest.

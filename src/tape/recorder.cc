@@ -49,8 +49,18 @@ int Recorder::RunOther(Running& call) {
   return result;
 }
 
+int Recorder::RunOnView(Running& call) {
+  if (call.Has('u')) {
+    views_[call.Word('u')] = {types_.Of(call.Handle('T')).type, types_.Of(call.Handle('t')).type, ++views_set_, call.Word('x')};
+  } else {
+    views_.erase(CallWords::Item(call[0], 0, sizeof(intptr_t)));
+  }
+  return call.Make();
+}
+
 int Recorder::RunOnType(Running& call) {
   const CallKind kind = call.shape.kind;
+  if (kind == CallKind::kView) return RunOnView(call);
   if (kind == CallKind::kConstruct || kind == CallKind::kF90) {
     const auto [entry, out] = kind == CallKind::kF90 ? types_.DescribeF90(call) : types_.Describe(call);
     if (entry.type >= kLeafCount)
@@ -105,7 +115,7 @@ int32_t Recorder::UseOf(Running& call, const std::array<int64_t, 2>& types,
       number,
       present * 8 + (in_place ? 4 : 0) + (bottom[0] ? 2 : 0) + (bottom[1] ? 1 : 0)};
   Memo& memo = call.memo;
-  if (memo.caller == call.caller && memo.edition == types_.edition() && memo.arguments == arguments)
+  if (!call.Has('u') && memo.caller == call.caller && memo.edition == types_.edition() && memo.arguments == arguments)
     return memo.use;
 
   const std::span operators(library_.operators, library_.operator_count);
@@ -113,6 +123,11 @@ int32_t Recorder::UseOf(Running& call, const std::array<int64_t, 2>& types,
   Use use{.in_place = in_place,
           .op = static_cast<int8_t>(known_op == operators.end() ? -1 : known_op - operators.begin()),
           .number = number};
+  if (call.Has('u')) {
+    const auto set = views_.find(call.Word('u'));
+    use.view = set != views_.end() ? set->second : Use::View{Index(TypeId::kBYTE), Index(TypeId::kBYTE)};
+    use.view.offset = call.Has('x') ? call.Word('x') : 0;
+  }
   for (const int end : {kRead, kWritten}) {
     if ((present & Bit(end)) == 0) continue;
     const TypeBook::Entry entry = types_.Of(types[end]);

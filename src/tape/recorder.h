@@ -64,6 +64,7 @@ class Recorder {
   int RunAfresh(const CallShape& shape, Memo& memo, const intptr_t* words, const void* caller);
   int RunOther(Running& call);
   int RunOnType(Running& call);
+  int RunOnView(Running& call);
   int RunTraffic(Running& call);
   int RunOnRequests(Running& call);
   Comm& CommOf(int64_t handle);
@@ -82,6 +83,8 @@ class Recorder {
   Comm world_{{tape_.rank, tape_.ranks, 0, 0, 0}, {}}, none_;
   std::unordered_map<int64_t, Comm> comms_;
   uint64_t comms_freed_ = 0;
+  std::unordered_map<intptr_t, Use::View> views_;  // By file, unless it has the default one.
+  int32_t views_set_ = 0;
   std::mutex mutex_;
 };
 

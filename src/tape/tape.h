@@ -29,6 +29,7 @@ enum class CallKind : uint8_t {
   kPack,
   kOneSided,
   kFile,
+  kView,
   // The rest are events.
   kMessage,
   kProbe,
@@ -40,7 +41,7 @@ enum class CallKind : uint8_t {
 };
 constexpr auto NamesOf(CallKind /*tag*/) {
   return NameList("Init", "Finalize", "FreeComm", "Construct", "F90", "Commit", "FreeType", "Contents",
-                  "Query", "Pack", "OneSided", "File", "Message", "Probe", "Collective", "Start", "Complete",
+                  "Query", "Pack", "OneSided", "File", "View", "Message", "Probe", "Collective", "Start", "Complete",
                   "FreeRequest", "Cancel");
 }
 
@@ -61,12 +62,20 @@ struct Use {
     bool operator==(const Data&) const = default;
   };
 
+  // Of an access to a file.
+  struct View {
+    int32_t etype = kNoType, filetype = kNoType;
+    int32_t number = 0;  // Among those that the process has set, which is how the ranks' views are paired.
+    int64_t displacement = 0, offset = 0;
+  };
+
   std::array<char, 40> call{};
   CallKind kind{};
   bool in_place = false;
   int8_t op = -1;  // An Operator, or -1 for another.
   int64_t number = 0;
   std::array<Data, 2> data{};  // By End.
+  View view{};
   uint32_t offset = 0;         // Of the caller in its module.
   std::array<char, 256> module{};
 };

@@ -18,6 +18,7 @@ library(
         ":expression",
         "//src/case:errors",
         "//src/case:setup",
+        "//src/generate:swarm",
         "//src/steer:traits",
     ],
 )

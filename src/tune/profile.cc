@@ -121,9 +121,10 @@ class Fields {
   }
 
   void ReadOwn(Knob& knob) {
-    std::string kind = "choice";
+    std::string kind = "choice", only;
     std::vector<int64_t> bytes;
     Read("kind", kind);
+    Read("only", only);
     Read("routes", knob.routes);
     const bool is_family = Read("each", knob.each);
     Read("listed_by", knob.listed_by);
@@ -134,6 +135,8 @@ class Fields {
     knob.percent = ReadBetween("percent", knob.percent, 100);
     RefuseOthers();
     Require(kind == "choice" || kind == "algorithm", "kind", "must be \"choice\" or \"algorithm\"");
+    Require(only.empty() || only == "rma" || only == "io", "only", R"(must be "rma" or "io")");
+    if (!only.empty()) knob.theme = only == "io" ? Theme::kFiles : Theme::kOneSided;
     knob.kind = kind == "algorithm" ? SettingKind::kAlgorithm
                 : is_size           ? SettingKind::kSize
                                     : SettingKind::kChoice;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "src/case/setup.h"
+#include "src/generate/swarm.h"
 #include "src/steer/traits.h"
 #include "src/tune/expression.h"
 
@@ -39,6 +40,7 @@ struct Knob : Entry {
   Strings values, except;
   int64_t least_bytes = 0, most_bytes = 0, multiple_of = 1;
   int percent = 50;
+  std::optional<Theme> theme;  // The only one that it is drawn for.
 };
 
 struct Profile {

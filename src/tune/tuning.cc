@@ -26,6 +26,11 @@ int64_t DrawBytes(const Knob& knob, Choices& choices) {
   return bytes - bytes % knob.multiple_of;
 }
 
+bool Bears(const Knob& knob, Theme theme) {
+  if (knob.theme) return theme == *knob.theme;
+  return knob.kind != SettingKind::kAlgorithm || theme >= Theme::kPrograms;
+}
+
 Setting SettingOf(const Knob& knob, const std::string& value) {
   Setting setting{.kind = knob.kind};
   for (const std::string& variable : knob.env)
@@ -131,7 +136,7 @@ const Route* Tuning::RouteOf(const Setup& setup) const {
   return found == routes_.end() ? usual() : &*found;
 }
 
-Setup Tuning::Draw(const std::string& route, bool for_collectives, uint64_t seed, int64_t turn) const {
+Setup Tuning::Draw(const std::string& route, Theme theme, uint64_t seed, int64_t turn) const {
   Setup setup{.route = route};
   const Route* const taken = RouteOf(setup);
   for (const Knob& knob : checked().knobs) {
@@ -140,7 +145,7 @@ Setup Tuning::Draw(const std::string& route, bool for_collectives, uint64_t seed
     Choices choices(seed, stream, turn);
     if (!knob.routes.FoundIn(taken != nullptr ? taken->name : "") ||
         std::ranges::any_of(knob.env, is_pinned) ||
-        (knob.kind == SettingKind::kAlgorithm && !for_collectives) || !choices.Percent(knob.percent))
+        !Bears(knob, theme) || !choices.Percent(knob.percent))
       continue;
     const auto count = std::ssize(knob.values);
     // Each round starts elsewhere, so that the values of two settings meet in every way.

@@ -29,7 +29,7 @@ class Tuning {
 
   // Settings for `route`, which may be empty as in a Setup. As `turn` counts up, each goes through all its
   // values.
-  Setup Draw(const std::string& route, bool for_collectives, uint64_t seed, int64_t turn) const;
+  Setup Draw(const std::string& route, Theme theme, uint64_t seed, int64_t turn) const;
 
   // A setting from a file, as the library spells it. Nothing unless all its variables belong to settings of
   // the profiles, so that a stranger's case cannot set just anything.

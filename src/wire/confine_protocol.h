@@ -9,6 +9,8 @@ namespace mpifuzz {
 constexpr const char* kScratchVariable = "MPIFUZZ_SCRATCH";
 constexpr const char* kSegmentNotePrefix = "segment-note.";
 
+// Set for a keeper that is to keep a second folder, of the same name as its first, in this one.
+constexpr const char* kSecondParentVariable = "MPIFUZZ_SECOND_PARENT";
 // Set where the route is ours, and so has nothing to do with a GPU.
 constexpr const char* kNoGpuVariable = "MPIFUZZ_NO_GPU";
 

@@ -108,7 +108,7 @@ TEST(Tuning, EveryReportedValueComesUpInOneRoundAndNoOther) {
   const Tuning tuning = TuningWith();
   std::set<std::string> drawn;
   for (int turn = 0; turn < 3; ++turn) {
-    for (const Setting& setting : tuning.Draw("tcp:first", true, 7, turn).settings)
+    for (const Setting& setting : tuning.Draw("tcp:first", Theme::kPrograms, 7, turn).settings)
       drawn.insert(setting.text);
   }
   EXPECT_THAT(drawn, ElementsAre("SOME_bcast_algorithm=Tree", "SOME_bcast_algorithm=chain",
@@ -120,7 +120,7 @@ TEST(Tuning, SizesAreOftenTinyAndOddAndThenInForce) {
   EXPECT_THAT(tuning.LimitsInForce({}), ElementsAre(4096, 64));
   int tiny_and_odd = 0;
   for (int turn = 0; turn < 100; ++turn) {
-    const mpifuzz::Setup setup = tuning.Draw("", false, 7, turn);
+    const mpifuzz::Setup setup = tuning.Draw("", Theme::kDatatypes, 7, turn);
     const int64_t bytes = tuning.SmallestFragment(setup);
     EXPECT_TRUE(bytes >= 96 && bytes <= 4096) << bytes;
     EXPECT_THAT(tuning.LimitsInForce(setup), ElementsAre(bytes, 64));
@@ -131,7 +131,7 @@ TEST(Tuning, SizesAreOftenTinyAndOddAndThenInForce) {
 
 TEST(Tuning, TheUsersVariablesStay) {
   const Tuning tuning = TuningWith({"SOME_eager=200"});
-  EXPECT_THAT(tuning.Draw("", false, 7, 0).settings, IsEmpty());
+  EXPECT_THAT(tuning.Draw("", Theme::kDatatypes, 7, 0).settings, IsEmpty());
   EXPECT_THAT(tuning.LimitsInForce({}), ElementsAre(200, 64));
 }
 
