@@ -42,6 +42,8 @@ TEST(EmittedC, AgreesOnAbsoluteAddressesAndLongBuffers) {
 
 TEST(EmittedC, AgreesOnProgramsOfOneRank) { CheckAgreement(8, {}, 40, Theme::kPrograms, 1); }
 TEST(EmittedC, AgreesOnProgramsOfThreeRanks) { CheckAgreement(5, {}, 40, Theme::kPrograms, 3); }
+TEST(EmittedC, AgreesOnWindows) { CheckAgreement(3, {}, 40, Theme::kOneSided, 1); }
+TEST(EmittedC, AgreesOnFiles) { CheckAgreement(4, {}, 40, Theme::kFiles, 2); }
 TEST(EmittedC, AgreesOnThreads) { CheckAgreement(2, {"collective"}, 40, Theme::kThreads, 1); }
 
 }  // namespace

@@ -17,7 +17,7 @@ class Breadth {
   double Of(const Traits& needed) const;
 
  private:
-  std::vector<Traits> steps_;
+  std::vector<Traits> steps_, one_sided_steps_, file_steps_;
 };
 
 }  // namespace mpifuzz

@@ -21,6 +21,9 @@ std::string Canonical(const std::string& option) {
   if (IsAmong(option, NameList("op=land", "op=lor", "op=lxor"))) return "op=logical";
   if (IsAmong(option, NameList("op=band", "op=bor", "op=bxor"))) return "op=bitwise";
   if (option.starts_with("op=min")) return "op=max" + option.substr(6);
+  if (option == "flush=local_all") return "flush=all";
+  if (option == "flush=local") return "flush=target";
+  if (IsAmong(option, NameList("sync=exclusive", "sync=lock_all"))) return "sync=lock";
   if (option == "get_accumulate") return "accumulate";
   if (option.starts_with("ignored=")) return "ignored";
   if (option == "send=persistent" || option == "receive=persistent") return "persistent";
@@ -37,7 +40,7 @@ bool IsPredefinedOperation(const std::string& option) {
 }
 
 bool IsEveryday(const std::string& option) {
-  return IsAmong(option, NameList("again", "pending", "persistent", "soak", "replace", "collective", "pointer=own", "cb_buffer_size", "cb_nodes", "sieve_size")) ||
+  return IsAmong(option, NameList("again", "pending", "persistent", "soak", "replace", "no_op", "keep_window", "memory=alloc_mem", "collective", "pointer=own", "cb_buffer_size", "cb_nodes", "sieve_size")) ||
          IsPredefinedOperation(option) || option.starts_with("style=") || option.ends_with("=nonblocking") ||
          option.starts_with("post=") || option.starts_with("buffering=") || option.starts_with("sieving=") || (option.starts_with("traffic=") && option != "traffic=null");
 }
@@ -47,7 +50,7 @@ void AddOptions(const Traits& needed, Gist& gist) {
   for (const std::string& name : TraitNames(needed & TraitsOfSort(Sort::kOption))) {
     // These only say where blocks lie, or who takes part.
     if (IsAmong(name, NameList("gap", "reversed", "uneven", "root", "distance", "displacements", "offsets", "overlay", "tail", "lead"))) continue;
-    const bool is_call = IsAmong(name, NamesOf(Gathering{})) || IsAmong(name, NamesOf(Access{})) || IsAmong(name, NamesOf(FileVerb{}));
+    const bool is_call = IsAmong(name, NamesOf(Gathering{})) || IsAmong(name, NamesOf(Access{}));
     const std::string option = Canonical(name);
     (is_call ? gist.calls : IsEveryday(option) ? gist.manner : options).insert(option);
   }
@@ -57,6 +60,8 @@ void AddOptions(const Traits& needed, Gist& gist) {
   };
   if (std::ranges::any_of(options, is_indexing)) options.erase("nulls");
   if (options.size() > 1 && std::erase_if(options, is_indexing) > 0) options.insert("by");
+  const auto is_kind_of_window = [](const std::string& name) { return name == "dynamic" || name.starts_with("memory="); };
+  if (!std::ranges::all_of(options, is_kind_of_window)) std::erase_if(options, is_kind_of_window);
   // A halo on a topology is a way to have several messages, unless nothing else is needed.
   Words besides = options;
   std::erase_if(besides, [](const std::string& name) {
@@ -112,6 +117,7 @@ Gist GistOf(const Traits& needed) {
       if (gist.constructors.empty()) gist.lone_constructor = NamesIn(needed, Bit(kStrided), Bit(kListed) + 1);
     }
   }
+  gist.calls.merge(NamesIn(needed, Bit(kFileWrite), Bit(kFileRead) + 1));
   gist.is_of_operation = std::ranges::any_of(gist.manner, IsPredefinedOperation) && !gist.leaves.empty();
   const auto is_lasting = [](const std::string& name) { return !name.starts_with("free_"); };
   gist.is_of_lifetime = !std::ranges::all_of(gist.subjects, is_lasting);

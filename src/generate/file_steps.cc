@@ -116,7 +116,7 @@ class FileStepMaker {
       const int64_t cut = choices_.OneIn(4) ? choices_.Between(1, span + 1) : grain * choices_.Between(1, span / grain + 1);
       Option(true, step, [=](FileAccess& s) { s.cut = cut; });
     } else {
-      Option(choices_.OneIn(2), step, [&](FileAccess& s) { s.tail = choices_.Of({1, 8, 100, 5000}); });
+      Option(choices_.OneIn(2), step, [&](FileAccess& s) { s.tail = choices_.OneIn(30) ? choices_.Between(1, 9 << 20) : choices_.Of({1, 8, 100, 5000}); });
     }
   }
 

@@ -191,6 +191,8 @@ class ViewPart : public OperationPart {
     } else if (offset != 0) {
       seek(offset, Constant::kSEEK_SET);
     }
+    // So that a wrong seek is not blamed on the access.
+    if (step_.seek != Whence::kSet && !HasEmptyView()) ExpectPosition(offset);
   }
 
   void Ask(Subject subject, const char* name, int64_t expected, Function function, auto... arguments) {
@@ -199,6 +201,10 @@ class ViewPart : public OperationPart {
       b_.Call(function, file_, arguments..., AddressOf(answer));
       b_.Expect(subject, answer, Number(expected));
     });
+  }
+
+  void ExpectPosition(int64_t etypes) {
+    Ask(Subject::kFilePlace, "position", etypes, IsShared() ? kFile_get_position_shared : kFile_get_position);
   }
 
   void AskView() {
@@ -230,7 +236,7 @@ class ViewPart : public OperationPart {
     const int64_t end = layout_.shares[IsShared() ? 0 : seat_.member].InRound(step_.rounds).first;
     // After a short read, the standard's formula and its words give different answers.
     if (HasEmptyView() || (step_.Reads() && end > share_.BytesBefore(types_, layout_.size_before))) return;
-    Ask(Subject::kFilePlace, "position", InEtypes(end), IsShared() ? kFile_get_position_shared : kFile_get_position);
+    ExpectPosition(InEtypes(end));
   }
 
   // Of this round's bytes, those that must be moved, and whether no more may be.

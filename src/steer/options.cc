@@ -71,6 +71,8 @@ void VisitKind(const Kind& kind, const std::function<void(int)>& visit) {
   // The simplest collective stands for any, and likewise the simplest one-sided call.
   if constexpr (std::is_same_v<Kind, Collective>) names_verb = kind.verb != Gathering::kBarrier;
   if constexpr (std::is_same_v<Kind, OneSided>) names_verb = kind.verb != Access::kPut;
+  // These are plain traits, which a pattern loses if either will do.
+  if constexpr (std::is_same_v<Kind, FileAccess>) names_verb = false;
   if (names_verb) visit(*first + static_cast<int>(kind.verb));
   Kind::Fields(kind, [&]<class Field>(std::string_view /*key*/, const Field& field) {
     const int option = *++first;

@@ -1,4 +1,6 @@
 /* The part of the faulty layer that plants bugs in requests, collectives and communicators. */
+#include <fcntl.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "faults.h"
@@ -39,6 +41,7 @@ static struct Posted {
 } posted[2];
 static int sent_much;
 static void* volatile leaked;
+static char last_path[4096];
 
 int MPI_Irecv(void* buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
               MPI_Request* request) {
@@ -192,6 +195,41 @@ int MPI_Accumulate(const void* from, int count, MPI_Datatype type, int target, M
                    MPI_Datatype into, MPI_Op op, MPI_Win window) {
   return PMPI_Accumulate(from, count, type, target, place, room, into,
                          Planted("accumulate_min") && op == MPI_MIN ? MPI_MAX : op, window);
+}
+
+/* Counts the displacement in bytes, whatever the window's unit. */
+int MPI_Put(const void* from, int count, MPI_Datatype type, int target, MPI_Aint place, int room,
+            MPI_Datatype into, MPI_Win window) {
+  int *unit = NULL, has_unit = 0;
+  if (Planted("put_unit")) PMPI_Win_get_attr(window, MPI_WIN_DISP_UNIT, (void*)&unit, &has_unit);
+  return PMPI_Put(from, count, type, target, has_unit && HasNoGaps(into) ? place / *unit : place, room, into, window);
+}
+
+/* Files. */
+
+/* Writes zeros into the first hole of the view, as an aggregator that does not read before it writes. */
+int MPI_File_write_at_all(MPI_File file, MPI_Offset offset, const void* from, int count, MPI_Datatype type,
+                          MPI_Status* status) {
+  const int result = PMPI_File_write_at_all(file, offset, from, count, type, status);
+  MPI_Offset displacement = 0, first = 0, second = 0;
+  MPI_Datatype etype = MPI_DATATYPE_NULL, filetype = MPI_DATATYPE_NULL;
+  char representation[MPI_MAX_DATAREP_STRING];
+  if (!Planted("write_all_hole")) return result;
+  PMPI_File_get_view(file, &displacement, &etype, &filetype, representation);
+  if (count * SizeOf(type) < 2 * SizeOf(etype) || !HasNoGaps(etype)) return result;
+  PMPI_File_get_byte_offset(file, offset, &first);
+  PMPI_File_get_byte_offset(file, offset + 1, &second);
+  if (second > first + SizeOf(etype)) {
+    const int raw = open(last_path, O_WRONLY);
+    if (pwrite(raw, "", 1, second - 1) != 1) abort();
+    close(raw);
+  }
+  return result;
+}
+
+int MPI_File_open(MPI_Comm comm, const char* path, int mode, MPI_Info info, MPI_File* file) {
+  snprintf(last_path, sizeof last_path, "%s", path);
+  return PMPI_File_open(comm, path, mode, info, file);
 }
 
 /* Communicators. */

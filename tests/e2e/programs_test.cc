@@ -62,6 +62,20 @@ TEST_F(Programs, AHangShowsEachRanksCallAndStack) {
   EXPECT_THAT(run.out, HasSubstr("rank 3: done with all steps"));
 }
 
+TEST_F(Programs, FilesGoInAFolderOfTheirOwnThatIsRemoved) {
+  WriteCase("ranks 2\nwrite from=4*MPI_INT into=MPI_INT etype=MPI_INT pointer=shared collective=yes\n");
+  fs::create_directory("site");
+  WriteFile("site/mine", "kept");
+  const auto changed = fs::last_write_time("site");
+  EXPECT_TRUE(Exits(0, Execute(OnLibrary("replay", {"a.case", "--io-dir", "site"}))));
+  EXPECT_NE(fs::last_write_time("site"), changed);
+  EXPECT_EQ(std::distance(fs::directory_iterator("site"), {}), 1);
+  EXPECT_EQ(ReadFile("site/mine"), "kept");
+  const Result refused = Execute(OnLibrary("replay", {"a.case", "--io-dir", "site/mine"}));
+  EXPECT_TRUE(Exits(2, refused));
+  EXPECT_THAT(refused.err, HasSubstr("--io-dir site/mine"));
+}
+
 TEST_F(Programs, ThemesThatNeedMoreMemoryAreRefused) {
   const Result run = Execute(OnLibrary("fuzz", {"--only", "giant", "--memory", "1G", "--cases", "1"}));
   EXPECT_TRUE(Exits(2, run));

@@ -59,11 +59,11 @@ transform = PFFT(MPI.COMM_WORLD, (18, 20, 14), dtype=float)
 field = newDistArray(transform, False)
 transform.backward(transform.forward(field))
 field.write("field.h5", "field", 0)'
-grep -q 'MPI_File_write' out/types/*.case
+grep -qE '^write .* into=\[1\*t[0-9]+,1\*t.* overlay=yes collective=yes' out/types/*-file.case
 
 echo 'netcdf t { dimensions: t = UNLIMITED; x = 3; variables: float v(t,x); int w(t,x);
   data: v = 1,2,3,4,5,6; w = 1,2,3,4,5,6; }' >t.cdl
-records openmpi 1 MPI_File_set_view ncmpigen -v 2 -o t.nc t.cdl
+records openmpi 1 '^write ' ncmpigen -v 2 -o t.nc t.cdl
 
 sed -E 's/^[0-9]+ +Ns/200 Ns/; s/^[0-9]+ +NBs/32 NBs/; s/^2 +Ps/1 Ps/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
 records openmpi 2 ' = struct ' hpcc

@@ -82,6 +82,19 @@ static void Gather(void) {
     MPI_Waitany(kRequests, requests, &index, MPI_STATUS_IGNORE);
 }
 
+/* Each rank has a column of a matrix in a file. */
+static void Columns(void) {
+  const int sizes[] = {4, ranks}, subsizes[] = {4, 1}, starts[] = {0, rank};
+  MPI_Datatype own;
+  MPI_File file;
+  MPI_Type_create_subarray(2, sizes, subsizes, starts, MPI_ORDER_C, MPI_DOUBLE, &own);
+  MPI_Type_commit(&own);
+  MPI_File_open(MPI_COMM_WORLD, "matrix", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
+  MPI_File_set_view(file, 96, MPI_DOUBLE, own, "native", MPI_INFO_NULL);
+  MPI_File_write_at_all(file, 0, sent, 1, Column(3), MPI_STATUS_IGNORE);
+  MPI_File_close(&file);
+}
+
 int main(int argc, char** argv) {
   const char* const what = argc > 1 ? argv[1] : "";
   int level = 0;
@@ -95,6 +108,7 @@ int main(int argc, char** argv) {
   if (strcmp(what, "shapes") == 0 || strcmp(what, "killed") == 0) {
     Exchange(Column(8), received[0], 0);
     Addresses();
+    Columns();
   }
   if (strcmp(what, "killed") == 0) raise(SIGKILL);
   if (rank == 0) puts("the program's own words");

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "src/case/errors.h"
+#include "src/case/file_layout.h"
 #include "src/case/parse.h"
 #include "src/case/traffic.h"
 #include "src/emit/fold.h"
@@ -124,6 +125,44 @@ TEST(Fold, RepeatsBecomeALoop) {
 TEST(Fold, NumbersInNamesStringsAndHexStay) {
   EXPECT_THAT(Folded({{"t1(\"1\", 0x1);"}, {"t1(\"2\", 0x1);"}}),
               ElementsAre("if (rank == 0) t1(\"1\", 0x1);", "else t1(\"2\", 0x1);"));
+}
+
+FileLayout LayoutOf(const std::string& lines) {
+  const Case c = ParseCase("mpifuzz-case 1\nranks 2\n" + lines + "\nend\n", "a.case");
+  return LayoutOfFile(c.types, std::get<FileAccess>(c.steps[0]), 2);
+}
+
+// Ints at bytes 0 and 8 of every 12.
+const std::string kTwoOfThree = "t = vector count=2 blocklength=1 stride=2 type=MPI_INT\n";
+
+TEST(Files, AViewStartsWhereTheLastMembersAccessEnds) {
+  const FileLayout layout = LayoutOf(kTwoOfThree + "write from=2*MPI_INT into=t etype=MPI_INT offsets=[1,0] cut=5");
+  EXPECT_EQ(layout.shares[1].displacement, 16);
+  EXPECT_EQ(layout.size_after, 28);
+  EXPECT_EQ(layout.size_before, 23);
+}
+
+TEST(Files, ASharedPointerTakesTheMembersInTurn) {
+  const FileLayout layout =
+      LayoutOf(kTwoOfThree + "read from=t into=[1*MPI_INT,2*MPI_INT] etype=MPI_INT pointer=shared rounds=2");
+  EXPECT_EQ(layout.shares[1].InRound(1).first, 16);
+  EXPECT_EQ(layout.size_before, 36);
+}
+
+TEST(Files, ABrokenRuleIsNamed) {
+  const std::string into_t = "\nwrite from=2*MPI_INT into=t etype=MPI_INT";
+  for (const auto& [lines, rule] : std::vector<std::pair<std::string, std::string>>{
+           {"t = indexed_block blocklength=1 displacements=[1,0] type=MPI_INT" + into_t, "0 or more and rise"},
+           {"t = resized lb=-4 extent=8 type=MPI_INT" + into_t, "0 or more and rise"},
+           {"t = resized lb=0 extent=6 type=MPI_INT" + into_t, "every hole"},
+           {"t = contiguous count=2 type=MPI_FLOAT" + into_t, "made of its etype"},
+           {"t = contiguous count=0 type=MPI_INT" + into_t, "no data can pass"},
+           {kTwoOfThree + into_t + " overlay=yes displacements=[0,8]", "the same byte"},
+           {"write from=MPI_FLOAT into=MPI_INT etype=MPI_INT", "whole number of etypes"},
+           {"read from=MPI_INT etype=MPI_INT call=split", "only a collective"}}) {
+    EXPECT_THAT([&] { LayoutOf(lines); }, testing::ThrowsMessage<InputError>(HasSubstr(rule))) << lines;
+  }
+  EXPECT_EQ(LayoutOf(kTwoOfThree + into_t + " overlay=yes displacements=[0,4]").size_after, 16);
 }
 
 }  // namespace
