@@ -19,6 +19,13 @@ constexpr double kBreadthOfGuesses = 2;  // Times these.
 
 constexpr uint64_t kSiteOfPrograms = UINT64_MAX;
 
+// Windows and files have many shallow bugs, and would take far more of triage than they do of the search.
+constexpr Effort kPriceOfSideKinds = 4;
+
+bool IsOfSideKind(const Diagnosis& diagnosis) {
+  return diagnosis.traits[Bit(Trait::kOneSided)] || diagnosis.traits[Bit(Trait::kFile)];
+}
+
 }  // namespace
 
 void Inbox::Suspect(Queue& queue, Traits traits) const {
@@ -39,12 +46,12 @@ void Inbox::Suspect(Queue& queue, Traits traits) const {
 }
 
 // Programs have queues of their own, so that neither kind of case can crowd out the other. So have failures
-// under settings.
+// under settings, and those of windows and files.
 std::string Sighting::Subject() const {
-  return fmt::format("{:02}-{}-{:02}-{:016x}-{:d}", static_cast<int>(diagnosis.symptom.area),
+  return fmt::format("{:02}-{}-{:02}-{:016x}-{:d}{}", static_cast<int>(diagnosis.symptom.area),
                      static_cast<int>(diagnosis.symptom.kind), failure.signal,
                      SiteCounts(diagnosis.traits, diagnosis.symptom) ? diagnosis.site : kSiteOfPrograms,
-                     !diagnosis.setup.settings.empty());
+                     !diagnosis.setup.settings.empty(), IsOfSideKind(diagnosis) ? "-side" : "");
 }
 
 Inbox::Queue& Inbox::QueueOf(const Sighting& sighting) { return queues_[sighting.Subject()]; }
@@ -104,7 +111,7 @@ void Inbox::Done(Sighting sighting, Effort spent, bool finished) {
   const std::scoped_lock lock(mutex_);
   Queue& queue = QueueOf(sighting);
   queue.in_work = false;
-  queue.spent += spent;
+  queue.spent += spent * (IsOfSideKind(sighting.diagnosis) ? kPriceOfSideKinds : 1);
   if (finished) {
     --unfinished_;
   } else {

@@ -16,6 +16,8 @@ namespace {
 
 constexpr Seconds kStartTime{4}, kLastWordsTime{1}, kPollInterval{0.05};
 constexpr double kMarginOfLoop = 50;
+// Checking the symbols of all that the library needs takes as long as compiling.
+constexpr const char* kQuickLink = "-Wl,--allow-shlib-undefined";
 
 // Ranks that spin on one core make about a hundred exchanges a second, and under a setup one call can need
 // thousands.
@@ -41,7 +43,7 @@ Reproducer::Reproducer(const Target& target, const std::string& program, const C
     : target_(target), case_(c), deadline_(deadline), scratch_(Job::NewScratch(FolderFor(target))) {
   const bool written = (std::ofstream(scratch_ / "repro.c") << program << std::flush).good();
   compiled_ = target.library().Compile(
-      {"-std=c99", "-pthread", scratch_ / "repro.c", "-o", scratch_ / "repro"}, deadline);
+      {"-std=c99", "-pthread", kQuickLink, scratch_ / "repro.c", "-o", scratch_ / "repro"}, deadline);
   if (!written || (compiled_.status != 0 && (compiled_.output.find("No space left") != std::string::npos ||
                                              compiled_.output.find("quota exceeded") != std::string::npos)))
     throw SetupError(fmt::format("no room to compile a reproducer in {} and {}",

@@ -52,9 +52,7 @@ Rule CheckGrid(const Group& parent, const CommLevel& level) {
   if (level.verb == Making::kCartSub) {
     if (parent.dims.empty()) return "cart_sub needs a Cartesian parent (MPI 4.1, 8.5.7)";
     const bool fits = level.keep.size() == parent.dims.size() && AllWithin(level.keep, 1);
-    return fits && std::ranges::count(level.keep, 1) > 0
-               ? ""
-               : "keep= needs a 0 or a 1 for each dimension, and a 1 among them";
+    return fits ? "" : "keep= needs a 0 or a 1 for each dimension";
   }
   if (level.dims.empty() || level.dims.size() > kMaxDims || !AllWithin(level.dims, kMaxNumber) ||
       std::ranges::count(level.dims, 0) > 1) {

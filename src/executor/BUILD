@@ -57,7 +57,10 @@ library(
 
 library(
     name = "plain_files",
-    deps = ["//src/case:file_step"],
+    deps = [
+        "//src/case:file_step",
+        "//src/wire:control",
+    ],
 )
 
 library(

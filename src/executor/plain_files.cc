@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "src/case/file_step.h"
+#include "src/wire/control.h"
 
 namespace mpifuzz {
 namespace {
@@ -24,7 +25,10 @@ class OpenFile {
   int number() const { return file_; }
 
   void Require(bool succeeded) const {
-    if (!succeeded) throw std::system_error(errno, std::generic_category(), path_);
+    if (succeeded) return;
+    // Only a library that leaks or closes descriptors causes these.
+    const bool of_library = errno == EMFILE || errno == EBADF;
+    throw std::system_error(errno, std::generic_category(), std::string(of_library ? "" : kFileProblem) + path_);
   }
 
  private:

@@ -16,7 +16,7 @@ void SaveFile(const char* path, std::span<const uint8_t> bytes, int64_t place);
 // Gives the file's size. What it does not have of `bytes` stays as it is.
 int64_t LoadFile(const char* path, std::span<uint8_t> bytes, int64_t place);
 
-// After a call of MPI-IO has failed: a full disk is no fault of the library.
+// Before a failure is reported: a full disk is no fault of the library.
 void RequireRoomForFiles();
 
 }  // namespace mpifuzz

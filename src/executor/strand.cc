@@ -268,7 +268,6 @@ Strand::Next Strand::Call(const Op& op) {
   // A poll that has just failed is as good as a call in progress, and so is another thread's.
   if (!in_vain_ && !running_.threaded) state_.in_call.store(false, kRelaxed);
   if (code == 0) return Next::kGoOn;
-  if (ChapterOf(op.call.function) == Chapter::kFiles) RequireRoomForFiles();
 
   const bool goes_on = plan_->ranks > 1 && !plan_->is_program && plan_->runs == 1 && TookItsMessage(op);
   Failure failure{
@@ -321,6 +320,7 @@ Strand::Next Strand::Mismatch(const Op& op, Failure failure) {
 
 void Strand::Report(Failure failure) {
   if (std::exchange(running_.failed, true) && !failure.fatal) return;
+  if (plan_->writes_files) RequireRoomForFiles();
   failure.rank = binding_.rank;
   failure.op = place_;
   failure.step = place_ < 0 ? 0 : plan_->ops[place_].step;

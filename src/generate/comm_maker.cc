@@ -26,10 +26,10 @@ CommLevel DrawGrid(Choices& choices, int size) {
 CommLevel DrawTopology(const Swarm& swarm, Choices& choices, const Groups& parent) {
   const int64_t spare = swarm.Awkward(Feature::kNullArguments, 2, choices) ? choices.Of({1, 3}) : 0;
   CommLevel level;
-  if (parent.topology == Topology::kCart && !parent.groups.empty()) {
+  if (parent.topology == Topology::kCart && !parent.groups.empty() && !parent.groups[0].dims.empty()) {
     level.verb = Making::kCartSub;
     for (size_t d = 0; d < parent.groups[0].dims.size(); ++d) level.keep.push_back(choices.Below(2));
-    level.keep[choices.Below(std::ssize(level.keep))] = 1;
+    if (!choices.OneIn(4)) level.keep[choices.Below(std::ssize(level.keep))] = 1;
   } else if (choices.OneIn(2)) {
     level = DrawGrid(choices, SmallestGroup(parent));
   } else {

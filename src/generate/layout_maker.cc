@@ -69,6 +69,16 @@ Copies LayoutMaker::Make(int64_t atoms, int depth, bool may_overlap) {
   return Layout({0, atoms}, depth);
 }
 
+std::vector<Copies> LayoutMaker::InnerLevels(int64_t atoms, std::span<const TypeId> outermost) const {
+  std::vector<Copies> levels;
+  for (const auto& [slice, type, may_overlap] : made_) {
+    const bool repeats = slice.atoms % record_.atoms == 0 && atoms % slice.atoms == 0 && types_.ShapeOf(type).bounds_agreed;
+    if (slice.start == 0 && (repeats || slice.atoms == atoms) && std::ranges::count(outermost, type) == 0)
+      levels.push_back({type, atoms / slice.atoms});
+  }
+  return levels;
+}
+
 TypeId LayoutMaker::Add(Node node) {
   if (std::ranges::find(node.children, kRefused) != node.children.end()) return kRefused;
   if (huge_ && swarm_.Has(Feature::kLargeCount) && !BrokenArgumentRule(node).empty()) node.large = true;

@@ -29,6 +29,8 @@ class LayoutMaker {
   Copies Make(int64_t atoms, int depth, bool may_overlap);
   // The same, with an extent that lets further copies follow. A strong tendency, not a promise.
   Copies MakeRepeatable(int64_t atoms, int depth);
+  // The inner levels of what has been made so far, of which copies hold the same atoms.
+  std::vector<Copies> InnerLevels(int64_t atoms, std::span<const TypeId> outermost) const;
 
  private:
   // A stretch of the signature.

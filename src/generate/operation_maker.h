@@ -30,6 +30,8 @@ class OperationMaker {
   Messages DrawMessages(bool partitioned = false);
   Collective DrawCollective(Gathering first, Gathering last);
   Completion DrawCompletion();
+  // Now and then makes the blocks of a step's buffers the columns of a matrix. They can then not be multiplied.
+  void MaybeInterleave(Step& step);
 
   // True as often as the swarm's steps take an option.
   bool Fancy() { return choices_.Percent(swarm_.option_percent); }
@@ -43,6 +45,7 @@ class OperationMaker {
 
  private:
   void DrawLayouts();
+  void Interleave(std::vector<Piece>& layouts, int64_t blocks);
   const DrawnComm& PickComm(bool needs_topology);
   std::vector<Piece> PickLayouts(const std::vector<Piece>& among);
   void DrawCalls(Messages& step, const Groups& groups);

@@ -168,6 +168,7 @@ class ProgramMaker {
     bool pending = false;
     for (; steps > 0; --steps) {
       Step step = maker_.Draw();
+      maker_.MaybeInterleave(step);
       pending |= OperationOf(step)->pending;
       AddWithin(std::move(step), budget);
       if (pending ? steps == 1 || choices_.OneIn(4) : choices_.OneIn(40)) {

@@ -11,6 +11,8 @@
 namespace mpifuzz {
 namespace {
 
+constexpr size_t kMostLayouts = 16;
+
 // Copies of one type that hold the start of the signature.
 struct Layout {
   TypeId type;
@@ -53,6 +55,12 @@ class TransferMaker {
     for (int64_t i = choices_.Between(2, swarm_.mean_payload_bytes < (48 << 10) ? 4 : 2); i > 0; --i) {
       const bool may_overlap = Awkward(Feature::kOverlap, 2);
       Keep(maker_.Make(atoms, DrawDepth(), may_overlap), atoms, readable_);
+    }
+    // The library has to build these anyway, so they cost little more than their commit.
+    std::vector<TypeId> outermost(readable_.size());
+    std::ranges::transform(readable_, outermost.begin(), &Layout::type);
+    for (const Copies& level : maker_.InnerLevels(atoms, outermost)) {
+      if (readable_.size() < kMostLayouts) Keep(level, atoms, readable_);
     }
     // The plain layout exposes a mistake that two derived ones would share.
     Keep(maker_.Make(atoms, 0, false), atoms, readable_);

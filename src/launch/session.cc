@@ -296,6 +296,7 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
     // other.
     const bool library_ran = counters().calls != earlier_counters_.calls;
     Stop();
+    if (harness_error.starts_with(kFileProblem)) throw SetupError(harness_error);
     if (!harness_error.empty() && !library_ran)
       throw SetupError("mpifuzz itself failed in a rank: " + harness_error);
     last_words_ += harness_error;

@@ -47,6 +47,7 @@ class Builder {
     plan_.ranks = c.ranks;
     plan_.runs = c.runs;
     plan_.is_program = IsProgram(c);
+    plan_.writes_files = false;
     plan_.ops.clear();
     plan_.operands.clear();
     plan_.lists.clear();

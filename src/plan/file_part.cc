@@ -17,6 +17,7 @@ class ViewPart : public OperationPart {
 
   void Open() override {
     if (!IsMember()) return;
+    b_.plan().writes_files = true;
     layout_ = LayoutOfFile(types_, step_, OwnGroup().size());
     share_ = layout_.shares[seat_.member];
     path_ = {.kind = Operand::kPath, .ref = tag_, .value = OwnGroup().ranks[0]};

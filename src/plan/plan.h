@@ -166,7 +166,7 @@ struct Plan {
   const TypeTable* types = nullptr;
   int rank = 0, ranks = 1;
   int64_t runs = 1;
-  bool is_program = false;
+  bool is_program = false, writes_files = false;
   Pool<Op> ops;
   Pool<Operand> operands, lists;
   Pool<Variable> variables;

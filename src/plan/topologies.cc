@@ -16,6 +16,7 @@ void ExpectArray(Builder& b, Operand array, const auto& expected) {
 
 void CheckGrid(Builder& b, const CommLevel& level, const Group& grid, int member, Operand comm) {
   const int64_t dims = std::ssize(grid.dims), room = dims + level.spare;
+  if (dims == 0) return;
   const Numbers coordinates = grid.CoordinatesOf(member);
   b.Aside([&] {
     const Operand sizes = b.DeclareArray("dims", CType::kInt, room),

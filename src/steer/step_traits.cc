@@ -224,6 +224,7 @@ Traits TraitFinder::OfData(const TypeTable& types, const Operation& step) const 
       Note(traits, kRepeated, !IsLeaf(piece.type));
       Note(traits, kUnevenStride, (types.ShapeOf(piece.type).Extent() & (of_type.widest_bytes - 1)) != 0);
       Note(traits, kMisaligned, piece.shift_bytes != 0);
+      Note(traits, kCrowded, CopiesMeet(types.ShapeOf(piece.type), 2));
       Note(traits, kSeveralLayouts, piece != layouts->front());
       Note(traits, kUnlikeEnds, types.ShapeOf(piece.type).bytes != types.ShapeOf(step.from[0].type).bytes);
     }

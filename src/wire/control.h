@@ -30,6 +30,9 @@ struct Batch {
   std::span<const Traits> Avoided() const { return std::span(avoided).first(avoided_count); }
 };
 
+// Starts the `harness_error` of a rank whose file system has failed it, whatever the library did before.
+constexpr std::string_view kFileProblem = "the folder for MPI-IO: ";
+
 struct Command {
   enum Kind : uint8_t { kBatch, kSingle };
 
