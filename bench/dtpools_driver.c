@@ -1,7 +1,8 @@
 // Runs DTPools, MPICH's random datatype generator, as fast as it goes on one or two ranks.
 //
-//   dtpools_driver SECONDS MEAN_PAYLOAD_BYTES
+//   dtpools_driver SECONDS MEAN_PAYLOAD_BYTES [all]
 //
+// `all` takes every base type, which reaches more of the library and is slower.
 // A transfer draws a layout for each side, fills both buffers, moves the data and checks what arrived.
 // Prints one line of JSON with the names that mpifuzz's stats.json uses. Start-up is not timed.
 
@@ -23,7 +24,15 @@ enum {
 };
 
 // The base types of MPICH's own tests, with the struct cut to 40 bytes to fit the smallest payload.
-static const char* const kBaseTypes[] = {"MPI_INT", "MPI_INT:2+MPI_DOUBLE:4"};
+enum { kUsualBaseTypes = 2 };
+static const char* const kBaseTypes[] = {
+    "MPI_INT", "MPI_INT:2+MPI_DOUBLE:4",
+    // The rest of those that DTPools can fill.
+    "MPI_CHAR", "MPI_BYTE", "MPI_WCHAR", "MPI_SHORT", "MPI_LONG", "MPI_LONG_LONG_INT", "MPI_FLOAT", "MPI_DOUBLE",
+    "MPI_LONG_DOUBLE", "MPI_INT8_T", "MPI_INT16_T", "MPI_INT32_T", "MPI_INT64_T", "MPI_UINT8_T", "MPI_UINT16_T",
+    "MPI_UINT32_T", "MPI_UINT64_T", "MPI_UNSIGNED", "MPI_UNSIGNED_CHAR", "MPI_UNSIGNED_LONG",
+    "MPI_UNSIGNED_LONG_LONG", "MPI_C_FLOAT_COMPLEX", "MPI_C_DOUBLE_COMPLEX", "MPI_C_LONG_DOUBLE_COMPLEX",
+    "MPI_FLOAT_INT", "MPI_DOUBLE_INT", "MPI_LONG_INT", "MPI_2INT", "MPI_SHORT_INT", "MPI_LONG_DOUBLE_INT"};
 
 enum Counter { kTransfers, kPayloadBytes, kDatatypes, kWrong, kCpuMicroseconds, kCounters };
 static long long counters[kCounters];
@@ -35,6 +44,40 @@ static char *source, *target, *staging;
 int MPI_Type_commit(MPI_Datatype* type) {
   counters[kDatatypes]++;
   return PMPI_Type_commit(type);
+}
+
+// The edge counters of an instrumented library, and which of them have ever been set.
+static struct Module {
+  uint8_t *counters, *reached;
+  size_t count;
+} modules[1024];
+static int module_count;
+
+// NOLINTNEXTLINE(*-reserved-identifier,readability-identifier-naming,readability-non-const-parameter)
+void __sanitizer_cov_8bit_counters_init(uint8_t* start, uint8_t* stop) {
+  for (int i = 0; i < module_count; i++) {
+    if (modules[i].counters == start) return;
+  }
+  modules[module_count++] = (struct Module){start, calloc(stop - start, 1), stop - start};
+}
+
+// NOLINTNEXTLINE(*-reserved-identifier,readability-identifier-naming)
+void __sanitizer_cov_pcs_init(const uintptr_t* start, const uintptr_t* stop) { (void)start, (void)stop; }
+
+// Often, since a counter wraps around.
+static void SweepEdges(void) {
+  for (struct Module* module = modules; module < modules + module_count; module++) {
+    for (size_t i = 0; i < module->count; i++) module->reached[i] |= module->counters[i] != 0;
+  }
+}
+
+static long long EdgesOfAllRanks(void) {
+  long long edges = 0;
+  for (struct Module* module = modules; module < modules + module_count; module++) {
+    MPI_Allreduce(MPI_IN_PLACE, module->reached, (int)module->count, MPI_BYTE, MPI_BOR, MPI_COMM_WORLD);
+    for (size_t i = 0; i < module->count; i++) edges += module->reached[i];
+  }
+  return edges;
 }
 
 static void Require(bool ok, const char* problem) {
@@ -138,9 +181,10 @@ int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  Require(argc == 3 && ranks <= 2, "usage: mpiexec -n 1|2 dtpools_driver SECONDS MEAN_PAYLOAD_BYTES");
+  Require(argc >= 3 && ranks <= 2, "usage: mpiexec -n 1|2 dtpools_driver SECONDS MEAN_PAYLOAD_BYTES [all]");
   const double seconds = strtod(argv[1], NULL);
   const int mean_bytes = (int)strtol(argv[2], NULL, 10);
+  const size_t base_types = argc > 3 ? sizeof kBaseTypes / sizeof *kBaseTypes : kUsualBaseTypes;
   source = malloc(kBufferBytes);
   target = malloc(kBufferBytes);
   staging = malloc(kBufferBytes);
@@ -150,16 +194,17 @@ int main(int argc, char** argv) {
   const clock_t start = clock();
   const double deadline = MPI_Wtime() + seconds;
   do {
-    for (size_t i = 0; i < sizeof kBaseTypes / sizeof *kBaseTypes; i++) RunPool(kBaseTypes[i], mean_bytes);
+    for (size_t i = 0; i < base_types; i++) RunPool(kBaseTypes[i], mean_bytes), SweepEdges();
   } while (!TimeIsUp(deadline));
   counters[kCpuMicroseconds] = (long long)((double)(clock() - start) * 1e6 / CLOCKS_PER_SEC);
 
   MPI_Allreduce(MPI_IN_PLACE, counters, kCounters, MPI_LONG_LONG, MPI_SUM, MPI_COMM_WORLD);
+  const long long edges = EdgesOfAllRanks();
   if (rank == 0) {
     printf(
         "{\"transfers\": %lld, \"payload_bytes\": %lld, \"datatypes\": %lld, \"wrong\": %lld, "
-        "\"cpu_s\": %f}\n",
-        counters[kTransfers], counters[kPayloadBytes], counters[kDatatypes], counters[kWrong],
+        "\"edges\": %lld, \"cpu_s\": %f}\n",
+        counters[kTransfers], counters[kPayloadBytes], counters[kDatatypes], counters[kWrong], edges,
         (double)counters[kCpuMicroseconds] / 1e6);
     fflush(stdout);
   }

@@ -196,7 +196,7 @@ std::string ObservedAnswer(const Plan& plan, const Op& op, const Failure& failur
                  : fmt::format("{}", fmt::join(spelled, op.kind == Op::kExpectRange ? " to " : " or "));
   const CType type = plan.variables[plan.OperandsOf(op)[0].ref].type;
   const std::string got =
-      type <= CType::kCount || type == CType::kStatus ? std::to_string(failure.got) : "wrong";
+      type <= CType::kOffset || type == CType::kStatus ? std::to_string(failure.got) : "wrong";
   return fmt::format("{} is {}, expected {}{}.", name, got,
                      op.kind == Op::kExpectOther ? "anything but " : "", expected);
 }

@@ -25,7 +25,8 @@ std::string Rotation::NextRoute(Choices& choices, const Deadline& deadline) {
 Setup Rotation::Next(const Lane& lane, const Deadline& deadline) {
   const uint64_t seed = Choices(seed_, static_cast<uint64_t>(lane.theme), lane.ranks[0]).Below(INT64_MAX);
   Choices choices(seed, 0, lane.turns);
-  const std::string route = NextRoute(choices, deadline);
+  // Files hardly depend on it, and the others take longer to start.
+  const std::string route = lane.theme == Theme::kFiles ? main_route_ : NextRoute(choices, deadline);
   // Settings are first tried on a plain message, which would make the connections.
   if (lane.theme == Theme::kConnect) return {.route = route};
   return tuning_.Draw(route, lane.theme, seed, lane.turns);

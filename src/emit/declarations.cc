@@ -28,7 +28,7 @@ bool IsSimpleValue(std::string_view value) {
 
 std::string_view CName(CType type) {
   static constexpr std::array<std::string_view, kCTypeCount> kNames = {
-      "int",       "MPI_Aint", "MPI_Offset", "MPI_Count", "MPI_Datatype", "MPI_Request", "MPI_Status", "MPI_Comm",
+      "int",       "MPI_Aint", "MPI_Count", "MPI_Offset", "MPI_Datatype", "MPI_Request", "MPI_Status", "MPI_Comm",
       "MPI_Group", "MPI_Info", "MPI_Op",    "MPI_Message",  "MPI_Win", "MPI_File", "char", "void *"};
   return kNames[static_cast<int>(type)];
 }

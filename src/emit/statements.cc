@@ -246,7 +246,7 @@ class Writer {
     const CType type = plan_.variables[plan_.OperandsOf(op)[0].ref].type;
     const bool is_int = type == CType::kInt || type == CType::kStatus;
     const std::string message =
-        !is_int && type > CType::kCount
+        !is_int && type > CType::kOffset
             ? fmt::format(R"("{} is wrong, expected {}\n")", got, expected)
             : fmt::format(R"("{0} is {1}, expected {2}\n", {3}{0})", got, is_int ? "%d" : "%lld", expected,
                           is_int ? "" : "(long long)");

@@ -59,6 +59,8 @@ FeatureSelection SelectFeatures(const std::vector<std::string>& only, const std:
   narrow(names_themes ? names_programs : names_operations, kFirstProgramOperation, kFirstProgramVariation);
   narrow(named.AnyIn(kFirstConstructorFeature, kFirstProgramOperation), kFirstConstructorFeature,
          kFirstProgramOperation);
+  // Which code of a library does its MPI-IO is itself a setting.
+  if (named.Has(Feature::kIo)) selection.allowed.Set(Feature::kSettings);
   selection.forced = named;
   selection.only_themes = names_themes;
   for (const std::string& name : skip) {

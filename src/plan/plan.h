@@ -14,8 +14,8 @@ namespace mpifuzz {
 enum class CType : uint8_t {
   kInt,
   kAint,
-  kOffset,
   kCount,
+  kOffset,
   kDatatype,
   kRequest,
   kStatus,

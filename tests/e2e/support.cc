@@ -186,7 +186,7 @@ Strings Only(const std::string& features) {
        {"bottom",     "large-count", "lifetime", "empty",    "negative",  "overlap",
         "interleave", "misaligned",  "unpinned", "mixed",    "exotic",    "deep",
         "persistent", "buffered",    "sendrecv", "wildcard", "probe",     "cancel",
-        "pending",    "in-place",    "comm",     "topology", "proc-null", "null-arguments"}) {
+        "pending",    "in-place",    "comm",     "topology", "proc-null", "null-arguments", "settings"}) {
     if (std::ranges::find(wanted, awkward) == wanted.end()) options = options + Strings{"--skip", awkward};
   }
   return options;
