@@ -29,10 +29,12 @@ Breadth::Breadth(GeneratorOptions options, int ranks, int least_ranks) {
         i * kSpacing, ranks != 0 ? std::min(ranks, kMostRanks) : std::max(usual_ranks, least_ranks), c);
     std::ranges::copy(finder.Of(c), std::back_inserter(steps_));
   }
-  for (const auto& [theme, steps] : {std::pair(Theme::kOneSided, &one_sided_steps_), {Theme::kFiles, &file_steps_}}) {
+  for (const auto& [theme, steps] :
+       {std::pair(Theme::kOneSided, &one_sided_steps_), {Theme::kFiles, &file_steps_}}) {
     options.theme = theme;
     for (int64_t i = 0; has(theme) && i < kCases / 2; ++i) {
-      Generator(options).Generate(i * kSpacing, ranks != 0 ? std::min(ranks, kMostRanks) : static_cast<int>(1 + i % 3), c);
+      Generator(options).Generate(i * kSpacing,
+                                  ranks != 0 ? std::min(ranks, kMostRanks) : static_cast<int>(1 + i % 3), c);
       std::ranges::copy(finder.Of(c), std::back_inserter(*steps));
     }
   }
@@ -42,7 +44,8 @@ double Breadth::Of(const Traits& needed) const {
   // Such steps have little of the time, but a pattern must not take all of that.
   constexpr double kWeightOfSideKinds = 0.25;
   const auto share = [&](const std::vector<Traits>& steps) {
-    const auto covered = std::ranges::count_if(steps, [&](const Traits& step) { return Includes(step, needed); });
+    const auto covered =
+        std::ranges::count_if(steps, [&](const Traits& step) { return Includes(step, needed); });
     return static_cast<double>(covered) / static_cast<double>(std::max<size_t>(steps.size(), 1));
   };
   if (needed[Bit(Trait::kOneSided)]) return kWeightOfSideKinds * share(one_sided_steps_);

@@ -21,9 +21,9 @@ namespace {
 constexpr std::chrono::milliseconds kTick{50};
 // docs/figures.md has the measurements.
 constexpr double kShareGuidedByEdges = 0.7, kShareGuidedByFeatures = 0.2;
-// Of triage's time, for trying findings again while failures wait. The first minute goes to finding them.
-constexpr double kShareOfRates = 0.25;
-constexpr Seconds kTimeBeforeRates{45};
+// Of triage's time, for trying findings again while failures wait. The first two minutes go to finding them.
+constexpr double kShareOfRates = 0.15;
+constexpr Seconds kTimeBeforeRates{120};
 constexpr int kRunsWithoutClock = 2;
 
 bool Ready(const std::future<void>& future, std::chrono::milliseconds wait = {}) {

@@ -18,6 +18,6 @@ constexpr Effort kEffortOfLaunch = 100'000;
 constexpr Effort EffortOf(Seconds time) { return static_cast<Effort>(time.count() * 1e6); }
 
 // How long ranks may make no progress: in the search, when a hang is confirmed, and while one is minimized.
-constexpr Seconds kSearchHangLimit{0.4}, kConfirmHangLimit{1.5}, kMinimizeHangLimit{0.1};
+constexpr Seconds kSearchHangLimit{0.25}, kConfirmHangLimit{1.5}, kMinimizeHangLimit{0.05};
 
 }  // namespace mpifuzz

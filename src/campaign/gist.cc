@@ -40,16 +40,21 @@ bool IsPredefinedOperation(const std::string& option) {
 }
 
 bool IsEveryday(const std::string& option) {
-  return IsAmong(option, NameList("again", "pending", "persistent", "soak", "replace", "no_op", "keep_window", "memory=alloc_mem", "collective", "pointer=own", "cb_buffer_size", "cb_nodes", "sieve_size")) ||
+  return IsAmong(option, NameList("again", "pending", "persistent", "soak", "replace", "no_op", "keep_window",
+                                  "memory=alloc_mem", "collective", "pointer=own", "cb_buffer_size",
+                                  "cb_nodes", "sieve_size")) ||
          IsPredefinedOperation(option) || option.starts_with("style=") || option.ends_with("=nonblocking") ||
-         option.starts_with("post=") || option.starts_with("buffering=") || option.starts_with("sieving=") || (option.starts_with("traffic=") && option != "traffic=null");
+         option.starts_with("post=") || option.starts_with("buffering=") || option.starts_with("sieving=") ||
+         (option.starts_with("traffic=") && option != "traffic=null");
 }
 
 void AddOptions(const Traits& needed, Gist& gist) {
   Words options;
   for (const std::string& name : TraitNames(needed & TraitsOfSort(Sort::kOption))) {
     // These only say where blocks lie, or who takes part.
-    if (IsAmong(name, NameList("gap", "reversed", "uneven", "root", "distance", "displacements", "offsets", "overlay", "tail", "lead"))) continue;
+    if (IsAmong(name, NameList("gap", "reversed", "uneven", "root", "distance", "displacements", "offsets",
+                               "overlay", "tail", "lead")))
+      continue;
     const bool is_call = IsAmong(name, NamesOf(Gathering{})) || IsAmong(name, NamesOf(Access{}));
     const std::string option = Canonical(name);
     (is_call ? gist.calls : IsEveryday(option) ? gist.manner : options).insert(option);
@@ -60,7 +65,9 @@ void AddOptions(const Traits& needed, Gist& gist) {
   };
   if (std::ranges::any_of(options, is_indexing)) options.erase("nulls");
   if (options.size() > 1 && std::erase_if(options, is_indexing) > 0) options.insert("by");
-  const auto is_kind_of_window = [](const std::string& name) { return name == "dynamic" || name.starts_with("memory="); };
+  const auto is_kind_of_window = [](const std::string& name) {
+    return name == "dynamic" || name.starts_with("memory=");
+  };
   if (!std::ranges::all_of(options, is_kind_of_window)) std::erase_if(options, is_kind_of_window);
   // A halo on a topology is a way to have several messages, unless nothing else is needed.
   Words besides = options;

@@ -19,8 +19,8 @@ constexpr double kBreadthOfGuesses = 2;  // Times these.
 
 constexpr uint64_t kSiteOfPrograms = UINT64_MAX;
 
-// Windows and files have many shallow bugs, and would take far more of triage than they do of the search.
-constexpr Effort kPriceOfSideKinds = 4;
+// Windows and files have many shallow bugs, and would take far more of triage than they do of the search. So
+// all their queues together get the share of one.
 
 bool IsOfSideKind(const Diagnosis& diagnosis) {
   return diagnosis.traits[Bit(Trait::kOneSided)] || diagnosis.traits[Bit(Trait::kFile)];
@@ -71,6 +71,8 @@ void Inbox::Put(Sighting sighting) {
   if (queue.waiting.size() >= kMaxWaitingWithPast) sighting.past.history = nullptr;
   // Idle time earns no claim on the future.
   if (queue.waiting.empty()) queue.spent = std::max(queue.spent, least_spent_);
+  queue.of_side_kind = IsOfSideKind(sighting.diagnosis);
+  if (queue.of_side_kind) side_spent_ = std::max(side_spent_, least_spent_);
   queue.waiting.push_back(std::move(sighting));
   ++unfinished_;
   changed_.notify_all();
@@ -81,9 +83,12 @@ int64_t Inbox::ReadyQueues() const {
 }
 
 Sighting Inbox::TakeNext() {
-  const auto turn = [&](const auto& entry) { return std::pair(!IsReady(entry.second), entry.second.spent); };
+  const auto spent = [&](const Queue& queue) { return queue.of_side_kind ? side_spent_ : queue.spent; };
+  const auto turn = [&](const auto& entry) {
+    return std::tuple(!IsReady(entry.second), spent(entry.second), entry.second.spent);
+  };
   Queue& queue = std::ranges::min_element(queues_, {}, turn)->second;
-  least_spent_ = queue.spent;
+  least_spent_ = spent(queue);
   queue.in_work = true;
   Sighting sighting = std::move(queue.waiting.front());
   queue.waiting.pop_front();
@@ -111,7 +116,8 @@ void Inbox::Done(Sighting sighting, Effort spent, bool finished) {
   const std::scoped_lock lock(mutex_);
   Queue& queue = QueueOf(sighting);
   queue.in_work = false;
-  queue.spent += spent * (IsOfSideKind(sighting.diagnosis) ? kPriceOfSideKinds : 1);
+  queue.spent += spent;
+  if (queue.of_side_kind) side_spent_ += spent;
   if (finished) {
     --unfinished_;
   } else {

@@ -67,7 +67,7 @@ class Inbox {
     std::deque<Sighting> waiting;
     Effort spent = 0;
     std::vector<Traits> suspects;
-    bool in_work = false;
+    bool in_work = false, of_side_kind = false;
     Clock::time_point not_before;
   };
 
@@ -84,6 +84,7 @@ class Inbox {
   std::map<std::string, Queue> queues_;  // By subject.
   int64_t unfinished_ = 0;               // Waiting or in work.
   Effort least_spent_ = 0;               // Of the queues that had work at the last Take.
+  Effort side_spent_ = 0;                // On windows and files.
   bool held_ = false, closed_ = false;
 };
 

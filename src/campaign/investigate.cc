@@ -246,13 +246,15 @@ bool Investigator::Repeats(const Trail& trail) {
 
 bool Investigator::Persists(Trail& trail) {
   constexpr int64_t kLongWindow = 3000;
+  // The reproducer then has to hang for longer still.
+  constexpr Seconds kProofOfHang{1};
   const FailedCase& minimal = trail.cases.back();
   const bool leaks = minimal.diagnosis.symptom.area == Area::kMemory;
   if (!leaks && minimal.failure.kind != Failure::kHang) return true;
   Case longer = minimal.c;
   if (leaks) longer.steps.back() = Marker{Mark::kSoak, {kLongWindow}};
   if (trail.stateful) runner_.RestartFor(longer);
-  std::optional<FailedCase> again = runner_.Run(longer, kConfirmHangLimit);
+  std::optional<FailedCase> again = runner_.Run(longer, leaks ? kConfirmHangLimit : kProofOfHang);
   if (!again || again->diagnosis.symptom != minimal.diagnosis.symptom) return false;
   // The larger cases of a leak have short windows, and prove nothing.
   if (leaks) trail.cases.resize(1, *again);

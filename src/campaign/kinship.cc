@@ -53,7 +53,8 @@ bool NeedOtherCode(const Pattern& known, const Pattern& found, const Gist& a, co
   // Each constructor checks and stores its arguments by itself.
   if (known.symptom.area == Area::kLifetime && Clash(a.constructors, b.constructors)) return true;
   if (a.is_of_operation && b.is_of_operation) return false;
-  if (Differ(known, found, Trait::kCollective) || Differ(known, found, Trait::kOneSided) || Differ(known, found, Trait::kFile) ||
+  if (Differ(known, found, Trait::kCollective) || Differ(known, found, Trait::kOneSided) ||
+      Differ(known, found, Trait::kFile) ||
       (known.symptom.kind == Failure::kHang) != (found.symptom.kind == Failure::kHang))
     return true;
   if (a.is_of_lifetime && b.is_of_lifetime) return false;

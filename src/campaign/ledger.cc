@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/campaign/gist.h"
 #include "src/campaign/kinship.h"
 
 namespace mpifuzz {
@@ -16,6 +17,24 @@ constexpr double kMaxDoubtfulBreadth = 0.05;
 
 // A pattern that has been quiet for long must not save up for a storm.
 constexpr Effort kMaxCredit = kEffortOfLaunch / 4;
+
+std::vector<Traits> HazardsOf(const Pattern& pattern, const Breadth& breadth) {
+  constexpr double kMaxHazardBreadth = 0.15;
+  const Traits kind = pattern.needed &
+                      Traits().set(Bit(Trait::kOneSided)).set(Bit(Trait::kFile)).set(Bit(Trait::kCollective));
+  std::vector<Traits> hazards;
+  if ((pattern.symptom.kind == Failure::kMismatch && !pattern.stateful) ||
+      pattern.symptom.kind == Failure::kSanitizerWarning)
+    return hazards;
+  const Words subjects = GistOf(pattern.needed).subjects;
+  // One of many was probably not minimized.
+  for (const std::string& subject : subjects.size() <= 2 ? subjects : Words()) {
+    const std::optional<int> bit = TraitBit(subject);
+    if (bit && breadth.Of(Traits(kind).set(*bit)) <= kMaxHazardBreadth)
+      hazards.push_back(Traits(kind).set(*bit));
+  }
+  return hazards;
+}
 
 }  // namespace
 
@@ -41,6 +60,18 @@ std::vector<Traits> Ledger::Avoided(const Setup& setup) const {
     if (known.credit <= 0 && known.steers) avoid(known.pattern);
   }
   return avoided;
+}
+
+std::vector<Traits> Ledger::Hazards(const Setup& setup) const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Traits> hazards;
+  for (const Known& known : known_) {
+    for (const Traits& hazard : known.hazards) {
+      if (setup.Includes(known.pattern.setup) && std::ranges::count(hazards, hazard) == 0)
+        hazards.push_back(hazard);
+    }
+  }
+  return hazards;
 }
 
 void Ledger::Note(const Known& known) {
@@ -280,7 +311,7 @@ bool Ledger::AddPattern(size_t finding, const Pattern& pattern, bool solid) {
                     pattern.symptom.kind == Failure::kMismatch && !pattern.stateful
                         ? 0.0
                         : -static_cast<double>(kEffortOfLaunch),
-                    !pattern.seldom || breadth <= kMaxDoubtfulBreadth});
+                    !pattern.seldom || breadth <= kMaxDoubtfulBreadth, HazardsOf(pattern, breadth_)});
   Note(known_.back());
   return true;
 }

@@ -26,6 +26,9 @@ class Ledger {
   // avoided.
   std::vector<Traits> Avoided(const Setup& setup = {}) const;
 
+  // The subjects of the bugs that end their ranks, each by itself. Such bugs come in families.
+  std::vector<Traits> Hazards(const Setup& setup) const;
+
   // Counts a failure that a pattern explains, and charges the pattern `cost`. False if none does.
   bool Attribute(const Diagnosis& diagnosis, Effort cost);
 
@@ -85,6 +88,7 @@ class Ledger {
     double share;  // Of the search's effort, for running into this failure.
     double credit;
     bool steers;  // Otherwise it covers much that passes, and explains only failures that do not repeat.
+    std::vector<Traits> hazards;
     int64_t last_recheck = 0;
   };
 

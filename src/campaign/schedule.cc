@@ -59,10 +59,13 @@ std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
 
 // Beside those of the same themes. A turn takes a launch, so they begin after a few seconds.
 void AddTunedLanes(std::vector<Lane>& lanes) {
-  const std::vector<Lane> tuned = {
-      {Theme::kDatatypes, {2}, 7, 32, 0.2}, {Theme::kDatatypes, {1}, 1, 128, 0.2},
-      {Theme::kPrograms, {2}, 4, 32, 0.2},  {Theme::kPrograms, {3, 4, 5, 4, 3, 6, 4, 8, 3, 5, 7}, 9, 16, 0.4},
-      {Theme::kOneSided, {2, 3, 2, 4}, 1.5, 32, 0.2}, {Theme::kFiles, {2, 3, 1, 4}, 1.5, 16, 0.2},  {Theme::kScale, {2, 3}, 1, 2, 0.3}};
+  const std::vector<Lane> tuned = {{Theme::kDatatypes, {2}, 7, 32, 0.2},
+                                   {Theme::kDatatypes, {1}, 1, 128, 0.2},
+                                   {Theme::kPrograms, {2}, 4, 32, 0.2},
+                                   {Theme::kPrograms, {3, 4, 5, 4, 3, 6, 4, 8, 3, 5, 7}, 16, 16, 0.4},
+                                   {Theme::kOneSided, {2, 3, 2, 4}, 1.5, 32, 0.2},
+                                   {Theme::kFiles, {2, 3, 1, 4}, 1.5, 16, 0.2},
+                                   {Theme::kScale, {2, 3}, 1, 2, 0.3}};
   for (Lane lane : tuned) {
     lane.tuned = true;
     const auto is_like = [&](const Lane& l) { return l.theme == lane.theme && l.ranks[0] >= lane.ranks[0]; };

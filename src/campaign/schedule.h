@@ -19,6 +19,7 @@ struct Lane {
   bool tame = false;        // Leaves out what breaks libraries on any transport.
   bool guided = false;
   int64_t turns = 0;
+  double calm_lead_s = 0;                // How much longer it has kept clear of hazards than not.
   double recent_kept = 0, recent_s = 0;  // Of a guided lane: cases with something new, and time. Both fade.
 };
 

@@ -22,7 +22,7 @@ constexpr double kLongTurnOfTriageS = 20;
 constexpr double kShareOfSlowSeeds = 0.02, kSlowSeedWait = 60;
 
 // A tuned turn lasts this long, and at least so many times as long as its launch.
-constexpr double kLeastStayS = 0.3, kStaysOfLaunch = 2;
+constexpr double kLeastStayS = 0.3, kStaysOfLaunch = 1;
 
 int RanksOfTurn(const Lane& lane) { return lane.ranks[(lane.turns - 1) % lane.ranks.size()]; }
 
@@ -87,11 +87,14 @@ double Search::TimeSpent() const {
   return options_.cases ? static_cast<double>(effort_ + runner_.effort()) / 1e6 : Now();
 }
 
+double Search::Slowness() const {
+  return (runner_.target().library().sanitizers().Any() ? kSlownessOfSanitizers : 1) * MachineSlowness();
+}
+
 void Search::Run(const std::function<bool()>& help) {
   const int64_t end = options_.cases.value_or(INT64_MAX);
   // Helping as much as ever would leave no time to get beyond the shallow bugs.
-  const double slowness =
-      (runner_.target().library().sanitizers().Any() ? kSlownessOfSanitizers : 1) * MachineSlowness();
+  const double slowness = Slowness();
   const double share_of_helping =
       options_.cores.taken_in_turns() ? kShareOfTriageInTurns : kMostShareOfHelping / slowness;
   schedule_.PostponeSlowLanes(slowness);
@@ -158,7 +161,7 @@ void Search::RestartIfDistrusted(int64_t next_case) {
   runner_.StopAll();
 }
 
-int64_t Search::TakeTurn(const Lane& lane, int64_t first, int64_t end) {
+int64_t Search::TakeTurn(Lane& lane, int64_t first, int64_t end) {
   const WorldKind world{RanksOfTurn(lane), false,
                         lane.tuned ? rotation_.Next(lane, runner_.deadline()) : options_.setup};
   setups_ += lane.tuned ? 1 : 0;
@@ -216,7 +219,7 @@ GeneratorOptions Search::GenerationFor(const Lane& lane, const Setup& setup) con
   return generation;
 }
 
-int64_t Search::RunCases(const Lane& lane, const WorldKind& world, int64_t first, int64_t end) {
+int64_t Search::RunCases(Lane& lane, const WorldKind& world, int64_t first, int64_t end) {
   runner_.deadline().ThrowIfPassed();
   RestartIfDistrusted(first);
   const bool is_early = lane.turns <= kEarlyTurns && lane.keeps_ranks;
@@ -225,12 +228,16 @@ int64_t Search::RunCases(const Lane& lane, const WorldKind& world, int64_t first
   const auto& [ranks, threads, setup] = world;
   const auto recipe = std::make_shared<Recipe>(
       Recipe{GenerationFor(lane, setup), runner_.target().tuning().Excluded(setup), world});
+  // A restart costs as much as thousands of steps. Rare bugs are met only in the time that has none.
+  const bool is_calm = !lane.guided && IsEveryday(lane.theme) && lane.calm_lead_s < 0;
+  if (is_calm) Append(recipe->avoided, ledger_.Hazards(setup));
   Append(recipe->avoided, inbox_.Suspects());
   Append(recipe->avoided, ledger_.Avoided(setup));
   recipe->avoided.resize(std::min<size_t>(recipe->avoided.size(), kMaxAvoided));
 
   const Counters before = runner_.counters();
-  const double started_s = Now();
+  if (IsEveryday(lane.theme)) runner_.World(world).Start();
+  const double started_s = Now(), spent_s = TimeSpent();
   if (options_.cases) inbox_.Hold();
   // These need ranks that were started for them.
   if (lane.theme == Theme::kThreads || lane.theme == Theme::kLifecycle || lane.theme == Theme::kConnect) {
@@ -248,16 +255,31 @@ int64_t Search::RunCases(const Lane& lane, const WorldKind& world, int64_t first
                         transfers + (after.payload_bytes - before.payload_bytes) / kBytesPerEffort;
   ledger_.Earn(options_.cases ? effort : EffortOf(Seconds(Now() - started_s)));
   effort_ += effort;
+  const bool needs_launch = !options_.cases && !runner_.World(world).running();
+  lane.calm_lead_s += (is_calm ? 1 : -1) * (TimeSpent() - spent_s +
+                                            (needs_launch ? runner_.World(world).start_time().count() : 0));
   Publish(end - first);
   if (options_.cases) inbox_.ReleaseAndWait();
   return end;
+}
+
+// Some settings slow a library a hundredfold, and one batch would take the time of all other lanes.
+Seconds Search::TimeForBatch(const Recipe& recipe, const Session& session) const {
+  constexpr Seconds kUsualLimit{2};
+  constexpr int kLaunchesOfLimit = 4;
+  const Theme theme = recipe.generation.theme;
+  const bool may_crawl =
+      theme == Theme::kLeaks || (IsEveryday(theme) && recipe.world.setup != options_.setup);
+  if (options_.cases || !may_crawl) return Seconds::max();
+  return std::max(kUsualLimit * Slowness(), kLaunchesOfLimit * session.start_time());
 }
 
 int64_t Search::RunBatch(const std::shared_ptr<const Recipe>& recipe, int64_t first, int64_t end) {
   Session& session = runner_.World(recipe->world);
   Batch batch{recipe->generation, first, end, static_cast<int>(recipe->avoided.size()), {}};
   std::ranges::copy(recipe->avoided, batch.avoided.begin());
-  const BatchResult result = session.Run(batch, kSearchHangLimit, options_.cases.has_value());
+  const BatchResult result =
+      session.Run(batch, kSearchHangLimit, options_.cases.has_value(), TimeForBatch(*recipe, session));
   std::vector<Failure> failures = session.warnings();
   Append(failures, result.failures);
   for (const Failure& failure : failures) {

@@ -67,10 +67,12 @@ class Search {
   void RunSeed(const Case& seed);
   void RunAlone(const Case& c);
   // These give the first case that did not run.
-  int64_t TakeTurn(const Lane& lane, int64_t first, int64_t end);
-  int64_t RunCases(const Lane& lane, const WorldKind& world, int64_t first, int64_t end);
+  int64_t TakeTurn(Lane& lane, int64_t first, int64_t end);
+  int64_t RunCases(Lane& lane, const WorldKind& world, int64_t first, int64_t end);
   int64_t RunBatch(const std::shared_ptr<const Recipe>& recipe, int64_t first, int64_t end);
 
+  Seconds TimeForBatch(const Recipe& recipe, const Session& session) const;
+  double Slowness() const;
   double MoveInto(const WorldKind& world);
   GeneratorOptions GenerationFor(const Lane& lane, const Setup& setup) const;
   double TimeSpent() const;

@@ -7,9 +7,9 @@ namespace mpifuzz {
 namespace {
 
 Area AreaOf(const Op& op, const Failure& failure) {
-  static constexpr std::array kByChapter = {Area::kLifetime,      Area::kBounds,   Area::kDecoding,
-                                            Area::kCounting,      Area::kTransfer, Area::kTransfer,
-                                            Area::kCommunicators, Area::kTransfer, Area::kTransfer, Area::kEnding};
+  static constexpr std::array kByChapter = {
+      Area::kLifetime, Area::kBounds,        Area::kDecoding, Area::kCounting, Area::kTransfer,
+      Area::kTransfer, Area::kCommunicators, Area::kTransfer, Area::kTransfer, Area::kEnding};
   if (!failure.in_call) return Area::kBetweenCalls;
   if (Failure::IsReport(failure.kind)) return Area::kSanitized;
   switch (op.subject) {

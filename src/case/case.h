@@ -16,7 +16,8 @@
 
 namespace mpifuzz {
 
-using Step = std::variant<Query, Lifetime, Transfer, Messages, Collective, OneSided, FileAccess, Complete, Marker>;
+using Step =
+    std::variant<Query, Lifetime, Transfer, Messages, Collective, OneSided, FileAccess, Complete, Marker>;
 
 struct Case {
   int ranks = 1;

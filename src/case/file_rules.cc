@@ -21,7 +21,9 @@ Rule CheckOrder(const TypeTable& types, TypeId type) {
   if (shape.bytes > kMaxFileBytes) return "a type that is moved is limited to 64 MiB";
   if (!shape.bounds_agreed) return "libraries differ on the extent of this type; wrap it in resized";
   if (shape.needs_valid_values) return "files take no booleans or long doubles";
-  const auto out_of_order = [](const Run& a, const Run& b) { return a.offset_bytes + a.bytes > b.offset_bytes; };
+  const auto out_of_order = [](const Run& a, const Run& b) {
+    return a.offset_bytes + a.bytes > b.offset_bytes;
+  };
   const std::span<const Run> runs = types.RunsOf(type);
   return shape.bounds.lower >= 0 && Encloses(shape) &&
                  std::ranges::adjacent_find(runs, out_of_order) == runs.end()
@@ -72,13 +74,15 @@ Rule CheckMemory(const TypeTable& types, const Piece& piece, TypeId etype) {
 bool IsWithinReach(const TypeTable& types, const FileAccess& step, int members) {
   double etypes = 0, bytes = 0;
   for (const int64_t offset : step.offsets) etypes = std::max(etypes, static_cast<double>(offset));
-  for (const Piece& piece : step.InMemory()) bytes = std::max(bytes, static_cast<double>(BytesOf(types, piece)));
+  for (const Piece& piece : step.InMemory())
+    bytes = std::max(bytes, static_cast<double>(BytesOf(types, piece)));
   const double data = etypes * static_cast<double>(types.ShapeOf(step.etype).bytes) +
                       bytes * static_cast<double>(step.rounds * members);
   return std::ranges::all_of(step.Filetypes(), [&](const Piece& piece) {
     const Shape& shape = types.ShapeOf(piece.type);
     return shape.bytes == 0 ||
-           (data / static_cast<double>(shape.bytes) + 1) * static_cast<double>(shape.bounds.upper) <= kMaxFilePlace;
+           (data / static_cast<double>(shape.bytes) + 1) * static_cast<double>(shape.bounds.upper) <=
+               kMaxFilePlace;
   });
 }
 
@@ -120,7 +124,8 @@ Rule BrokenEtypeRule(const TypeTable& types, TypeId etype) {
 }
 
 Rule BrokenFiletypeRule(const TypeTable& types, TypeId filetype, TypeId etype) {
-  if (!IsMadeOf(types, filetype, etype)) return "a filetype must be made of its etype alone (MPI 4.1, 14.1.1)";
+  if (!IsMadeOf(types, filetype, etype))
+    return "a filetype must be made of its etype alone (MPI 4.1, 14.1.1)";
   const Shape& shape = types.ShapeOf(filetype);
   // An empty one has no extent to agree on.
   if (shape.bytes == 0 && !shape.markers) return "";
@@ -136,7 +141,8 @@ Rule BrokenViewRule(const TypeTable& types, const FileAccess& step, const Groups
     if (piece != Piece{1, piece.type}) return "a filetype repeats without end, and takes no count or shift";
     if (rule.empty()) rule = BrokenFiletypeRule(types, piece.type, step.etype);
   }
-  for (const Piece& piece : step.InMemory()) rule = rule.empty() ? CheckMemory(types, piece, step.etype) : rule;
+  for (const Piece& piece : step.InMemory())
+    rule = rule.empty() ? CheckMemory(types, piece, step.etype) : rule;
   for (const Group& group : groups.groups) rule = rule.empty() ? CheckGroup(types, step, group.size()) : rule;
   return rule;
 }

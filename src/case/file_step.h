@@ -31,8 +31,8 @@ constexpr auto NamesOf(FileQuestion /*tag*/) {
 enum class Toggle : uint8_t { kAutomatic, kEnable, kDisable };
 constexpr auto NamesOf(Toggle /*tag*/) { return NameList("automatic", "enable", "disable"); }
 
-// Opens a file of its own, sets views, and writes or reads. The layouts at the file's end are filetypes. Every
-// list is taken by the members in turn.
+// Opens a file of its own, sets views, and writes or reads. The layouts at the file's end are filetypes.
+// Every list is taken by the members in turn.
 struct FileAccess : Operation {
   FileVerb verb{};
   TypeId etype{};

@@ -23,7 +23,8 @@ std::string_view BrokenAccumulateRule(const TypeTable& types, const OneSided& st
   if (step.IsAtomic() && (step.from != std::vector<Piece>{{1, *leaf}} || step.into != step.from))
     return "this call takes one element of a predefined type (MPI 4.1, 12.3.4)";
   // Comparing takes the same types as a bitwise operation does, and booleans.
-  if (step.verb == Access::kCompareAndSwap ? !Takes(Operator::kBand, *leaf) : step.Combines() && !Takes(step.op, *leaf))
+  if (step.verb == Access::kCompareAndSwap ? !Takes(Operator::kBand, *leaf)
+                                           : step.Combines() && !Takes(step.op, *leaf))
     return "this operation does not take this type (MPI 4.1, 6.9.2)";
   for (const std::vector<Piece>* layouts : {&step.from, &step.into}) {
     for (const Piece& piece : *layouts) {

@@ -148,8 +148,9 @@ Rule CheckWindow(const OneSided& step, const Groups& groups) {
     return "a dynamic window has a unit of 1, and allocates nothing (MPI 4.1, 12.2.4)";
   if (step.Locks() && !step.dynamic && step.memory == Memory::kOwn)
     return "a lock on the program's own memory is portable only with dynamic=yes (MPI 4.1, 12.5.3)";
-  const bool shares_memory = std::ranges::all_of(groups.groups, [](const Group& g) { return g.size() == 1; }) ||
-                             (!step.comm.empty() && step.comm[0].verb == Making::kSplitType);
+  const bool shares_memory =
+      std::ranges::all_of(groups.groups, [](const Group& g) { return g.size() == 1; }) ||
+      (!step.comm.empty() && step.comm[0].verb == Making::kSplitType);
   return step.memory == Memory::kShared && !shares_memory
              ? "memory=shared needs a communicator that comes from comm_split_type (MPI 4.1, 12.2.3)"
              : "";
@@ -161,7 +162,8 @@ Rule CheckAccess(const OneSided& step) {
   if (step.replace ? !takes_op || step.no_op : step.no_op && !step.Fetches())
     return "only an accumulating call takes replace, only a fetching one no_op, and none both";
   if (step.op != Operator::kSum && !step.Combines()) return "only a call that combines takes op";
-  if (step.IsAtomic() && (step.request || step.large)) return "this call has no form with a request, and no _c form";
+  if (step.IsAtomic() && (step.request || step.large))
+    return "this call has no form with a request, and no _c form";
   if (!step.request && step.completion.ignore_status) return "with no request there is no status";
   return !step.Locks() && (step.request || step.flush != Flush::kNone)
              ? "requests and flushes need a lock (MPI 4.1, 12.3.5 and 12.5.4)"
@@ -176,24 +178,29 @@ Rule CheckNumbers(const FileAccess& step) {
       return "displacements and offsets must be 0 or more (MPI 4.1, 14.4.1), and at most 2^40";
   }
   for (const int64_t bytes : {step.cut, step.tail, step.cb_buffer_size, step.sieve_size}) {
-    if (!Between(bytes, 0, kMaxBytes)) return "cut, tail and the sizes of buffers must be between 0 and 64 MiB";
+    if (!Between(bytes, 0, kMaxBytes))
+      return "cut, tail and the sizes of buffers must be between 0 and 64 MiB";
   }
   return Between(step.cb_nodes, 0, kMaxSmall) ? "" : "cb_nodes must be between 0 and 1000";
 }
 
 Rule CheckCalls(const FileAccess& step) {
   const bool shared = step.pointer == FilePointer::kShared;
-  if (step.call == FileCall::kSplit && !step.collective) return "only a collective call can be split (MPI 4.1, 14.4.5)";
+  if (step.call == FileCall::kSplit && !step.collective)
+    return "only a collective call can be split (MPI 4.1, 14.4.5)";
   if (shared && step.collective && step.call == FileCall::kNonblocking)
     return "the ordered calls have no nonblocking form (MPI 4.1, 14.4.1)";
   if (shared && (step.overlay || step.reversed))
-    return "with a shared pointer all members have one view, so there is no overlay or reversed (MPI 4.1, 14.4.4)";
-  if (step.pointer == FilePointer::kNone && (step.seek != Whence::kSet || step.ask == FileQuestion::kPosition))
+    return "with a shared pointer all members have one view, so there is no overlay or reversed (MPI 4.1, "
+           "14.4.4)";
+  if (step.pointer == FilePointer::kNone &&
+      (step.seek != Whence::kSet || step.ask == FileQuestion::kPosition))
     return "seek and ask=position need a pointer";
   if (step.open == Opening::kCreate && (step.Reads() || step.cut != 0 || step.tail != 0))
     return "a file that is created is empty, so it takes no read, cut or tail";
   if (step.cut != 0 && step.tail != 0) return "a file is either cut or has a tail";
-  return step.no_indep_rw && (!step.collective || shared) ? "no_indep_rw promises plain collective calls" : "";
+  return step.no_indep_rw && (!step.collective || shared) ? "no_indep_rw promises plain collective calls"
+                                                          : "";
 }
 
 }  // namespace
@@ -237,7 +244,8 @@ Rule BrokenOptionRule(const Collective& step, const Groups& groups) {
 Rule BrokenOptionRule(const OneSided& step, const Groups& groups) {
   if (groups.inter) return "a window needs an intracommunicator (MPI 4.1, 12.2.1)";
   if (step.from_bottom || step.into_bottom) return "one-sided calls take no MPI_BOTTOM";
-  for (const Rule rule : {CheckWindow(step, groups), CheckAccess(step), CheckSelfContained(step, step.request)}) {
+  for (const Rule rule :
+       {CheckWindow(step, groups), CheckAccess(step), CheckSelfContained(step, step.request)}) {
     if (!rule.empty()) return rule;
   }
   return "";

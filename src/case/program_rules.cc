@@ -185,7 +185,9 @@ class Checker {
     if (const Rule rule = BrokenOptionRule(step, groups); !rule.empty()) return rule;
     if (const Rule rule = CheckSharing(step); !rule.empty()) return rule;
     overtaking_ |= groups.Promises(Hint::kAllowOvertaking);
-    if (const Rule rule = MovesData(step) ? CheckPieces(case_.types, step, FiletypesOf(step)) : ""; !rule.empty()) return rule;
+    if (const Rule rule = MovesData(step) ? CheckPieces(case_.types, step, FiletypesOf(step)) : "";
+        !rule.empty())
+      return rule;
     const Workload load = WorkloadOf(case_.types, step, groups);
     calls_ += load.calls * static_cast<double>(repetitions_[at_]);
     for (const int64_t number : {step.from_buffer, step.into_buffer}) {
@@ -213,8 +215,9 @@ class Checker {
                : "";
   }
   Rule CheckOwn(const Operation& /*step*/) const {
-    return threads_ > 0 || first_pending_ ? "a step on a window or a file runs in no thread, and with nothing pending"
-                                          : "";
+    return threads_ > 0 || first_pending_
+               ? "a step on a window or a file runs in no thread, and with nothing pending"
+               : "";
   }
   Rule CheckOwn(const Collective& step) {
     return IsUserDefined(step.op) && ++user_operations_ > kMaxUserOperations

@@ -91,8 +91,8 @@ Workload WorkloadOf(const TypeTable& types, const FileAccess& step, const Groups
       dilution = std::max(dilution, static_cast<double>(shape.Extent()) / static_cast<double>(shape.bytes));
   }
   for (const Piece& piece : step.InMemory()) {
-    most_bytes = std::max(most_bytes, static_cast<double>(piece.count) *
-                                          static_cast<double>(types.ShapeOf(piece.type).bytes));
+    most_bytes = std::max(
+        most_bytes, static_cast<double>(piece.count) * static_cast<double>(types.ShapeOf(piece.type).bytes));
   }
   const double file =
       std::min(ranks * rounds * most_bytes * dilution + static_cast<double>(step.tail), kLargestFile);
@@ -112,7 +112,8 @@ Workload WorkloadOf(const Case& c, const Step& step) {
         if constexpr (OperationKind<Kind>) {
           return WorkloadOf(c.types, kind, GroupsOf(kind.comm, c.ranks));
         } else if constexpr (std::is_same_v<Kind, Transfer>) {
-          const auto bytes = static_cast<double>(std::max(BytesOf(c.types, kind.from), BytesOf(c.types, kind.into)));
+          const auto bytes =
+              static_cast<double>(std::max(BytesOf(c.types, kind.from), BytesOf(c.types, kind.into)));
           return {2 * bytes, bytes, bytes, 2};
         }
         return {};

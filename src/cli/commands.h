@@ -22,7 +22,8 @@ struct Arguments {
   std::vector<std::string> libraries, env, only, skip, cases, hosts, profiles, baselines, compared, command;
   std::vector<std::string> forwarded,
       for_sbatch;  // The options of `submit` that are those of `fuzz`, and the rest.
-  std::string time, out, payload, memory, transport, launcher, engine, junit, worker, io_folder, fail_on = "unconfirmed";
+  std::string time, out, payload, memory, transport, launcher, engine, junit, worker, io_folder,
+      fail_on = "unconfirmed";
   std::optional<std::string> corpus;
   std::optional<int64_t> case_count;
   std::optional<uint64_t> seed;

@@ -32,7 +32,7 @@ TargetOptions TargetOptionsOf(const Arguments& a, const std::string& library) {
                               .native = a.transport == "native",
                               .placement = {a.hosts, a.launcher, a.nodes},
                               .profiles = a.profiles,
- .io_folder = IoFolderOf(a)};
+                              .io_folder = IoFolderOf(a)};
   options.placement.Check();
   if (TransportOf(a.transport) == "shm" && (a.hosts.size() > 1 || a.nodes > 1) &&
       options.placement.MayLeaveMachine())

@@ -34,7 +34,8 @@ static void @(unsigned char *data, long bytes, MPI_Status *statuses, int count) 
     }
 })";
 
-constexpr const char* kSaveFile = R"(static void @(const char *path, const unsigned char *data, long place, long bytes) {
+constexpr const char* kSaveFile =
+    R"(static void @(const char *path, const unsigned char *data, long place, long bytes) {
   FILE *file = fopen(path, "wb");
   if (!file || fseek(file, place, SEEK_SET) || (long)fwrite(data, 1, bytes, file) != bytes || fclose(file))
     perror(path), MPI_Abort(MPI_COMM_WORLD, 2);
@@ -255,12 +256,14 @@ std::string BufferCode::Move(const Op& op) {
   const auto operands = plan_.OperandsOf(op);
   for (const Operand& operand : operands) spelled.push_back(names_.Spell(operand));
   if (op.kind == Op::kLoadFile) {
-    return fmt::format("{} = {}({}, {}, {}, {});", spelled[3], names_.declarations().Define("load_file", kLoadFile),
-                       spelled[0], spelled[1], spelled[2], plan_.buffers[operands[1].ref].bytes);
+    return fmt::format("{} = {}({}, {}, {}, {});", spelled[3],
+                       names_.declarations().Define("load_file", kLoadFile), spelled[0], spelled[1],
+                       spelled[2], plan_.buffers[operands[1].ref].bytes);
   }
-  const std::string function = op.kind == Op::kCopy         ? "memcpy"
-                               : op.kind == Op::kRemoveFile ? "remove"
-                                                            : names_.declarations().Define("save_file", kSaveFile);
+  const std::string function = op.kind == Op::kCopy ? "memcpy"
+                               : op.kind == Op::kRemoveFile
+                                   ? "remove"
+                                   : names_.declarations().Define("save_file", kSaveFile);
   return fmt::format("{}({});", function, fmt::join(spelled, ", "));
 }
 

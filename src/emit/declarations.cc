@@ -28,8 +28,9 @@ bool IsSimpleValue(std::string_view value) {
 
 std::string_view CName(CType type) {
   static constexpr std::array<std::string_view, kCTypeCount> kNames = {
-      "int",       "MPI_Aint", "MPI_Count", "MPI_Offset", "MPI_Datatype", "MPI_Request", "MPI_Status", "MPI_Comm",
-      "MPI_Group", "MPI_Info", "MPI_Op",    "MPI_Message",  "MPI_Win", "MPI_File", "char", "void *"};
+      "int",        "MPI_Aint", "MPI_Count", "MPI_Offset", "MPI_Datatype", "MPI_Request",
+      "MPI_Status", "MPI_Comm", "MPI_Group", "MPI_Info",   "MPI_Op",       "MPI_Message",
+      "MPI_Win",    "MPI_File", "char",      "void *"};
   return kNames[static_cast<int>(type)];
 }
 
@@ -81,7 +82,8 @@ Lines Declarations::OfVariables(bool all_static) const {
   for (const Key& key : order_) {
     const Variable& variable = variables_.at(key);
     const bool is_pointer = key.type.ends_with('*'),
-               is_number = key.type == "int" || key.type == "MPI_Aint" || key.type == "MPI_Offset" || key.type == "MPI_Count";
+               is_number = key.type == "int" || key.type == "MPI_Aint" || key.type == "MPI_Offset" ||
+                           key.type == "MPI_Count";
     const bool is_static = all_static || variable.is_static || variable.length > kLongestOnStack;
     const std::string type =
         (is_static ? "static " : "") + key.type.substr(0, key.type.size() - (is_pointer ? 2 : 0));

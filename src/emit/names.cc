@@ -123,9 +123,11 @@ std::string Names::Spell(const Operand& operand) {
     case Operand::kDecimal:
       return fmt::format("\"{}\"", operand.value);
     case Operand::kPath:
-      return fmt::format("{}({})", declarations_.Define("file_of", fmt::format(kFileOf, kFileStemVariable)), operand.value);
+      return fmt::format("{}({})", declarations_.Define("file_of", fmt::format(kFileOf, kFileStemVariable)),
+                         operand.value);
     case Operand::kFlags:
-      return fmt::format("{} | {}", MpiNameOf(static_cast<Constant>(operand.ref)), MpiNameOf(static_cast<Constant>(operand.value)));
+      return fmt::format("{} | {}", MpiNameOf(static_cast<Constant>(operand.ref)),
+                         MpiNameOf(static_cast<Constant>(operand.value)));
     case Operand::kUserFunction:
       return UserFunction(TypeId{operand.ref}, operand.value != 0);
     case Operand::kZeroType:

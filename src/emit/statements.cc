@@ -15,7 +15,8 @@ constexpr const char* kAbort = "MPI_Abort(MPI_COMM_WORLD, 1)";
 bool ChecksStatuses(const Plan& plan, const std::optional<Focus>& focus) {
   if (!focus || !plan.is_program) return true;
   const Subject subject = focus->op.subject;
-  return subject == Subject::kStatus || subject == Subject::kEmptyStatus || subject == Subject::kCancelled || subject == Subject::kAmount;
+  return subject == Subject::kStatus || subject == Subject::kEmptyStatus || subject == Subject::kCancelled ||
+         subject == Subject::kAmount;
 }
 
 class Writer {

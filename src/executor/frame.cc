@@ -4,10 +4,10 @@ namespace mpifuzz {
 
 Frame::Frame(const mpifuzz_binding& binding)
     : binding_(binding),
-      widths_{sizeof(int),           sizeof(int64_t), sizeof(int64_t), sizeof(int64_t),       binding.type_bytes,
-              binding.request_bytes, binding.status_bytes, binding.comm_bytes,    binding.group_bytes,
-              binding.info_bytes,    binding.op_bytes,     binding.message_bytes, binding.window_bytes,
-sizeof(void*), sizeof(char), sizeof(void*)} {}
+      widths_{sizeof(int),          sizeof(int64_t),       sizeof(int64_t),      sizeof(int64_t),
+              binding.type_bytes,   binding.request_bytes, binding.status_bytes, binding.comm_bytes,
+              binding.group_bytes,  binding.info_bytes,    binding.op_bytes,     binding.message_bytes,
+              binding.window_bytes, sizeof(void*),         sizeof(char),         sizeof(void*)} {}
 
 void Frame::LayOut(const Plan& plan) {
   const auto bytes_of = [this](const Variable& v) {

@@ -28,7 +28,8 @@ class OpenFile {
     if (succeeded) return;
     // Only a library that leaks or closes descriptors causes these.
     const bool of_library = errno == EMFILE || errno == EBADF;
-    throw std::system_error(errno, std::generic_category(), std::string(of_library ? "" : kFileProblem) + path_);
+    throw std::system_error(errno, std::generic_category(),
+                            std::string(of_library ? "" : kFileProblem) + path_);
   }
 
  private:

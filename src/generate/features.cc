@@ -38,8 +38,8 @@ std::vector<std::string_view> FeatureNames() {
                {"messages",  "partitioned", "collective", "neighbor",   "reduction",      "persistent",
                 "buffered",  "sendrecv",    "wildcard",   "probe",      "cancel",         "pending",
                 "in-place",  "comm",        "topology",   "proc-null",  "null-arguments", "threads",
-                "lifecycle", "leaks",       "scale",      "many-ranks", "giant",          "rma", "io",
-                "connect",   "settings"});
+                "lifecycle", "leaks",       "scale",      "many-ranks", "giant",          "rma",
+                "io",        "connect",     "settings"});
   return names;
 }
 

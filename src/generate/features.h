@@ -105,7 +105,8 @@ struct FeatureSelection {
 std::vector<std::string_view> FeatureNames();
 
 // Naming operations or themes in `only` turns the other ones and `settings` off, and likewise for
-// constructors; `io` leaves `settings` on. A variation named there is always on, and so is `settings`. Throws InputError.
+// constructors; `io` leaves `settings` on. A variation named there is always on, and so is `settings`. Throws
+// InputError.
 FeatureSelection SelectFeatures(const std::vector<std::string>& only, const std::vector<std::string>& skip);
 
 }  // namespace mpifuzz

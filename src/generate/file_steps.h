@@ -5,6 +5,7 @@
 
 namespace mpifuzz {
 
-std::vector<FileAccess> DrawFileAccesses(const Swarm& swarm, Choices& choices, Case& c, OperationMaker& maker);
+std::vector<FileAccess> DrawFileAccesses(const Swarm& swarm, Choices& choices, Case& c,
+                                         OperationMaker& maker);
 
 }  // namespace mpifuzz

@@ -72,7 +72,8 @@ Copies LayoutMaker::Make(int64_t atoms, int depth, bool may_overlap) {
 std::vector<Copies> LayoutMaker::InnerLevels(int64_t atoms, std::span<const TypeId> outermost) const {
   std::vector<Copies> levels;
   for (const auto& [slice, type, may_overlap] : made_) {
-    const bool repeats = slice.atoms % record_.atoms == 0 && atoms % slice.atoms == 0 && types_.ShapeOf(type).bounds_agreed;
+    const bool repeats =
+        slice.atoms % record_.atoms == 0 && atoms % slice.atoms == 0 && types_.ShapeOf(type).bounds_agreed;
     if (slice.start == 0 && (repeats || slice.atoms == atoms) && std::ranges::count(outermost, type) == 0)
       levels.push_back({type, atoms / slice.atoms});
   }

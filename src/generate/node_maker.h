@@ -18,8 +18,14 @@ struct Copies {
 // With a `grain`, as a file needs, blocks also rise, and lie at multiples of so many bytes.
 class NodeMaker {
  public:
-  NodeMaker(const Swarm& swarm, Choices& choices, const TypeTable& types, bool may_overlap, bool huge, int64_t grain = 0)
-      : swarm_(swarm), choices_(choices), types_(types), may_overlap_(may_overlap), huge_(huge), grain_(grain) {}
+  NodeMaker(const Swarm& swarm, Choices& choices, const TypeTable& types, bool may_overlap, bool huge,
+            int64_t grain = 0)
+      : swarm_(swarm),
+        choices_(choices),
+        types_(types),
+        may_overlap_(may_overlap),
+        huge_(huge),
+        grain_(grain) {}
 
   // From kContiguous to kHindexed, kSubarray (count > 0) or kDarray.
   Node Holding(Constructor constructor, Copies copies);

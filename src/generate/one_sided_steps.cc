@@ -9,13 +9,16 @@ namespace {
 void DrawAccumulation(const Swarm& swarm, Choices& choices, const TypeTable& types, OneSided& step) {
   constexpr int kTries = 4;
   OneSided tried = step;
-  tried.verb = choices.Of({Access::kAccumulate, Access::kAccumulate, Access::kAccumulate, Access::kGetAccumulate,
-                           Access::kGetAccumulate, Access::kFetchAndOp, Access::kCompareAndSwap});
+  tried.verb =
+      choices.Of({Access::kAccumulate, Access::kAccumulate, Access::kAccumulate, Access::kGetAccumulate,
+                  Access::kGetAccumulate, Access::kFetchAndOp, Access::kCompareAndSwap});
   if (tried.IsAtomic()) tried.from = tried.into = {{1, choices.From(swarm.leaves)}};
   for (int tries = 1; tries <= kTries; ++tries) {
     tried.no_op = tried.Fetches() && choices.OneIn(5);
-    tried.replace = !tried.no_op && tried.verb != Access::kCompareAndSwap && (tries == kTries || choices.OneIn(8));
-    tried.op = tried.Combines() ? static_cast<Operator>(choices.Below(static_cast<int>(Operator::kUser))) : Operator{};
+    tried.replace =
+        !tried.no_op && tried.verb != Access::kCompareAndSwap && (tries == kTries || choices.OneIn(8));
+    tried.op = tried.Combines() ? static_cast<Operator>(choices.Below(static_cast<int>(Operator::kUser)))
+                                : Operator{};
     if (!BrokenAccumulateRule(types, tried).empty()) continue;
     step = std::move(tried);
     return;
@@ -46,7 +49,8 @@ OneSided DrawOneSided(const Swarm& swarm, Choices& choices, const Case& c, Opera
   option(choices.OneIn(2), [&](OneSided& s) { s.lead = choices.Of({1, 2, 5, 40}); });
   option(maker.Fancy(), [&](OneSided& s) { s.burst = {choices.Of({2, 2, 3, 5, 20, 70})}; });
   option(maker.Fancy(Feature::kProcNull) && choices.OneIn(2), [](OneSided& s) { s.null_target = true; });
-  for (bool OneSided::* flag : {&OneSided::lone, &OneSided::asserts, &OneSided::hints}) step.*flag = maker.Fancy();
+  for (bool OneSided::* flag : {&OneSided::lone, &OneSided::asserts, &OneSided::hints})
+    step.*flag = maker.Fancy();
   maker.DrawCommon(step, groups);
   step.keep_window = step.rounds > 1 && !choices.OneIn(4);
   return step;

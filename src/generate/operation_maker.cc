@@ -240,9 +240,15 @@ void OperationMaker::Interleave(std::vector<Piece>& layouts, int64_t blocks) {
   TypeTable& types = case_.types;
   for (Piece& piece : layouts) {
     if (BytesOf(types, piece) == 0 || choices_.OneIn(3)) continue;
-    const int64_t columns = choices_.OneIn(2) ? 1 : choices_.DivisorOf(piece.count), cell = types.ShapeOf(piece.type).Extent();
-    const TypeId column = types.Add({.constructor = Constructor::kVector, .count = piece.count / columns, .blocklength = 1,
-                                     .stride = blocks * columns, .children = {piece.type}}).id;
+    const int64_t columns = choices_.OneIn(2) ? 1 : choices_.DivisorOf(piece.count),
+                  cell = types.ShapeOf(piece.type).Extent();
+    const TypeId column = types
+                              .Add({.constructor = Constructor::kVector,
+                                    .count = piece.count / columns,
+                                    .blocklength = 1,
+                                    .stride = blocks * columns,
+                                    .children = {piece.type}})
+                              .id;
     piece.type = types.Add({.constructor = Constructor::kResized, .extent = cell, .children = {column}}).id;
     piece.count = columns;
   }
@@ -250,11 +256,13 @@ void OperationMaker::Interleave(std::vector<Piece>& layouts, int64_t blocks) {
 
 void OperationMaker::MaybeInterleave(Step& step) {
   auto* const collective = std::get_if<Collective>(&step);
-  if (collective == nullptr || InfoOf(collective->verb).reduces || !swarm_.Awkward(Feature::kInterleave, 3, choices_))
+  if (collective == nullptr || InfoOf(collective->verb).reduces ||
+      !swarm_.Awkward(Feature::kInterleave, 3, choices_))
     return;
   const GatheringInfo info = InfoOf(collective->verb);
   const Groups groups = GroupsOf(collective->comm, case_.ranks);
-  for (const auto& [layouts, blocks] : {std::pair(&collective->from, info.sent), {&collective->into, info.received}})
+  for (const auto& [layouts, blocks] :
+       {std::pair(&collective->from, info.sent), {&collective->into, info.received}})
     Interleave(*layouts, MostUnits(*collective, groups, blocks == Blocks::kTyped ? Blocks::kOne : blocks));
 }
 

@@ -30,7 +30,8 @@ class OperationMaker {
   Messages DrawMessages(bool partitioned = false);
   Collective DrawCollective(Gathering first, Gathering last);
   Completion DrawCompletion();
-  // Now and then makes the blocks of a step's buffers the columns of a matrix. They can then not be multiplied.
+  // Now and then makes the blocks of a step's buffers the columns of a matrix. They can then not be
+  // multiplied.
   void MaybeInterleave(Step& step);
 
   // True as often as the swarm's steps take an option.

@@ -48,7 +48,8 @@ class ProgramMaker {
     for (FileAccess& step : DrawFileAccesses(swarm_, choices_, case_, maker_)) {
       // A buffer that is too small for the file is the usual reason, and no reason to leave the step out.
       while (!Fits(step, usual_) && std::max(step.cb_buffer_size, step.sieve_size) > 0) {
-        for (int64_t* bytes : {&step.cb_buffer_size, &step.sieve_size}) *bytes = *bytes > kMiB ? 0 : *bytes * 3;
+        for (int64_t* bytes : {&step.cb_buffer_size, &step.sieve_size})
+          *bytes = *bytes > kMiB ? 0 : *bytes * 3;
       }
       if (Fits(step, usual_)) case_.steps.emplace_back(std::move(step));
     }
@@ -87,7 +88,7 @@ class ProgramMaker {
   void AddSoak() {
     const bool long_windows = choices_.OneIn(8);
     if (swarm_.mean_payload_bytes <= 2048 && choices_.OneIn(3)) AddDatatypeSteps();
-    AddSteps(long_windows ? 3 : 6, {40 * int64_t{case_.ranks}, 32 << 10});
+    AddSteps(!long_windows ? 6 : case_.ranks == 1 ? 3 : 1, {40 * int64_t{case_.ranks}, 32 << 10});
     Mark(Mark::kSoak, long_windows ? 1100 : kMinSoakRuns);
   }
 

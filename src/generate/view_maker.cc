@@ -11,7 +11,8 @@ constexpr int64_t kLargestTile = 256 << 10;
 
 ViewMaker::ViewMaker(Swarm swarm, Choices& choices, TypeTable& types)
     : swarm_(std::move(swarm)), choices_(choices), types_(types) {
-  for (const Feature feature : {Feature::kNegative, Feature::kMisaligned}) swarm_.features.Set(feature, false);
+  for (const Feature feature : {Feature::kNegative, Feature::kMisaligned})
+    swarm_.features.Set(feature, false);
   std::erase(swarm_.constructors, Constructor::kPart);
   std::erase_if(swarm_.leaves, [&](TypeId leaf) { return !BrokenEtypeRule(types, leaf).empty(); });
   if (swarm_.leaves.empty()) swarm_.leaves = {TypeId::kINT};
@@ -64,7 +65,8 @@ TypeId ViewMaker::Nested() {
   TypeId type = etype_;
   for (int64_t levels = choices_.Between(1, swarm_.max_depth + 1); levels > 0; --levels) {
     const int64_t room = std::max<int64_t>(swarm_.mean_payload_bytes / types_.ShapeOf(type).bytes, 4);
-    TypeId outer = Level(type, choices_.Between(1, choices_.OneIn(3) ? room : std::min<int64_t>(room, 8)), grain);
+    TypeId outer =
+        Level(type, choices_.Between(1, choices_.OneIn(3) ? room : std::min<int64_t>(room, 8)), grain);
     const int64_t end = types_.ShapeOf(outer).true_bounds.upper;
     // Libraries may differ on its extent, and most types have no hole at their end.
     if (!IsFiletype(outer) || choices_.OneIn(6))
@@ -78,23 +80,30 @@ TypeId ViewMaker::Nested() {
 Views ViewMaker::Staggered(int members) {
   const TypeId own = choices_.OneIn(4) ? etype_ : Nested();
   const Bounds bounds = types_.ShapeOf(own).bounds;
-  Views views{{Tile(own, choices_.OneIn(2) ? bounds.lower : 0, (members + choices_.Below(2)) * bounds.upper)}};
+  Views views{
+      {Tile(own, choices_.OneIn(2) ? bounds.lower : 0, (members + choices_.Below(2)) * bounds.upper)}};
   for (int member = 0; member < members; ++member) views.displacements.push_back(member * bounds.upper);
   if (choices_.OneIn(4)) std::ranges::reverse(views.displacements);
   return views;
 }
 
 Views ViewMaker::Distributed(int members) {
-  Node node{.constructor = Constructor::kDarray, .order = choices_.Of({kOrderC, kOrderFortran}), .processes = members,
+  Node node{.constructor = Constructor::kDarray,
+            .order = choices_.Of({kOrderC, kOrderFortran}),
+            .processes = members,
             .children = {choices_.OneIn(5) ? Nested() : etype_}};
   for (int64_t dims = choices_.Between(1, 3), left = members; dims > 0; --dims) {
-    const int64_t psize = dims == 1 ? left : choices_.DivisorOf(left), size = choices_.Between(1, choices_.Of({4, 9, 20}));
-    const auto distribution = psize == 1 && choices_.OneIn(2) ? kDistributeNone : choices_.Of({kDistributeBlock, kDistributeCyclic});
+    const int64_t psize = dims == 1 ? left : choices_.DivisorOf(left),
+                  size = choices_.Between(1, choices_.Of({4, 9, 20}));
+    const auto distribution = psize == 1 && choices_.OneIn(2)
+                                  ? kDistributeNone
+                                  : choices_.Of({kDistributeBlock, kDistributeCyclic});
     const int64_t least_darg = distribution == kDistributeBlock ? (size + psize - 1) / psize : 1;
     node.sizes.push_back(size);
     node.psizes.push_back(psize);
     node.distribs.push_back(distribution);
-    node.dargs.push_back(distribution == kDistributeNone || choices_.OneIn(2) ? kDefaultDarg : least_darg + choices_.Below(3));
+    node.dargs.push_back(
+        distribution == kDistributeNone || choices_.OneIn(2) ? kDefaultDarg : least_darg + choices_.Below(3));
     left /= psize;
   }
   Views views;
@@ -104,7 +113,8 @@ Views ViewMaker::Distributed(int members) {
 
 // One dimension of an array is cut into pieces of any size, and the others may have a margin.
 Views ViewMaker::Slabs(int members) {
-  Node node{.constructor = Constructor::kSubarray, .order = choices_.Of({kOrderC, kOrderFortran}),
+  Node node{.constructor = Constructor::kSubarray,
+            .order = choices_.Of({kOrderC, kOrderFortran}),
             .children = {choices_.OneIn(5) ? Nested() : etype_}};
   for (int64_t dims = choices_.Between(1, 3); dims > 0; --dims) {
     node.subsizes.push_back(choices_.Between(1, choices_.Of({3, 8})));
@@ -136,7 +146,8 @@ Views ViewMaker::Dealt(int members) {
   for (int64_t runs = choices_.Between(1, choices_.Of({3, 6, 30}) * members); runs > 0; --runs) {
     Node& node = nodes[choices_.Below(members + 1)];
     node.displacements.push_back(CountsExtents(constructor) ? cells : cells * bounds.Extent());
-    node.blocklengths.push_back(swarm_.Awkward(Feature::kEmpty, 5, choices_) ? 0 : choices_.Between(1, longest));
+    node.blocklengths.push_back(swarm_.Awkward(Feature::kEmpty, 5, choices_) ? 0
+                                                                             : choices_.Between(1, longest));
     cells += node.blocklengths.back();
   }
   Views views;
@@ -151,11 +162,11 @@ Views ViewMaker::Draw(int members) {
   constexpr int kMostOwnFiletypes = 16;
   const Features& features = swarm_.features;
   const int64_t kind = members > kMostOwnFiletypes ? choices_.Below(3) : choices_.Below(7);
-  Views views = kind == 2                                                 ? Staggered(members)
-                : kind == 3 && features.Has(Constructor::kDarray)         ? Distributed(members)
-                : kind == 4 && features.Has(Constructor::kSubarray)       ? Slabs(members)
-                : kind == 5 && features.Has(Constructor::kResized) ? Dealt(members)
-                                                                          : Views{};
+  Views views = kind == 2                                           ? Staggered(members)
+                : kind == 3 && features.Has(Constructor::kDarray)   ? Distributed(members)
+                : kind == 4 && features.Has(Constructor::kSubarray) ? Slabs(members)
+                : kind == 5 && features.Has(Constructor::kResized)  ? Dealt(members)
+                                                                    : Views{};
   views.interlock = !views.filetypes.empty() &&
                     std::ranges::all_of(views.filetypes, [&](TypeId type) { return IsFiletype(type); });
   if (views.interlock) return views;

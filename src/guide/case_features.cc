@@ -133,7 +133,8 @@ class Lister {
   void AddCalls(const FileAccess& step) {
     const bool holes = HasGaps(step.Filetypes()), gaps = HasGaps(step.InMemory());
     Add(kView, step.verb, step.collective, step.call, step.pointer, holes, gaps, step.cut > 0);
-    Add(kView, step.verb, step.collective, step.buffering, step.sieving, holes, step.overlay, step.cb_buffer_size > 0, step.cb_nodes);
+    Add(kView, step.verb, step.collective, step.buffering, step.sieving, holes, step.overlay,
+        step.cb_buffer_size > 0, step.cb_nodes);
     Add(kView, step.verb, step.collective, SizeClass(BytesOf(types_, step.InMemory()[0])));
     Add(kView, step.ask, step.seek, KindOf(step.Filetypes()[0].type), IsLeaf(step.etype));
   }

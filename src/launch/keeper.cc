@@ -85,6 +85,12 @@ int main(int argc, char** argv) try {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   const rlimit no_core_files{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
+  // Open MPI's launcher closes every descriptor up to this limit, one by one, for each rank.
+  constexpr rlim_t kMostFiles = 8192;
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = std::min(files.rlim_cur, kMostFiles);
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
   sigset_t handled;
   sigemptyset(&handled);
   for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&handled, signal);

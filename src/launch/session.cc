@@ -146,7 +146,8 @@ Counters Session::counters() const {
   return total;
 }
 
-Session::Ending Session::Await(Seconds hang_limit) {
+Session::Ending Session::Await(Seconds hang_limit, Seconds time_limit) {
+  const Clock::time_point start = Clock::now();
   link_->ResetStall();
   uint64_t last_progress = 0;
   const Seconds chance = std::min(hang_limit, std::max(hang_limit * 2 / ranks_, kLeastChance)) *
@@ -173,6 +174,7 @@ Session::Ending Session::Await(Seconds hang_limit) {
     if (target_.library().sanitizers().Any() && (patience > 1 || hang_limit >= kLeastLimitForStacks))
       patience *= kSlownessOfSanitizers;
     if (std::exchange(last_progress, progress) != progress) {
+      if (Clock::now() - start > time_limit) return Ending::kOutOfTime;
       link_->ResetStall();
     } else if (link_->job().Status() || std::ranges::any_of(States(), died)) {
       return Ending::kDied;
@@ -273,10 +275,10 @@ Past Session::PastOf(const Failure& failure, Function failed_call) const {
           calls(counters()) - calls(counters_at_launch_)};
 }
 
-std::vector<Failure> Session::Execute(Seconds hang_limit) {
+std::vector<Failure> Session::Execute(Seconds hang_limit, Seconds time_limit) {
   link_->job().ClearOutput();
   link_->Post();
-  const Ending ending = Await(hang_limit);
+  const Ending ending = Await(hang_limit, time_limit);
   used_ = true;
   const bool with_stacks = ending == Ending::kHung && hang_limit >= kLeastLimitForStacks;
   if (ending != Ending::kDone) link_->Settle(with_stacks);
@@ -285,7 +287,12 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
   std::vector<Failure> failures;
   for (const RankState& state : States())
     failures.insert(failures.end(), state.failures.begin(), state.failures.begin() + state.failure_count);
-  if (ending != Ending::kDone) {
+  case_at_time_limit_.reset();
+  if (ending == Ending::kOutOfTime) {
+    for (const RankState& state : States())
+      case_at_time_limit_ = std::max(case_at_time_limit_.value_or(0), state.case_index.load());
+    Stop();
+  } else if (ending != Ending::kDone) {
     if (std::ranges::none_of(failures, &Failure::fatal)) {
       Failure& failure = failures.emplace_back(FailureOfEnding(ending));
       if (failure.kind == Failure::kCrash) ExplainCrash(failure);
@@ -306,15 +313,18 @@ std::vector<Failure> Session::Execute(Seconds hang_limit) {
   return failures;
 }
 
-BatchResult Session::Run(const Batch& batch, Seconds hang_limit, bool repeatable) {
+BatchResult Session::Run(const Batch& batch, Seconds hang_limit, bool repeatable, Seconds time_limit) {
   Start();
   link_->control().command.kind = Command::kBatch;
   link_->control().command.batch = batch;
   number_of_index_zero_ = history_->end() - batch.first_case;
   history_->Add(batch);
   const Counters before = counters();
+  const std::vector<Failure> failures = Execute(hang_limit, time_limit);
   BatchResult result{.end_case = batch.end_case};
-  for (const Failure& failure : Execute(hang_limit)) {
+  if (case_at_time_limit_)
+    result.end_case = std::clamp(*case_at_time_limit_ + 1, batch.first_case + 1, batch.end_case);
+  for (const Failure& failure : failures) {
     if (failure.case_index >= result.end_case) break;
     if (result.failures.empty() || result.failures.back().case_index != failure.case_index)
       result.failures.push_back(failure);

@@ -47,8 +47,9 @@ class Session {
 
   // Ends early after a fatal failure. Ranks hang if none makes progress while each has `hang_limit` of its
   // own time; more than two share twice that. `repeatable` leaves a batch that ends early out of the
-  // counters: how far the peers got is a matter of timing.
-  BatchResult Run(const Batch& batch, Seconds hang_limit, bool repeatable);
+  // counters: how far the peers got is a matter of timing. Ranks that still make progress after `time_limit`
+  // are stopped, which is no failure.
+  BatchResult Run(const Batch& batch, Seconds hang_limit, bool repeatable, Seconds time_limit);
 
   // Needs c.ranks to be the session's. See Command::survive_faults.
   std::optional<Failure> Run(const Case& c, Seconds hang_limit, bool survive_faults = false);
@@ -85,15 +86,15 @@ class Session {
   Past PastOf(const Failure& failure, Function failed_call) const;
 
  private:
-  enum class Ending : uint8_t { kDone, kDied, kHung };
+  enum class Ending : uint8_t { kDone, kDied, kHung, kOutOfTime };
 
   bool AwaitLaunch();
-  std::vector<Failure> Execute(Seconds hang_limit);
+  std::vector<Failure> Execute(Seconds hang_limit, Seconds time_limit = Seconds::max());
   std::optional<Failure> RunSingle(const Case& c, Seconds hang_limit, bool survive_faults, bool feedback);
   void CollectWarnings();
   void ExplainCrash(Failure& failure);
   bool ReadReport(size_t from, Failure& failure);
-  Ending Await(Seconds hang_limit);
+  Ending Await(Seconds hang_limit, Seconds time_limit);
   Failure FailureOfEnding(Ending ending) const;
   bool IsDead(const RankState& state) const {
     return link_->IsDead(static_cast<int>(&state - States().data()));
@@ -114,6 +115,7 @@ class Session {
   int64_t number_of_index_zero_ = 0;  // In the history, for the last run.
   Counters earlier_counters_, counters_at_launch_;
   int64_t launches_ = 0;
+  std::optional<int64_t> case_at_time_limit_;  // Of the last run, if it was stopped there.
   Seconds start_time_{};
   long starting_bytes_ = 0, weighed_bytes_ = 0;
   Clock::time_point next_weighing_;

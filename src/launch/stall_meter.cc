@@ -20,7 +20,7 @@ Seconds StallMeter::Sample(std::span<const pid_t> processes) {
   // A longer time between samples means that we were stopped ourselves, and know nothing of it.
   constexpr Seconds kLongestInterval{0.1};
   const Clock::time_point now = Clock::now();
-  Seconds least = processes.empty() ? Seconds::zero() : Seconds::max();
+  Seconds least = processes.empty() ? Seconds::zero() : Seconds::max(), all{};
   for (const pid_t pid : processes) {
     const std::optional<ProcessState> process = StateOfProcess(pid);
     if (!process) return Seconds::zero();
@@ -30,8 +30,12 @@ Seconds StallMeter::Sample(std::span<const pid_t> processes) {
                               : Seconds::zero();
     chance = {chance.total + std::max<Seconds>(slept, process->cpu - chance.last_cpu), process->cpu, now};
     least = std::min(least, chance.total);
+    all += chance.total;
   }
-  return least;
+  // One that keeps yielding gets little of a core that it shares with one that does not, and has no use for
+  // more.
+  constexpr int kMostImbalance = 10;
+  return std::min(all / std::max<size_t>(processes.size(), 1), kMostImbalance * least);
 }
 
 }  // namespace mpifuzz

@@ -15,7 +15,7 @@ class StallMeter {
  public:
   void Reset() { chances_.clear(); }
 
-  // The least chance of any of them since Reset.
+  // Their mean chance since Reset, unless one has had far less.
   Seconds Sample(std::span<const pid_t> processes);
 
  private:

@@ -1,4 +1,3 @@
-#include "src/case/file_step.h"
 #include "src/launch/target.h"
 
 #include <fmt/format.h>
@@ -6,14 +5,15 @@
 #include <algorithm>
 
 #include "src/case/errors.h"
+#include "src/case/file_step.h"
 #include "src/launch/platform.h"
 #include "src/launch/resources.h"
 #include "src/launch/scratch.h"
 #include "src/launch/shell_words.h"
 #include "src/launch/slowness.h"
 #include "src/model/append.h"
-#include "src/mpi/binding.h"
 #include "src/model/unique_name.h"
+#include "src/mpi/binding.h"
 #include "src/wire/confine_protocol.h"
 #include "src/wire/system_counters.h"
 
@@ -160,7 +160,8 @@ std::unique_ptr<Launch> Target::Start(int ranks, const Strings& program, const S
                                                        : WithSanitizerOptions(variable));
   }
   // Libraries name semaphores after a file, whatever its folder, so the stem is unique too.
-  const std::filesystem::path files = options_.io_folder.empty() ? scratch : options_.io_folder / scratch.filename();
+  const std::filesystem::path files =
+      options_.io_folder.empty() ? scratch : options_.io_folder / scratch.filename();
   if (!options_.io_folder.empty() || !placement.MayLeaveMachine())
     rank.push_back(fmt::format("{}={}", kFileStemVariable, (files / UniqueName()).string()));
   rank.push_back(fmt::format("{}={}", kMemoryVariable, options_.memory_bytes));
@@ -169,7 +170,8 @@ std::unique_ptr<Launch> Target::Start(int ranks, const Strings& program, const S
   Strings command = {"/usr/bin/env", preload};
   Append(command, launcher().Command(ranks, rank));
   Append(env, launcher().Env());
-  if (!options_.io_folder.empty()) env.push_back(fmt::format("{}={}", kSecondParentVariable, options_.io_folder));
+  if (!options_.io_folder.empty())
+    env.push_back(fmt::format("{}={}", kSecondParentVariable, options_.io_folder));
   if (gate != nullptr) env.push_back(fmt::format("{}=1", kLingerVariable));
   return std::make_unique<Launch>(scratch, command, env, std::move(gate));
 }

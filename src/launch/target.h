@@ -18,7 +18,7 @@ struct TargetOptions {
   bool native = false;  // Leaves the choice of transport to the site.
   Placement placement{};
   Strings profiles{};                             // Files that come before the shipped ones.
-  std::string io_folder{};  // For the files of MPI-IO, in place of the scratch folder.
+  std::string io_folder{};                        // For the files of MPI-IO, in place of the scratch folder.
   int64_t memory_bytes = MemoryLimitBytes() / 2;  // What one rank may take for its case.
 };
 

@@ -125,10 +125,10 @@ bool Mutator::IsOfKind(const Case& c) const {
   const auto has = [&]<class Kind>(const Kind& /*tag*/) {
     return std::ranges::any_of(c.steps, [](const Step& step) { return std::holds_alternative<Kind>(step); });
   };
-  const Theme theme = has(OneSided{}) ? Theme::kOneSided
- : has(FileAccess{}) ? Theme::kFiles
-                      : IsProgram(c)  ? Theme::kPrograms
-                                      : Theme::kDatatypes;
+  const Theme theme = has(OneSided{})     ? Theme::kOneSided
+                      : has(FileAccess{}) ? Theme::kFiles
+                      : IsProgram(c)      ? Theme::kPrograms
+                                          : Theme::kDatatypes;
   return c.ranks == ranks_ && !c.steps.empty() && theme == options_.theme && !has(Marker{});
 }
 

@@ -1,7 +1,6 @@
 // Mutations of the steps, which leave the types as they are.
 #include <algorithm>
 #include <numeric>
-
 #include <utility>
 
 #include "src/case/collectives.h"

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "src/model/entries.h"
 #include "src/case/case.h"
+#include "src/model/entries.h"
 
 namespace mpifuzz {
 
@@ -32,10 +32,10 @@ struct Placed {
 // Says what some entries of a program's buffer hold.
 struct Filling {
   enum Effect : uint8_t {
-    kOwn,       // The buffer's own contents.
-    kCopy,      // In the end, those of `from`, which is usually on another rank.
-    kCombine,   // The result of the filling before, combined with those.
-    kAnything,  // In the end, anything.
+    kOwn,        // The buffer's own contents.
+    kCopy,       // In the end, those of `from`, which is usually on another rank.
+    kCombine,    // The result of the filling before, combined with those.
+    kAnything,   // In the end, anything.
     kUnwritten,  // In the end, anything where no other filling puts something.
   };
   Effect effect;

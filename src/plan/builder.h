@@ -182,8 +182,8 @@ class Builder {
   [[gnu::always_inline]] Operand* Append(Op::Kind kind, size_t operands, Subject subject) {
     if (!Kept()) return nullptr;
     *plan_.ops.Extend(1) = {last_call_, kind,
-                            subject, static_cast<uint16_t>(operands),
-                            step,    static_cast<int32_t>(plan_.operands.size()),
+                            subject,    static_cast<uint16_t>(operands),
+                            step,       static_cast<int32_t>(plan_.operands.size()),
                             aside_};
     return plan_.operands.Extend(operands);
   }

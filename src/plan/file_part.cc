@@ -13,7 +13,10 @@ using enum Function;
 class ViewPart : public OperationPart {
  public:
   ViewPart(ProgramState& state, const FileAccess& step, Requests& requests)
-      : OperationPart(state, step, requests), step_(step), types_(b_.types()), etype_(types_.ShapeOf(step.etype)) {}
+      : OperationPart(state, step, requests),
+        step_(step),
+        types_(b_.types()),
+        etype_(types_.ShapeOf(step.etype)) {}
 
   void Open() override {
     if (!IsMember()) return;
@@ -68,9 +71,11 @@ class ViewPart : public OperationPart {
   // By the order of calls.def.
   Function FunctionOfStep() const {
     constexpr int kOfPointer = 6, kOfVerb = 17;
-    const int style = step_.call == FileCall::kSplit ? (IsShared() ? 3 : 4)
-                                                     : (step_.collective ? 2 : 0) + static_cast<int>(step_.call);
-    return kFile_write_at + (kOfVerb * static_cast<int>(step_.verb) + kOfPointer * static_cast<int>(step_.pointer) + style);
+    const int style = step_.call == FileCall::kSplit
+                          ? (IsShared() ? 3 : 4)
+                          : (step_.collective ? 2 : 0) + static_cast<int>(step_.call);
+    return kFile_write_at +
+           (kOfVerb * static_cast<int>(step_.verb) + kOfPointer * static_cast<int>(step_.pointer) + style);
   }
 
   const Piece& MemoryOf(int member) const { return Operation::LayoutOf(step_.InMemory(), member); }
@@ -97,7 +102,9 @@ class ViewPart : public OperationPart {
       transfers += step_.rounds;
       payload_bytes += step_.rounds * share.first_round.bytes;
       for (int64_t round = 0; round < step_.rounds && share.first_round.bytes > 0; ++round) {
-        AddFilling({Filling::kCopy, InFile(share, share.InRound(round)), InMemory(member),
+        AddFilling({Filling::kCopy,
+                    InFile(share, share.InRound(round)),
+                    InMemory(member),
                     {SaltOf(OwnGroup().ranks[member], round)}});
       }
     }
@@ -105,8 +112,11 @@ class ViewPart : public OperationPart {
                   after = layout_.size_after - layout_.base;
     // What a file gains without being written is undefined (MPI 4.1, 14.2.4).
     if (after > before) AddFilling({Filling::kUnwritten, {before, TypeId::kCHAR, after - before}});
-    Prepare(image_, {.role = Buffer::kFile, .bytes = after, .contents = ContentsOfFile(),
-                     .transfers = transfers, .payload_bytes = payload_bytes});
+    Prepare(image_, {.role = Buffer::kFile,
+                     .bytes = after,
+                     .contents = ContentsOfFile(),
+                     .transfers = transfers,
+                     .payload_bytes = payload_bytes});
     if (step_.open == Opening::kCreate) return b_.Add(Op::kRemoveFile, path_);
     b_.Add(Op::kSaveFile, path_, BufferAt(image_.current), Number(layout_.base), Number(before));
   }
@@ -135,14 +145,17 @@ class ViewPart : public OperationPart {
     }
     set_toggle(reads ? "romio_cb_read" : "romio_cb_write", step_.buffering);
     set_toggle(reads ? "romio_ds_read" : "romio_ds_write", step_.sieving);
-    if (step_.sieve_size != 0) hints.Set(reads ? "ind_rd_buffer_size" : "ind_wr_buffer_size", step_.sieve_size);
+    if (step_.sieve_size != 0)
+      hints.Set(reads ? "ind_rd_buffer_size" : "ind_wr_buffer_size", step_.sieve_size);
     if (step_.no_indep_rw) hints.Set("romio_no_indep_rw", "true");
   }
 
   Operand Mode() const {
     if (step_.open == Opening::kReadWrite) return Named(Constant::kMODE_RDWR);
-    if (step_.open == Opening::kOneWay) return Named(step_.Reads() ? Constant::kMODE_RDONLY : Constant::kMODE_WRONLY);
-    return {.kind = Operand::kFlags, .ref = static_cast<int>(Constant::kMODE_CREATE),
+    if (step_.open == Opening::kOneWay)
+      return Named(step_.Reads() ? Constant::kMODE_RDONLY : Constant::kMODE_WRONLY);
+    return {.kind = Operand::kFlags,
+            .ref = static_cast<int>(Constant::kMODE_CREATE),
             .value = static_cast<int>(Constant::kMODE_WRONLY)};
   }
 
@@ -157,7 +170,8 @@ class ViewPart : public OperationPart {
 
   void CallSetView(int64_t displacement, TypeId filetype) {
     const Operand etype = state_.handles.Committed(step_.etype), whole = state_.handles.Committed(filetype);
-    b_.Call(kFile_set_view, file_, Number(displacement), etype, whole, b_.Text("native"), Named(Constant::kINFO_NULL));
+    b_.Call(kFile_set_view, file_, Number(displacement), etype, whole, b_.Text("native"),
+            Named(Constant::kINFO_NULL));
   }
 
   // The next view must replace all of this one, and put the pointer back.
@@ -167,7 +181,9 @@ class ViewPart : public OperationPart {
   }
 
   void SetView() {
-    const auto is_default = [](const FileShare& s) { return s.filetype == TypeId::kBYTE && s.displacement == 0; };
+    const auto is_default = [](const FileShare& s) {
+      return s.filetype == TypeId::kBYTE && s.displacement == 0;
+    };
     if (!step_.second_view && std::ranges::all_of(layout_.shares, is_default)) return;
     CallSetView(share_.displacement, share_.filetype);
     for (const TypeId type : {share_.filetype, step_.etype}) {
@@ -188,7 +204,8 @@ class ViewPart : public OperationPart {
       seek(offset + kDetour, Constant::kSEEK_SET);
       seek(-kDetour, Constant::kSEEK_CUR);
     } else if (step_.seek == Whence::kEnd && EtypesHavePlaces()) {
-      seek(offset - InEtypes(share_.BytesBefore(types_, layout_.size_before) + etype_.bytes - 1), Constant::kSEEK_END);
+      seek(offset - InEtypes(share_.BytesBefore(types_, layout_.size_before) + etype_.bytes - 1),
+           Constant::kSEEK_END);
     } else if (offset != 0) {
       seek(offset, Constant::kSEEK_SET);
     }
@@ -209,11 +226,14 @@ class ViewPart : public OperationPart {
   }
 
   void AskView() {
-    const Operand displacement = b_.Declare("displacement", CType::kOffset), size = b_.Declare("size", CType::kInt);
-    const std::array handles = {b_.Declare("etype", CType::kDatatype), b_.Declare("filetype", CType::kDatatype)};
+    const Operand displacement = b_.Declare("displacement", CType::kOffset),
+                  size = b_.Declare("size", CType::kInt);
+    const std::array handles = {b_.Declare("etype", CType::kDatatype),
+                                b_.Declare("filetype", CType::kDatatype)};
     // Room for MPI_MAX_DATAREP_STRING characters.
     const Operand name = b_.DeclareArray("datarep", CType::kChar, 256);
-    b_.Call(kFile_get_view, file_, AddressOf(displacement), AddressOf(handles[0]), AddressOf(handles[1]), name);
+    b_.Call(kFile_get_view, file_, AddressOf(displacement), AddressOf(handles[0]), AddressOf(handles[1]),
+            name);
     b_.Expect(Subject::kFilePlace, displacement, Number(share_.displacement));
     for (const auto& [handle, type] : {std::pair(handles[0], step_.etype), {handles[1], share_.filetype}}) {
       b_.Call(kType_size, handle, AddressOf(size));
@@ -224,11 +244,13 @@ class ViewPart : public OperationPart {
   }
 
   void AskBeforeAccess() {
-    if (step_.ask == FileQuestion::kSize) Ask(Subject::kFileSize, "file_size", layout_.size_before, kFile_get_size);
+    if (step_.ask == FileQuestion::kSize)
+      Ask(Subject::kFileSize, "file_size", layout_.size_before, kFile_get_size);
     if (step_.ask == FileQuestion::kView) b_.Aside([&] { AskView(); });
     if (step_.ask != FileQuestion::kByteOffset || !EtypesHavePlaces()) return;
     for (const int64_t byte : {share_.first_round.first, share_.InRound(1).first}) {
-      Ask(Subject::kFilePlace, "place", share_.PlaceOf(types_, byte), kFile_get_byte_offset, Number(InEtypes(byte)));
+      Ask(Subject::kFilePlace, "place", share_.PlaceOf(types_, byte), kFile_get_byte_offset,
+          Number(InEtypes(byte)));
     }
   }
 
@@ -251,7 +273,8 @@ class ViewPart : public OperationPart {
     const Stretch wanted = share_.InRound(round_);
     const int64_t present = share_.BytesBefore(types_, layout_.size_before) - wanted.first;
     if (!step_.Reads() || present >= wanted.bytes || wanted.bytes == 0) return {wanted.bytes, true};
-    const int64_t unit = step_.etype == TypeId::kBYTE ? types_.ShapeOf(MemoryOf(seat_.member).type).bytes : etype_.bytes;
+    const int64_t unit =
+        step_.etype == TypeId::kBYTE ? types_.ShapeOf(MemoryOf(seat_.member).type).bytes : etype_.bytes;
     return {std::max<int64_t>(present, 0) / unit * unit, present % unit == 0};
   }
 
@@ -260,14 +283,17 @@ class ViewPart : public OperationPart {
     const int64_t bytes = BoundsOfObject(types_, MemoryOf(seat_.member)).Extent();
     if (!step_.Reads()) {
       AddFilling({Filling::kOwn, placed});
-      return Prepare(memory_, {.role = Buffer::kSource, .bytes = bytes, .contents = {SaltOf(b_.rank, round_)}});
+      return Prepare(memory_,
+                     {.role = Buffer::kSource, .bytes = bytes, .contents = {SaltOf(b_.rank, round_)}});
     }
     const Stretch wanted = share_.InRound(round_);
     const int64_t moved = AmountOfRound().bytes;
-    if (moved > 0) AddFilling({Filling::kCopy, placed, InFile(share_, {wanted.first, moved}), ContentsOfFile()});
+    if (moved > 0)
+      AddFilling({Filling::kCopy, placed, InFile(share_, {wanted.first, moved}), ContentsOfFile()});
     // The standard does not say that a short read leaves the remaining entries alone.
     if (moved < wanted.bytes)
-      AddFilling({Filling::kAnything, {placed.offset, placed.type, placed.count, Stretch{moved, wanted.bytes - moved}}});
+      AddFilling({Filling::kAnything,
+                  {placed.offset, placed.type, placed.count, Stretch{moved, wanted.bytes - moved}}});
     Prepare(memory_, {.role = Buffer::kDestination, .bytes = bytes, .transfers = 1, .payload_bytes = moved});
   }
 
@@ -281,8 +307,9 @@ class ViewPart : public OperationPart {
   void CallAccess() {
     const Piece& piece = MemoryOf(seat_.member);
     const Operand address = BufferAt(memory_.current, InMemory(seat_.member).offset);
-    data_ = step_.AtBottom() ? Data{Named(Constant::kBOTTOM), Number(1), AbsoluteType(address, piece, piece.count, false)}
-                             : Data{address, Number(piece.count), TypeOf(piece)};
+    data_ = step_.AtBottom()
+                ? Data{Named(Constant::kBOTTOM), Number(1), AbsoluteType(address, piece, piece.count, false)}
+                : Data{address, Number(piece.count), TypeOf(piece)};
     std::vector<Operand> arguments = {file_, data_.buffer, data_.count, data_.type};
     if (step_.pointer == FilePointer::kNone)
       arguments.insert(arguments.begin() + 1, Number(InEtypes(share_.InRound(round_).first)));
@@ -297,13 +324,16 @@ class ViewPart : public OperationPart {
 
   void CheckCount() {
     const auto [bytes, exact] = AmountOfRound();
-    const int64_t item = step_.AtBottom() ? share_.first_round.bytes : types_.ShapeOf(MemoryOf(seat_.member).type).bytes;
+    const int64_t item =
+        step_.AtBottom() ? share_.first_round.bytes : types_.ShapeOf(MemoryOf(seat_.member).type).bytes;
     if (!exact) return;
     const Operand count = b_.Scratch("count", CType::kInt);
     b_.Call(kGet_count, AddressOf(status_), data_.type, AddressOf(count));
     b_.Blame({FunctionOfStep(), form_});
     b_.Expect(Subject::kAmount, count,
-              bytes == 0 ? Number(0) : bytes % item == 0 ? Number(bytes / item) : Named(Constant::kUNDEFINED));
+              bytes == 0          ? Number(0)
+              : bytes % item == 0 ? Number(bytes / item)
+                                  : Named(Constant::kUNDEFINED));
   }
 
   const FileAccess& step_;

@@ -106,7 +106,8 @@ std::span<uint8_t> Fillings::Stream(const TypeTable& types, const Filling& filli
   uint8_t* const stream = Room(storage, bytes);
   if (bytes == 0) return {};
   // The copies of a filetype may reach far beyond the part that is read.
-  const Bounds span = from.part ? SpanOfPart(types, from) : SpanOfCopies(types.ShapeOf(from.type), from.count);
+  const Bounds span =
+      from.part ? SpanOfPart(types, from) : SpanOfCopies(types.ShapeOf(from.type), from.count);
   const Bytes object = pattern_.From(filling.contents.salt + from.offset + span.lower, span.Extent());
   ForEachRange(types, from, kMaxMagnitude, [&, to = stream](int64_t offset, int32_t length) mutable {
     Copy(to, &object[offset - from.offset - span.lower], length);

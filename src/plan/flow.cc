@@ -9,7 +9,6 @@
 namespace mpifuzz {
 namespace {
 
-
 // Shifts of the data pattern, so that no two buffers of a step look alike.
 constexpr int64_t kSaltOfPiece = 37, kSaltOfWayBack = 19;
 
@@ -193,7 +192,8 @@ Operand Flow::AllocatePacked(End& end) {
   for (size_t call = 0; call < CallsOf(end); ++call) {
     const Data data = DataOf(end, call);
     if (External()) {
-      b_.Call(Function::kPack_external_size, form, b_.Text("external32"), data.count, data.type, AddressOf(size));
+      b_.Call(Function::kPack_external_size, form, b_.Text("external32"), data.count, data.type,
+              AddressOf(size));
     } else {
       b_.Call(Function::kPack_size, form, data.count, data.type, comm, AddressOf(size));
     }
@@ -214,8 +214,8 @@ void Flow::Pack() {
   for (size_t call = 0; call < CallsOf(from_); ++call) {
     const Data data = DataOf(from_, call);
     if (External()) {
-      b_.Call(Function::kPack_external, form, b_.Text("external32"), data.buffer, data.count, data.type, packed, room,
-              AddressOf(position));
+      b_.Call(Function::kPack_external, form, b_.Text("external32"), data.buffer, data.count, data.type,
+              packed, room, AddressOf(position));
     } else {
       b_.Call(Function::kPack, form, data.buffer, data.count, data.type, packed, room, AddressOf(position),
               comm);
@@ -235,8 +235,8 @@ void Flow::Unpack() {
   for (size_t call = 0; call < CallsOf(into_); ++call) {
     const Data data = DataOf(into_, call);
     if (External()) {
-      b_.Call(Function::kUnpack_external, form, b_.Text("external32"), packed, into_.packed_bytes, AddressOf(position),
-              data.buffer, data.count, data.type);
+      b_.Call(Function::kUnpack_external, form, b_.Text("external32"), packed, into_.packed_bytes,
+              AddressOf(position), data.buffer, data.count, data.type);
     } else {
       b_.Call(Function::kUnpack, form, packed, into_.packed_bytes, AddressOf(position), data.buffer,
               data.count, data.type, comm);

@@ -35,11 +35,13 @@ class AccessPart : public OperationPart {
       window_->Make({BufferAt((Gets() ? source_ : destination_).current), BytesOfWindow(own_)});
       if (step_.memory == Memory::kShared) window_->ExpectSizeOfTarget(BytesOfWindow(target_));
     }
-    const Operand address = step_.dynamic ? window_->ExchangeAddresses(Exposed(own_).first.offset) : Operand();
+    const Operand address =
+        step_.dynamic ? window_->ExchangeAddresses(Exposed(own_).first.offset) : Operand();
     window_->BeginEpoch();
     for (int slot = 0; slot < step_.burst && Calls(own_); ++slot) {
       if (step_.dynamic && slot > 0) b_.Add(Op::kAdd, address, Number(Exposed(target_).stride));
-      CallAccess(slot, step_.dynamic ? address : Number(Exposed(target_).At(slot).offset / step_.UnitOf(target_)),
+      CallAccess(slot,
+                 step_.dynamic ? address : Number(Exposed(target_).At(slot).offset / step_.UnitOf(target_)),
                  window_->handle());
     }
   }
@@ -89,7 +91,8 @@ class AccessPart : public OperationPart {
     const auto rounded = [=](int64_t bytes) { return (bytes + grain - 1) / grain * grain; };
     const int64_t offset = rounded(-bounds.lower) + lead * grain + (unit == 1 ? layout.shift_bytes : 0),
                   stride = rounded(bounds.Extent());
-    return {{offset, layout.type, layout.count}, stride,
+    return {{offset, layout.type, layout.count},
+            stride,
             std::max<int64_t>(offset + (step_.burst - 1) * stride + bounds.upper, 1)};
   }
 
@@ -107,8 +110,9 @@ class AccessPart : public OperationPart {
 
   Contents ContentsOf(int member, bool of_target) const {
     return {SaltOf(OwnGroup().ranks[member], round_) + (of_target ? 17 : 0),
-            step_.Combines() ? NumbersFor(step_.op, OnlyLeafOf(b_.types(), step_).value(), of_target ? 0 : 1, 2)
-                             : SmallNumbers{}};
+            step_.Combines()
+                ? NumbersFor(step_.op, OnlyLeafOf(b_.types(), step_).value(), of_target ? 0 : 1, 2)
+                : SmallNumbers{}};
   }
 
   void PrepareSource(Side& side, const Object& object, Contents contents) {
@@ -132,15 +136,19 @@ class AccessPart : public OperationPart {
       if (step_.Accumulates()) AddFilling({Filling::kOwn, into.At(slot)});
       if (changes && step_.Combines()) AddFilling({Filling::kCopy, into.At(slot), into.At(slot), own});
       if (changes)
-        AddFilling({step_.Combines() ? Filling::kCombine : Filling::kCopy, into.At(slot), sent.At(slot), theirs, step_.op});
+        AddFilling({step_.Combines() ? Filling::kCombine : Filling::kCopy, into.At(slot), sent.At(slot),
+                    theirs, step_.op});
     }
     const int64_t transfers = changes ? step_.burst.value : 0;
     Prepare(destination_, {.role = step_.Accumulates() ? Buffer::kInPlace : Buffer::kDestination,
-                           .bytes = into.bytes, .contents = own, .transfers = transfers,
+                           .bytes = into.bytes,
+                           .contents = own,
+                           .transfers = transfers,
                            .payload_bytes = transfers * BytesOf(b_.types(), step_.into[0])});
     if (!step_.Fetches()) return;
     for (int slot = 0; slot < step_.burst && Moves(own_); ++slot)
-      AddFilling({Filling::kCopy, Local(own_).At(slot), Exposed(target_).At(slot), ContentsOf(target_, true)});
+      AddFilling(
+          {Filling::kCopy, Local(own_).At(slot), Exposed(target_).At(slot), ContentsOf(target_, true)});
     Prepare(result_, {.role = Buffer::kDestination, .bytes = Local(own_).bytes});
   }
 
@@ -148,7 +156,8 @@ class AccessPart : public OperationPart {
     const Placed local = Local(own_).At(slot), remote = Exposed(target_).At(slot);
     std::vector<Operand> arguments;
     const auto add_layout = [&](const Placed& placed) {
-      if (!step_.IsAtomic()) arguments.insert(arguments.end(), {Number(placed.count), TypeOf({1, placed.type})});
+      if (!step_.IsAtomic())
+        arguments.insert(arguments.end(), {Number(placed.count), TypeOf({1, placed.type})});
     };
     arguments.push_back(BufferAt((Gets() ? destination_ : source_).current, local.offset));
     add_layout(local);
@@ -161,7 +170,8 @@ class AccessPart : public OperationPart {
     arguments.insert(arguments.end(), {MemberOperand(step_.null_target ? kNoRank : target_), displacement});
     add_layout(remote);
     if (step_.Accumulates() && !compared_.Exists())
-      arguments.push_back(step_.Combines() ? Named(step_.op) : Named(step_.replace ? Constant::kREPLACE : Constant::kNO_OP));
+      arguments.push_back(step_.Combines() ? Named(step_.op)
+                                           : Named(step_.replace ? Constant::kREPLACE : Constant::kNO_OP));
     arguments.push_back(window);
     if (step_.request) {
       arguments.push_back(AddressOf(requests_.Handle(first_request_ + slot)));

@@ -41,8 +41,8 @@ void Window::Make(const Exposed& exposed) {
     b_.Call(kWin_create_dynamic, hints.handle(), members_.comm, AddressOf(handle_));
     if (exposed.bytes > 0) b_.Call(kWin_attach, handle_, base_, size);
   } else if (step_.memory >= Memory::kAllocate) {
-    b_.Call(step_.memory == Memory::kShared ? kWin_allocate_shared : kWin_allocate, size, unit, hints.handle(),
-            members_.comm, AddressOf(base_), AddressOf(handle_));
+    b_.Call(step_.memory == Memory::kShared ? kWin_allocate_shared : kWin_allocate, size, unit,
+            hints.handle(), members_.comm, AddressOf(base_), AddressOf(handle_));
   } else {
     b_.Call(kWin_create, exposed.bytes > 0 ? base_ : kNullPointer, size, unit, hints.handle(), members_.comm,
             AddressOf(handle_));
@@ -126,7 +126,8 @@ void Window::EndEpoch() {
     b_.Call(kWin_complete, handle_);
     b_.Call(kWin_wait, handle_);
   } else {
-    step_.sync == Epoch::kLockAll ? b_.Call(kWin_unlock_all, handle_) : b_.Call(kWin_unlock, Number(members_.target), handle_);
+    step_.sync == Epoch::kLockAll ? b_.Call(kWin_unlock_all, handle_)
+                                  : b_.Call(kWin_unlock, Number(members_.target), handle_);
     Barrier();
   }
   TouchOwnMemory(exposed_.buffer, base_);

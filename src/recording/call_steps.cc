@@ -79,9 +79,12 @@ FileAccess FileAccessOf(const Use& use) {
   const auto has = [&](const char* word) { return stem.find(word) != std::string::npos; };
   FileAccess step{.verb = has("read") ? FileVerb::kRead : FileVerb::kWrite,
                   .collective = has("_all") || has("_ordered"),
-                  .call = has("_begin") ? FileCall::kSplit : has("file_i") ? FileCall::kNonblocking : FileCall::kBlocking,
-                  .pointer = has("_at") ? FilePointer::kNone
-                             : has("_shared") || has("_ordered") ? FilePointer::kShared : FilePointer::kOwn};
+                  .call = has("_begin")   ? FileCall::kSplit
+                          : has("file_i") ? FileCall::kNonblocking
+                                          : FileCall::kBlocking,
+                  .pointer = has("_at")                          ? FilePointer::kNone
+                             : has("_shared") || has("_ordered") ? FilePointer::kShared
+                                                                 : FilePointer::kOwn};
   step.large = NameOf(use).ends_with("_c");
   return step;
 }

@@ -59,14 +59,16 @@ std::string MakeFileCase(const Recording& recording, const Uses& uses, Case& c) 
 
 }  // namespace
 
-void MakeFileCases(const Recording& recording, Omissions& omissions, const std::function<void(const TypeCase&)>& keep) {
+void MakeFileCases(const Recording& recording, Omissions& omissions,
+                   const std::function<void(const TypeCase&)>& keep) {
   std::set<std::string> seen;
   const auto add = [&](const Uses& uses) {
     TypeCase one{"file", Case{.types = TypeTable()}, {std::string(NameOf(*uses[0]))}};
     const std::string problem = seen.size() < kMostTypeCases ? MakeFileCase(recording, uses, one.c)
                                                              : "there are 4000 such cases already";
     if (problem.empty() && seen.insert(PrintCase(one.c)).second) keep(one);
-    if (!problem.empty() && uses.size() == 1) ++omissions[fmt::format("{}, since {}", NameOf(*uses[0]), problem)];
+    if (!problem.empty() && uses.size() == 1)
+      ++omissions[fmt::format("{}, since {}", NameOf(*uses[0]), problem)];
     return problem.empty();
   };
   for (const Uses& uses : JointUses(recording)) {

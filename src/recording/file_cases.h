@@ -6,6 +6,7 @@
 namespace mpifuzz {
 
 // Calls `keep` for each, of which no two are equal.
-void MakeFileCases(const Recording& recording, Omissions& omissions, const std::function<void(const TypeCase&)>& keep);
+void MakeFileCases(const Recording& recording, Omissions& omissions,
+                   const std::function<void(const TypeCase&)>& keep);
 
 }  // namespace mpifuzz

@@ -36,7 +36,7 @@ struct Recording {
   std::vector<RecordedType> types;
   std::vector<Use> uses;
   std::map<int, std::vector<Use>> file_uses;  // By rank, each with its own view.
-  std::vector<RecordedRank> by_rank;  // Sorted. Of the last launch, if the command made several.
+  std::vector<RecordedRank> by_rank;          // Sorted. Of the last launch, if the command made several.
   int launches = 0;
 
   const RecordedType& TypeOf(int32_t number) const { return types[number - kLeafCount]; }

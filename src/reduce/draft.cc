@@ -126,7 +126,8 @@ void RepairViews(const Case& c, size_t step, const FileAccess& access, const aut
       fitted.etype = etype;
       for (Piece& piece : fitted.Filetypes()) piece = {1, piece.type};
       const int64_t unit = c.types.ShapeOf(etype).bytes;
-      for (Piece& piece : fitted.InMemory()) piece = plain ? Piece{(BytesOf(c.types, piece) + unit - 1) / unit, etype} : piece;
+      for (Piece& piece : fitted.InMemory())
+        piece = plain ? Piece{(BytesOf(c.types, piece) + unit - 1) / unit, etype} : piece;
       if (keep(repaired)) return;
     }
   }

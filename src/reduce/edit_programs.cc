@@ -13,7 +13,8 @@ constexpr int kMostOptionsKept = 3;
 int KeepOptions(Step& step, uint64_t kept) {
   int options = 0;
   ForEachField(step, [&]<class Field>(std::string_view name, Field& field) {
-    if (std::is_same_v<Field, std::vector<Piece>> || std::is_same_v<Field, TypeId> || field == Field{}) return;
+    if (std::is_same_v<Field, std::vector<Piece>> || std::is_same_v<Field, TypeId> || field == Field{})
+      return;
     if (name == "salt" || (kept >> options++ & 1) == 0) field = {};
   });
   return options;
@@ -30,7 +31,9 @@ std::vector<std::optional<Piece>> PlainLayouts(const TypeTable& types, const Ste
   const bool of_file = std::holds_alternative<FileAccess>(any);
   if (step.from.empty()) return {std::nullopt};
   const TypeId leaf = FirstLeafOf(types, step.from[0].type);
-  const int64_t same_size = std::max(BytesOf(types, step.from[0]), of_file ? BytesOf(types, step.into[0]) : 0) / types.ShapeOf(leaf).bytes;
+  const int64_t same_size =
+      std::max(BytesOf(types, step.from[0]), of_file ? BytesOf(types, step.into[0]) : 0) /
+      types.ShapeOf(leaf).bytes;
   std::vector<std::optional<Piece>> layouts = {Piece{1, leaf}, Piece{same_size, leaf}, std::nullopt};
   // The default operation takes an int, so an operation and its special type can go together.
   if (LeafOf(leaf).family != Family::kPlain)
@@ -67,7 +70,8 @@ bool EditViews(const FileAccess& original, size_t step, const Offer& offer) {
   const auto edit = [&](auto change) {
     return offer([&](Draft& d) { change(std::get<FileAccess>(d.steps[step])); });
   };
-  if (edit([](FileAccess& s) { s.Filetypes() = {{1, s.etype}}; }) || edit([](FileAccess& s) { s.Reverse(); })) return true;
+  if (edit([](FileAccess& s) { s.Filetypes() = {{1, s.etype}}; }) || edit([](FileAccess& s) { s.Reverse(); }))
+    return true;
   for (size_t i = 0; i < std::max(original.from.size(), original.into.size()); ++i) {
     if (edit([=](FileAccess& s) {
           for (std::vector<Piece>* side : {&s.from, &s.into}) *side = {(*side)[i % side->size()]};

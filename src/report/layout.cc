@@ -119,7 +119,8 @@ Picture PictureOfType(const TypeTable& types, TypeId type) {
 }
 
 Picture PictureOfWrongBytes(const Plan& plan, const Failure& failure) {
-  static constexpr std::array kRoles = {"source buffer", "destination buffer", "packed buffer", "in-place buffer", "attached buffer", "file"};
+  static constexpr std::array kRoles = {"source buffer",   "destination buffer", "packed buffer",
+                                        "in-place buffer", "attached buffer",    "file"};
   const TypeTable& types = *plan.types;
   const Buffer& buffer = plan.buffers[plan.OperandsOf(plan.ops[failure.op])[0].ref];
   const Excerpt& excerpt = failure.excerpt;

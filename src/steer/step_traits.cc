@@ -259,7 +259,8 @@ Traits TraitFinder::Of(const TypeTable& types, const Collective& step) const {
 Traits TraitFinder::Of(const TypeTable& types, const FileAccess& step) const {
   Traits traits = OfData(types, step);
   // A file has no second end, and its layouts differ from rank to rank as a matter of course.
-  for (const Trait trait : {kSend, kRepeated, kUnlikeEnds, kShortMessage, kSeveralLayouts, kNoData, kOver256, kOver4K, kOver64K})
+  for (const Trait trait :
+       {kSend, kRepeated, kUnlikeEnds, kShortMessage, kSeveralLayouts, kNoData, kOver256, kOver4K, kOver64K})
     traits.reset(Bit(trait));
   int64_t most = 0, least = INT64_MAX;
   for (const Piece& piece : step.InMemory()) {

@@ -98,10 +98,11 @@ int32_t Journal::AddUse(const CallShape& shape, const void* place, Use use, cons
            static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(data.count))) * 4 +
            (data.bottom ? 2 : 0) + (data.uncommitted ? 1 : 0);
   };
-  const size_t hash = HashOf(std::array<int64_t, 8>{use.view.etype, use.view.filetype,
-      reinterpret_cast<intptr_t>(&shape), reinterpret_cast<intptr_t>(place), word(use.data[kRead]),
-      word(use.data[kWritten]), use.op * 2 + (use.in_place ? 1 : 0),
-      static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(use.number)))});
+  const size_t hash =
+      HashOf(std::array<int64_t, 8>{use.view.etype, use.view.filetype, reinterpret_cast<intptr_t>(&shape),
+                                    reinterpret_cast<intptr_t>(place), word(use.data[kRead]),
+                                    word(use.data[kWritten]), use.op * 2 + (use.in_place ? 1 : 0),
+                                    static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(use.number)))});
   if (const auto known = uses_.find(hash); known != uses_.end()) return known->second;
   if (uses_.size() < kMostRecordedUses + types_.size()) {
     CopyCut(shape.name, use.call);

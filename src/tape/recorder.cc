@@ -51,7 +51,8 @@ int Recorder::RunOther(Running& call) {
 
 int Recorder::RunOnView(Running& call) {
   if (call.Has('u')) {
-    views_[call.Word('u')] = {types_.Of(call.Handle('T')).type, types_.Of(call.Handle('t')).type, ++views_set_, call.Word('x')};
+    views_[call.Word('u')] = {types_.Of(call.Handle('T')).type, types_.Of(call.Handle('t')).type,
+                              ++views_set_, call.Word('x')};
   } else {
     views_.erase(CallWords::Item(call[0], 0, sizeof(intptr_t)));
   }
@@ -115,7 +116,8 @@ int32_t Recorder::UseOf(Running& call, const std::array<int64_t, 2>& types,
       number,
       present * 8 + (in_place ? 4 : 0) + (bottom[0] ? 2 : 0) + (bottom[1] ? 1 : 0)};
   Memo& memo = call.memo;
-  if (!call.Has('u') && memo.caller == call.caller && memo.edition == types_.edition() && memo.arguments == arguments)
+  if (!call.Has('u') && memo.caller == call.caller && memo.edition == types_.edition() &&
+      memo.arguments == arguments)
     return memo.use;
 
   const std::span operators(library_.operators, library_.operator_count);

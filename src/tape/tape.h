@@ -41,8 +41,8 @@ enum class CallKind : uint8_t {
 };
 constexpr auto NamesOf(CallKind /*tag*/) {
   return NameList("Init", "Finalize", "FreeComm", "Construct", "F90", "Commit", "FreeType", "Contents",
-                  "Query", "Pack", "OneSided", "File", "View", "Message", "Probe", "Collective", "Start", "Complete",
-                  "FreeRequest", "Cancel");
+                  "Query", "Pack", "OneSided", "File", "View", "Message", "Probe", "Collective", "Start",
+                  "Complete", "FreeRequest", "Cancel");
 }
 
 // Types are numbered as TypeIds are, or are one of these.
@@ -76,7 +76,7 @@ struct Use {
   int64_t number = 0;
   std::array<Data, 2> data{};  // By End.
   View view{};
-  uint32_t offset = 0;         // Of the caller in its module.
+  uint32_t offset = 0;  // Of the caller in its module.
   std::array<char, 256> module{};
 };
 

@@ -144,8 +144,7 @@ Setup Tuning::Draw(const std::string& route, Theme theme, uint64_t seed, int64_t
     const uint64_t stream = StableHash(knob.env.back());
     Choices choices(seed, stream, turn);
     if (!knob.routes.FoundIn(taken != nullptr ? taken->name : "") ||
-        std::ranges::any_of(knob.env, is_pinned) ||
-        !Bears(knob, theme) || !choices.Percent(knob.percent))
+        std::ranges::any_of(knob.env, is_pinned) || !Bears(knob, theme) || !choices.Percent(knob.percent))
       continue;
     const auto count = std::ssize(knob.values);
     // Each round starts elsewhere, so that the values of two settings meet in every way.

@@ -18,7 +18,7 @@
 namespace mpifuzz {
 
 constexpr int kMaxBatchCases = 256;
-constexpr int kMaxAvoided = 256;
+constexpr int kMaxAvoided = 512;
 
 // Cases that every rank derives for itself.
 struct Batch {

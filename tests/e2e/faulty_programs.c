@@ -202,7 +202,8 @@ int MPI_Put(const void* from, int count, MPI_Datatype type, int target, MPI_Aint
             MPI_Datatype into, MPI_Win window) {
   int *unit = NULL, has_unit = 0;
   if (Planted("put_unit")) PMPI_Win_get_attr(window, MPI_WIN_DISP_UNIT, (void*)&unit, &has_unit);
-  return PMPI_Put(from, count, type, target, has_unit && HasNoGaps(into) ? place / *unit : place, room, into, window);
+  return PMPI_Put(from, count, type, target, has_unit && HasNoGaps(into) ? place / *unit : place, room, into,
+                  window);
 }
 
 /* Files. */

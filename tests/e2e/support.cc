@@ -183,10 +183,10 @@ Strings Only(const std::string& features) {
   const Strings wanted = Split(features, ',');
   Strings options = {"--only", features};
   for (const char* awkward :
-       {"bottom",     "large-count", "lifetime", "empty",    "negative",  "overlap",
-        "interleave", "misaligned",  "unpinned", "mixed",    "exotic",    "deep",
-        "persistent", "buffered",    "sendrecv", "wildcard", "probe",     "cancel",
-        "pending",    "in-place",    "comm",     "topology", "proc-null", "null-arguments", "settings"}) {
+       {"bottom",     "large-count", "lifetime",       "empty",   "negative", "overlap",    "interleave",
+        "misaligned", "unpinned",    "mixed",          "exotic",  "deep",     "persistent", "buffered",
+        "sendrecv",   "wildcard",    "probe",          "cancel",  "pending",  "in-place",   "comm",
+        "topology",   "proc-null",   "null-arguments", "settings"}) {
     if (std::ranges::find(wanted, awkward) == wanted.end()) options = options + Strings{"--skip", awkward};
   }
   return options;

@@ -66,6 +66,7 @@ gtest(
     name = "programs_test",
     deps = [
         "//src/case:errors",
+        "//src/case:file_layout",
         "//src/case:parse",
         "//src/case:traffic",
         "//src/emit:fold",

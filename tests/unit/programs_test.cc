@@ -136,7 +136,8 @@ FileLayout LayoutOf(const std::string& lines) {
 const std::string kTwoOfThree = "t = vector count=2 blocklength=1 stride=2 type=MPI_INT\n";
 
 TEST(Files, AViewStartsWhereTheLastMembersAccessEnds) {
-  const FileLayout layout = LayoutOf(kTwoOfThree + "write from=2*MPI_INT into=t etype=MPI_INT offsets=[1,0] cut=5");
+  const FileLayout layout =
+      LayoutOf(kTwoOfThree + "write from=2*MPI_INT into=t etype=MPI_INT offsets=[1,0] cut=5");
   EXPECT_EQ(layout.shares[1].displacement, 16);
   EXPECT_EQ(layout.size_after, 28);
   EXPECT_EQ(layout.size_before, 23);
@@ -152,7 +153,8 @@ TEST(Files, ASharedPointerTakesTheMembersInTurn) {
 TEST(Files, ABrokenRuleIsNamed) {
   const std::string into_t = "\nwrite from=2*MPI_INT into=t etype=MPI_INT";
   for (const auto& [lines, rule] : std::vector<std::pair<std::string, std::string>>{
-           {"t = indexed_block blocklength=1 displacements=[1,0] type=MPI_INT" + into_t, "0 or more and rise"},
+           {"t = indexed_block blocklength=1 displacements=[1,0] type=MPI_INT" + into_t,
+            "0 or more and rise"},
            {"t = resized lb=-4 extent=8 type=MPI_INT" + into_t, "0 or more and rise"},
            {"t = resized lb=0 extent=6 type=MPI_INT" + into_t, "every hole"},
            {"t = contiguous count=2 type=MPI_FLOAT" + into_t, "made of its etype"},
