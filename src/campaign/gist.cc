@@ -41,8 +41,8 @@ bool IsPredefinedOperation(const std::string& option) {
 
 bool IsEveryday(const std::string& option) {
   return IsAmong(option, NameList("again", "pending", "persistent", "soak", "replace", "no_op", "keep_window",
-                                  "memory=alloc_mem", "collective", "pointer=own", "cb_buffer_size",
-                                  "cb_nodes", "sieve_size")) ||
+                                  "memory=alloc_mem", "all", "pointer=own", "cb_buffer_size", "cb_nodes",
+                                  "sieve_size")) ||
          IsPredefinedOperation(option) || option.starts_with("style=") || option.ends_with("=nonblocking") ||
          option.starts_with("post=") || option.starts_with("buffering=") || option.starts_with("sieving=") ||
          (option.starts_with("traffic=") && option != "traffic=null");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/campaign/recall.h"
+#include "src/case/print.h"
 #include "src/case/workload.h"
 #include "src/reduce/draft.h"
 #include "src/reduce/drop_settings.h"
@@ -188,7 +189,14 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
     DropSettings(trail.cases.back().c, [&](const Case& c) { return !hurry_.Passed() && still_fails(c); });
   };
   if (trail.spent == 0) drop_settings();
-  Minimize(trail.cases.back().c, still_fails, [&] {
+  const auto fails_if_untried = [&](const Case& candidate) {
+    const size_t hash = std::hash<std::string>()(PrintCase(candidate));
+    if (trail.passed.contains(hash)) return false;
+    if (still_fails(candidate)) return true;
+    trail.passed.insert(hash);
+    return false;
+  };
+  Minimize(trail.cases.back().c, fails_if_untried, [&] {
     // Making a candidate is work too, even if it is never run.
     runner_.Charge(kEffortOfEdit + LengthOf(trail.cases.back().c) / 8);
     return OutOfTime();

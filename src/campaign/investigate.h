@@ -1,6 +1,7 @@
 // Turns a failed case into the smallest one that fails alike, and a pattern for its kind.
 #pragma once
 
+#include <unordered_set>
 #include <vector>
 
 #include "src/campaign/pattern.h"
@@ -18,6 +19,7 @@ struct Trail {
   bool stateful = false;   // The case changes its process for good, so only a failure in fresh ranks counts.
   bool once_only = false;  // Its loop fails only once in a process, so only a pass in fresh ranks counts too.
   bool recalled = false;   // It is of a failure that its case alone did not show.
+  std::unordered_set<size_t> passed{};  // Hashes of the candidates that a later turn need not try again.
 };
 
 struct Investigation {

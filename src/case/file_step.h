@@ -72,7 +72,7 @@ struct FileAccess : Operation {
     visit("offsets", self.offsets);
     visit("overlay", self.overlay);
     visit("reversed", self.reversed);
-    visit("collective", self.collective);
+    visit("all", self.collective);
     visit("call", self.call);
     visit("pointer", self.pointer);
     visit("seek", self.seek);

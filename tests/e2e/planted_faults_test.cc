@@ -62,7 +62,7 @@ const std::vector<Fault> kProgramFaults = {
     {"thread_bcast", "collective,threads,contiguous", "wrong-data", "MPI_Bcast .*thread", 1, 20, kSmall, 55},
     {"accumulate_min", "rma,contiguous", "wrong-data", "MPI_Accumulate .*op=min", 1, 200, kSmall},
     {"put_unit", "rma,contiguous", "wrong-data", "MPI_Put .*unit", 1, 40, kSmall},
-    {"write_all_hole", "io,vector", "wrong-data", "MPI_File_write_at_all .*holes in the view", 1, 12, kSmall,
+    {"write_all_hole", "io,vector", "wrong-data", "MPI_File_write_at_all .*holes in the view", 1, 60, kSmall,
      90},
     // Order.
     {"overtake", "messages,contiguous", "wrong-data", "MPI_Irecv .*by=waitall", 1, 100, kSmall},

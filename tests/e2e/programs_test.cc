@@ -63,8 +63,11 @@ TEST_F(Programs, AHangShowsEachRanksCallAndStack) {
 }
 
 TEST_F(Programs, FilesGoInAFolderOfTheirOwnThatIsRemoved) {
-  WriteCase("ranks 2\nwrite from=4*MPI_INT into=MPI_INT etype=MPI_INT pointer=shared collective=yes\n");
-  fs::create_directory("site");
+  WriteCase("ranks 2\nwrite from=4*MPI_INT into=MPI_INT etype=MPI_INT pointer=shared all=yes\n");
+  // The test's own folder has too long a path.
+  std::string site = "/tmp/io-dir.XXXXXX";
+  ASSERT_NE(mkdtemp(site.data()), nullptr);
+  fs::create_directory_symlink(site, "site");
   WriteFile("site/mine", "kept");
   const auto changed = fs::last_write_time("site");
   EXPECT_TRUE(Exits(0, Execute(OnLibrary("replay", {"a.case", "--io-dir", "site"}))));
@@ -74,6 +77,7 @@ TEST_F(Programs, FilesGoInAFolderOfTheirOwnThatIsRemoved) {
   const Result refused = Execute(OnLibrary("replay", {"a.case", "--io-dir", "site/mine"}));
   EXPECT_TRUE(Exits(2, refused));
   EXPECT_THAT(refused.err, HasSubstr("--io-dir site/mine"));
+  fs::remove_all(site);
 }
 
 TEST_F(Programs, ThemesThatNeedMoreMemoryAreRefused) {

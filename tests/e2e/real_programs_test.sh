@@ -59,7 +59,7 @@ transform = PFFT(MPI.COMM_WORLD, (18, 20, 14), dtype=float)
 field = newDistArray(transform, False)
 transform.backward(transform.forward(field))
 field.write("field.h5", "field", 0)'
-grep -qE '^write .* into=\[1\*t[0-9]+,1\*t.* overlay=yes collective=yes' out/types/*-file.case
+grep -qE '^write .* into=\[1\*t[0-9]+,1\*t.* overlay=yes all=yes' out/types/*-file.case
 
 echo 'netcdf t { dimensions: t = UNLIMITED; x = 3; variables: float v(t,x); int w(t,x);
   data: v = 1,2,3,4,5,6; w = 1,2,3,4,5,6; }' >t.cdl

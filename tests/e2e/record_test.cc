@@ -45,9 +45,8 @@ TEST_F(Record, KeepsShapesAndPassesOutputAndStatusThrough) {
       TypeCases(),
       ContainsRegex("struct blocklengths=\\[3,5,2\\] displacements=\\[[0-9]{1,5},[0-9]{1,5},[0-9]{1,5}\\]"));
   EXPECT_THAT(TypeCases(), ContainsRegex("bcast [^\n]*into_bottom=yes"));
-  EXPECT_THAT(
-      TypeCases(),
-      ContainsRegex("write [^\n]*etype=MPI_DOUBLE displacements=.96,96. [^\n]*overlay=yes collective=yes"));
+  EXPECT_THAT(TypeCases(),
+              ContainsRegex("write [^\n]*etype=MPI_DOUBLE displacements=.96,96. [^\n]*overlay=yes all=yes"));
   const Result replayed = Execute(OnLibrary("replay", {"out"}));
   EXPECT_TRUE(Exits(0, replayed));
   EXPECT_THAT(replayed.out, ContainsRegex("pass out/last-calls.case.*It does not check:"));

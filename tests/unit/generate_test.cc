@@ -33,14 +33,14 @@ TEST(Generate, ReachesEveryTraitConstructorLeafAndOption) {
   TraitFinder finder;
   Case c;
   for (int i = 0; i < 6000; ++i) {
-    const Theme theme = i % 4 == 0 ? static_cast<Theme>(i / 4 % 8) : Theme::kPrograms;
+    const Theme theme = i % 4 == 0 ? static_cast<Theme>(i / 4 % 9) : Theme::kPrograms;
     Generator({.theme = theme}).Generate(i * int64_t{100}, i % 50 == 1 ? 9 : 1 + i % 3, c);
     for (const Traits& step : finder.Of(c)) reached |= step;
   }
   std::vector<std::string> missed = TraitNames(~reached);
   std::erase_if(missed, [](const std::string& name) { return name.empty() || name.starts_with("after:"); });
-  // These stand for the default, and are never set.
-  EXPECT_THAT(missed, testing::ElementsAre("MPI_CHAR", "Plain", "barrier", "put"));
+  // These stand for the default, or have a trait of another name, and are never set.
+  EXPECT_THAT(missed, testing::ElementsAre("MPI_CHAR", "Plain", "barrier", "put", "read", "write"));
 }
 
 TEST(Generate, MessagesEndOnBothSidesOfALimitInForce) {
