@@ -16,7 +16,9 @@ constexpr int64_t kBytesOfGiant = (int64_t{4} << 30) + (256 << 20);
 std::vector<Lane> DatatypeLanes(const Features& allowed) {
   if (!allowed.AnyIn(0, kFirstVariation)) return {};
   if (!allowed.Has(Feature::kSend)) return {{Theme::kDatatypes, {1}, 35, 256}};
-  return {{Theme::kDatatypes, {1}, 28, 256}, {Theme::kDatatypes, {2}, 7, 32}};
+  // Its first second finds more than any other lane's, and must not wait for all their launches.
+  constexpr double kHeadStartS = 1;
+  return {{Theme::kDatatypes, {1}, 28, 256, -kHeadStartS}, {Theme::kDatatypes, {2}, 7, 32}};
 }
 
 std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {

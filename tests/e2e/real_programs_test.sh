@@ -59,7 +59,17 @@ transform = PFFT(MPI.COMM_WORLD, (18, 20, 14), dtype=float)
 field = newDistArray(transform, False)
 transform.backward(transform.forward(field))
 field.write("field.h5", "field", 0)'
-grep -qE '^write .* into=\[1\*t[0-9]+,1\*t.* overlay=yes all=yes' out/types/*-file.case
+
+# HDF5 sets views only for collective transfers. Each rank has every fourth column.
+records openmpi 4 '^write .* into=\[1\*t[0-9]+,1\*t.* overlay=yes all=yes' /usr/bin/python3 -c '
+from mpi4py import MPI
+import h5py, numpy
+rank = MPI.COMM_WORLD.rank
+with h5py.File("columns.h5", "w", driver="mpio", comm=MPI.COMM_WORLD) as file:
+    for name, chunks in ("plain", None), ("chunked", (5, 8)):
+        table = file.create_dataset(name, (10, 16), "f8", chunks=chunks)
+        with table.collective:
+            table[:, rank::4] = numpy.ones((10, 4))'
 
 echo 'netcdf t { dimensions: t = UNLIMITED; x = 3; variables: float v(t,x); int w(t,x);
   data: v = 1,2,3,4,5,6; w = 1,2,3,4,5,6; }' >t.cdl
