@@ -228,6 +228,7 @@ class Campaign {
   void RunSearch(Search& search) {
     Runner runner(target_, triage_end_);
     Triage triage = NewTriage(runner);
+    if (!cores_.taken_in_turns()) triage.LeaveRecalls();
     const auto help = [&] {
       std::optional<Sighting> sighting = baseline_tried_ ? inbox_.TakeIfBehind() : std::nullopt;
       if (sighting) triage.Work(inbox_, std::move(*sighting));

@@ -56,7 +56,8 @@ std::string Sighting::Subject() const {
 
 Inbox::Queue& Inbox::QueueOf(const Sighting& sighting) { return queues_[sighting.Subject()]; }
 
-bool Inbox::IsReady(const Queue& queue) const {
+bool Inbox::IsReady(const Queue& queue, bool for_search) const {
+  if (for_search && !queue.waiting.empty() && queue.waiting.front().awaits_recall) return false;
   return !queue.waiting.empty() && !queue.in_work && (closed_ || Clock::now() >= queue.not_before);
 }
 
@@ -78,14 +79,14 @@ void Inbox::Put(Sighting sighting) {
   changed_.notify_all();
 }
 
-int64_t Inbox::ReadyQueues() const {
-  return std::ranges::count_if(queues_, [&](const auto& entry) { return IsReady(entry.second); });
+int64_t Inbox::ReadyQueues(bool for_search) const {
+  return std::ranges::count_if(queues_, [&](const auto& entry) { return IsReady(entry.second, for_search); });
 }
 
-Sighting Inbox::TakeNext() {
+Sighting Inbox::TakeNext(bool for_search) {
   const auto spent = [&](const Queue& queue) { return queue.of_side_kind ? side_spent_ : queue.spent; };
   const auto turn = [&](const auto& entry) {
-    return std::tuple(!IsReady(entry.second), spent(entry.second), entry.second.spent);
+    return std::tuple(!IsReady(entry.second, for_search), spent(entry.second), entry.second.spent);
   };
   Queue& queue = std::ranges::min_element(queues_, {}, turn)->second;
   least_spent_ = spent(queue);
@@ -109,7 +110,7 @@ bool Inbox::WouldWait() const {
 
 std::optional<Sighting> Inbox::TakeIfBehind() {
   const std::scoped_lock lock(mutex_);
-  return ReadyQueues() < (held_ && !closed_ ? 1 : 2) ? std::nullopt : std::optional(TakeNext());
+  return ReadyQueues(true) < (held_ && !closed_ ? 1 : 2) ? std::nullopt : std::optional(TakeNext(true));
 }
 
 void Inbox::Done(Sighting sighting, Effort spent, bool finished) {

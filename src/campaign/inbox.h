@@ -22,8 +22,9 @@ struct Sighting {
   bool recheck = false;
   std::string last_words;
   Past past;
-  Trail trail;         // Not empty once minimizing has begun.
-  bool begun = false;  // See Division.
+  Trail trail;                 // Not empty once minimizing has begun.
+  bool begun = false;          // See Division.
+  bool awaits_recall = false;  // That can take many seconds, which a search must not lose.
 
   // Failures of one subject wait in one queue. It can name a file.
   std::string Subject() const;
@@ -73,9 +74,9 @@ class Inbox {
 
   void Suspect(Queue& queue, Traits traits) const;
   Queue& QueueOf(const Sighting& sighting);
-  bool IsReady(const Queue& queue) const;
-  int64_t ReadyQueues() const;
-  Sighting TakeNext();
+  bool IsReady(const Queue& queue, bool for_search) const;
+  int64_t ReadyQueues(bool for_search = false) const;
+  Sighting TakeNext(bool for_search = false);
 
   const Breadth& breadth_;
   const bool guesses_;

@@ -40,7 +40,8 @@ void Triage::Work(Inbox& inbox, Sighting sighting) {
     sighting.begun = true;
     finished = Dismiss(sighting);
   }
-  finished = finished || Handle(sighting);
+  sighting.awaits_recall = false;
+  finished = finished || (Handle(sighting) && !sighting.awaits_recall);
   if (finished && sighting.begun) context_.division->End(sighting.Subject());
   const Effort spent = runner_.effort() - before;
   if (sighting.recheck) ledger_.ChargeRecheck(spent, finished);
@@ -118,6 +119,8 @@ bool Triage::StartFromPast(Sighting& sighting, Investigator& investigator, const
     if (!seen.failure.fatal) ledger_.DistrustRanks();
     return false;
   }
+  sighting.awaits_recall = worth_trying && leaves_recalls_;
+  if (sighting.awaits_recall) return false;
   std::optional<FailedCase> recalled;
   if (worth_trying && recalls_[KeyOf(seen.diagnosis)]++ < (symptom.kind == Failure::kHang ? 1 : kRecalls))
     recalled = Recall(seen, sighting.past, runner_, hurry_);

@@ -31,6 +31,9 @@ class Triage {
   Triage(Runner& runner, const TriageContext& context)
       : runner_(runner), context_(context), ledger_(context.ledger), hurry_(context.hurry) {}
 
+  // For one that a search runs beside another triage.
+  void LeaveRecalls() { leaves_recalls_ = true; }
+
   // Gives a turn to a sighting that was taken from the inbox.
   void Work(Inbox& inbox, Sighting sighting);
   // Completes the rate of one finding. False if none needs it.
@@ -73,6 +76,7 @@ class Triage {
   const TriageContext& context_;
   Ledger& ledger_;
   const Deadline& hurry_;
+  bool leaves_recalls_ = false;
   std::map<Key, int> recalls_;
   std::map<Key, int> unreproduced_;
   std::map<Key, Held> held_;             // Failures that did not repeat, and are not written up yet.
