@@ -135,7 +135,7 @@ class ViewPart : public OperationPart {
   void SetHints(Hints& hints) const {
     const bool reads = step_.Reads();
     const auto set_toggle = [&](const char* key, Toggle toggle) {
-      if (toggle != Toggle::kAutomatic) hints.Set(key, NameOf(toggle).data());
+      if (toggle != Toggle::kAutomatic) hints.Set(key, toggle == Toggle::kEnable ? "enable" : "disable");
     };
     if (step_.cb_buffer_size != 0) hints.Set("cb_buffer_size", step_.cb_buffer_size);
     if (step_.cb_nodes != 0) {

@@ -26,6 +26,7 @@ std::vector<Uses> JointUses(const Recording& recording) {
     }
   }
   std::vector<Uses> all;
+  all.reserve(joint.size());
   for (auto& [key, uses] : joint) all.push_back(std::move(uses));
   return all;
 }

@@ -222,7 +222,7 @@ int MPI_File_write_at_all(MPI_File file, MPI_Offset offset, const void* from, in
   PMPI_File_get_byte_offset(file, offset + 1, &second);
   if (second > first + SizeOf(etype)) {
     const int raw = open(last_path, O_WRONLY);
-    if (pwrite(raw, "", 1, second - 1) != 1) abort();
+    if (lseek(raw, second - 1, SEEK_SET) < 0 || write(raw, "", 1) != 1) abort();
     close(raw);
   }
   return result;
