@@ -251,20 +251,22 @@ void BufferCode::SortBySource(const Op& op, Lines& statements) {
       names_.OfBuffer(operands[0].ref), operands[1].value, names_.Spell(operands[2]), operands[3].value));
 }
 
-std::string BufferCode::Move(const Op& op) {
+Lines BufferCode::Move(const Op& op) {
   Lines spelled;
   const auto operands = plan_.OperandsOf(op);
   for (const Operand& operand : operands) spelled.push_back(names_.Spell(operand));
   if (op.kind == Op::kLoadFile) {
-    return fmt::format("{} = {}({}, {}, {}, {});", spelled[3],
-                       names_.declarations().Define("load_file", kLoadFile), spelled[0], spelled[1],
-                       spelled[2], plan_.buffers[operands[1].ref].bytes);
+    // The size must have a use, even where its check is left out.
+    return {fmt::format("{} = {}({}, {}, {}, {});", spelled[3],
+                        names_.declarations().Define("load_file", kLoadFile), spelled[0], spelled[1],
+                        spelled[2], plan_.buffers[operands[1].ref].bytes),
+            fmt::format("if ({} < 0) perror({});", spelled[3], spelled[0])};
   }
   const std::string function = op.kind == Op::kCopy ? "memcpy"
                                : op.kind == Op::kRemoveFile
                                    ? "remove"
                                    : names_.declarations().Define("save_file", kSaveFile);
-  return fmt::format("{}({});", function, fmt::join(spelled, ", "));
+  return {fmt::format("{}({});", function, fmt::join(spelled, ", "))};
 }
 
 void BufferCode::Free(bool lasting_too, Lines& statements) {

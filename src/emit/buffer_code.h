@@ -20,7 +20,7 @@ class BufferCode {
   void Verify(const Op& op, const Failure* failure, Lines& statements);
   void SortBySource(const Op& op, Lines& statements);
   // For the ops from kCopy to kRemoveFile.
-  std::string Move(const Op& op);
+  Lines Move(const Op& op);
   // Frees what the last epoch allocated, or everything.
   void Free(bool lasting_too, Lines& statements);
 

@@ -154,7 +154,7 @@ class Writer {
       case Op::kSaveFile:
       case Op::kLoadFile:
       case Op::kRemoveFile:
-        return statements.push_back(buffers_.Move(op));
+        return Append(statements, buffers_.Move(op));
       case Op::kJoin:
         return statements.push_back(
             fmt::format("for (int i = 0; i < {}; i++) pthread_join(threads[i], NULL);", threads_.size() - 1));

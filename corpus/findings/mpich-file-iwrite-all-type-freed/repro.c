@@ -55,6 +55,7 @@ int main(void) {
   MPI_Wait(&requests[0], &statuses[0]);
   MPI_File_close(&file);
   file_size = load_file(file_of(0), contents, 0, 1);
+  if (file_size < 0) perror(file_of(0));
   if (file_size != 1)
     wrong = 1, fprintf(stderr, "file_size is %lld, expected 1\n", (long long)file_size);
   remove(file_of(0));

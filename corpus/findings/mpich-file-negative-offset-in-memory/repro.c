@@ -52,6 +52,7 @@ int main(void) {
   MPI_File_write_at(file, 0, source + 1, 1, indexed_block, &status);
   MPI_File_close(&file);
   file_size = load_file(file_of(0), contents, 0, 1);
+  if (file_size < 0) perror(file_of(0));
   for (long i = 0; i < 1; i++)
     if (contents[i] != expected[i])
       wrong = 1, fprintf(stderr, "contents[%ld] is %#x, expected %#x\n", i, contents[i], expected[i]);

@@ -79,6 +79,7 @@ int main(void) {
     MPI_Barrier(comm);
     if (rank == 1) {
       file_size = load_file(file_of(1), contents, 0, 2560);
+      if (file_size < 0) perror(file_of(1));
       for (long i = 0; i < 16; i++)
         if (contents[864 + i] != expected[i])
           wrong = 1, fprintf(stderr, "contents[%ld] is %#x, expected %#x\n", 864 + i, contents[864 + i], expected[i]);
