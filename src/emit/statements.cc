@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "src/emit/buffer_code.h"
+#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
