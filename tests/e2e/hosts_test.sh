@@ -70,7 +70,9 @@ status=0
 ((status == 1))
 grep -q '"transport": "tcp"' out/stats.json
 grep -l '"verdict": "violation"' out/findings/*/finding.json
-grep -q 'node2.*node3' out/findings/*/report.md
+grep -q "The site's hosts" out/findings/*/report.md
+# A report may be made public.
+if grep 'node[23]' out/findings/*/report.md; then exit 1; fi
 expect_nothing_left
 
 "$mpifuzz" fuzz "${library[@]}" "${hosts[@]}" --transport tcp --time 1h --out killed >/dev/null &
