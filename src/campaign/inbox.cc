@@ -21,7 +21,6 @@ constexpr uint64_t kSiteOfPrograms = UINT64_MAX;
 
 // Windows and files have many shallow bugs, and would take far more of triage than they do of the search. So
 // all their queues together get the share of one.
-
 bool IsOfSideKind(const Diagnosis& diagnosis) {
   return diagnosis.traits[Bit(Trait::kOneSided)] || diagnosis.traits[Bit(Trait::kFile)];
 }

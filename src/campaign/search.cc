@@ -21,8 +21,8 @@ constexpr double kLongTurnOfTriageS = 20;
 // Of the time, for the seeds that are too slow to run at the start.
 constexpr double kShareOfSlowSeeds = 0.02, kSlowSeedWait = 60;
 
-// A tuned turn lasts this long, and at least so many times as long as its launch.
-constexpr double kLeastStayS = 0.3, kStaysOfLaunch = 1;
+// A tuned turn lasts this long, and at least as long as its launch.
+constexpr double kLeastStayS = 0.3;
 
 int RanksOfTurn(const Lane& lane) { return lane.ranks[(lane.turns - 1) % lane.ranks.size()]; }
 
@@ -195,7 +195,7 @@ double Search::MoveInto(const WorldKind& world) {
   if (!world.setup.empty() && world.setup != options_.setup &&
       runner_.Run(PlainMessages(world.ranks, world.setup), kConfirmHangLimit))
     throw Refused("plain messages fail");
-  return TimeSpent() + std::max(kLeastStayS, kStaysOfLaunch * (TimeSpent() - started_s));
+  return TimeSpent() + std::max(kLeastStayS, TimeSpent() - started_s);
 }
 
 GeneratorOptions Search::GenerationFor(const Lane& lane, const Setup& setup) const {
