@@ -57,7 +57,8 @@ TEST(Self, ReducedCasesAreValidAndRoundTrip) {
       RC_ASSERT(ParseCase(PrintCase(candidate), "reduced") == candidate);
       return ++candidates % 3 == 0;
     };
-    const Case reduced = Minimize(c, accept_some, [&] { return candidates > 150; });
+    TriedCases tried;
+    const Case reduced = Minimize(c, accept_some, [&] { return candidates > 150; }, tried);
     RC_ASSERT(CostOf(reduced) <= CostOf(c));
     RC_ASSERT(DifferenceFromLiteralMaps(reduced.types).empty());
   });
@@ -129,7 +130,8 @@ TEST(Programs, ReduceToValidOnes) {
       planner.Lower(candidate, candidate.ranks - 1);
       return ++candidates % 7 == 0;
     };
-    Minimize(c, accept_some, [&] { return candidates > 100; });
+    TriedCases tried;
+    Minimize(c, accept_some, [&] { return candidates > 100; }, tried);
   });
 }
 

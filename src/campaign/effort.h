@@ -13,7 +13,7 @@ using Effort = int64_t;
 constexpr Effort kEffortOfCase = 15, kEffortOfTransfer = 1, kBytesPerEffort = 1000;
 constexpr Effort kEffortOfFailure = 60;  // To rebuild a failed case and recognize it.
 constexpr Effort kEffortOfSingleRun = 100, kEffortOfEdit = 10;
-constexpr Effort kEffortOfLaunch = 100'000;
+constexpr Effort kEffortOfLaunch = 100'000, kEffortOfFork = 5'000;
 
 constexpr Effort EffortOf(Seconds time) { return static_cast<Effort>(time.count() * 1e6); }
 

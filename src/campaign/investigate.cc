@@ -3,11 +3,9 @@
 #include <algorithm>
 
 #include "src/campaign/recall.h"
-#include "src/case/print.h"
 #include "src/case/workload.h"
 #include "src/reduce/draft.h"
 #include "src/reduce/drop_settings.h"
-#include "src/reduce/minimize.h"
 #include "src/steer/step_traits.h"
 
 namespace mpifuzz {
@@ -27,6 +25,14 @@ bool ChangesConstructorFamily(const Traits& before, const Traits& after) {
          (before[strided] && !before[listed] && after[listed]);
 }
 
+// Many candidates hang, and none that is to fail as the model does needs much longer for it.
+Seconds HangLimitBeside(const FailedCase& model) {
+  constexpr double kMargin = 3;
+  if (model.failure.kind == Failure::kHang) return kMinimizeHangLimit;
+  return model.took_s ? std::clamp(Seconds(kMargin * *model.took_s), kMinimizeHangLimit, kSearchHangLimit)
+                      : kSearchHangLimit;
+}
+
 // Drops every second case, but never the first or the last.
 void Thin(std::vector<FailedCase>& cases) {
   for (size_t i = 1; i + 1 < cases.size(); ++i) cases.erase(cases.begin() + i);
@@ -39,10 +45,16 @@ std::optional<FailedCase> Investigator::Reproduce(const FailedCase& seen, bool t
   if (!seen.c.setup.empty()) {
     FailedCase plain = seen;
     plain.c.setup = {};
-    std::optional<FailedCase> again = ReproduceAsItIs(plain, false);
-    if (again && again->diagnosis.symptom == seen.diagnosis.symptom) return again;
+    if (std::optional<FailedCase> again = ReproduceInForks(plain)) return again;
   }
-  return ReproduceAsItIs(seen, thorough);
+  std::optional<FailedCase> again = ReproduceInForks(seen);
+  return again ? again : ReproduceAsItIs(seen, thorough);
+}
+
+std::optional<FailedCase> Investigator::ReproduceInForks(const FailedCase& seen) {
+  const Forking forking(runner_, true);
+  std::optional<FailedCase> again = ReproduceAsItIs(seen, false);
+  return again && again->diagnosis.symptom == seen.diagnosis.symptom ? again : std::nullopt;
 }
 
 std::optional<FailedCase> Investigator::ReproduceAsItIs(const FailedCase& seen, bool thorough) {
@@ -139,7 +151,7 @@ std::optional<FailedCase> Investigator::RunLike(const Case& candidate, const Fai
       TraitFinder().Meets(candidate, runner_.target().tuning().Excluded(candidate.setup)))
     return std::nullopt;
   if (always_fresh_ && runner_.WorldFor(candidate).used()) runner_.RestartFor(candidate);
-  const Seconds hang_limit = symptom.kind == Failure::kHang ? kMinimizeHangLimit : kSearchHangLimit;
+  const Seconds hang_limit = HangLimitBeside(model);
   const auto run = [&] {
     std::optional<FailedCase> failed = runner_.RunLike(candidate, hang_limit, model.failure);
     if (!failed || failed->diagnosis.symptom != symptom) return std::optional<FailedCase>();
@@ -160,6 +172,41 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
   effort_limit_ = before + effort;
   fresh_ranks_ = trail.stateful;
   always_fresh_ = trail.once_only;
+  if (!trail.forked) {
+    const FailedCase& model = trail.cases.back();
+    const Forking forking(runner_, true);
+    trail.forked = !runner_.KindOf(model.c).forked || RunLike(model.c, model);
+  }
+  const Forking forking(runner_, *trail.forked);
+  Reduce(trail);
+  trail.spent += runner_.effort() - before;
+  trail.took += Clock::now() - start;
+  if (!trail.complete) return;
+  if (!trail.stateful && !Repeats(trail)) return StartAgain(trail, true);
+  const FailedCase& minimal = trail.cases.back();
+  const bool was_forked = runner_.KindOf(minimal.c).forked;
+  const Forking launching(runner_, false);
+  if (was_forked && !RunLike(minimal.c, minimal)) {
+    trail.forked = false;
+    StartAgain(trail, trail.stateful);
+  }
+}
+
+// From the last case that is known to fail by itself.
+void Investigator::StartAgain(Trail& trail, bool stateful) {
+  fresh_ranks_ = true;
+  const FailedCase first = trail.cases.front();
+  trail.phantom = !FailsLike(first.c, first);
+  if (trail.phantom) return;
+  trail = {.cases = {first},
+           .took = trail.took,
+           .stateful = stateful,
+           .once_only = trail.once_only,
+           .recalled = trail.recalled,
+           .forked = trail.forked};
+}
+
+void Investigator::Reduce(Trail& trail) {
   if (trail.spent == 0) ShortenLoop(trail);
   // As it was at first, so that rounding the runs up does not add up.
   const Case loop = trail.cases.front().c;
@@ -189,31 +236,16 @@ void Investigator::Shrink(Trail& trail, Effort effort) {
     DropSettings(trail.cases.back().c, [&](const Case& c) { return !hurry_.Passed() && still_fails(c); });
   };
   if (trail.spent == 0) drop_settings();
-  const auto fails_if_untried = [&](const Case& candidate) {
-    const size_t hash = std::hash<std::string>()(PrintCase(candidate));
-    if (trail.passed.contains(hash)) return false;
-    if (still_fails(candidate)) return true;
-    trail.passed.insert(hash);
-    return false;
-  };
-  Minimize(trail.cases.back().c, fails_if_untried, [&] {
+  const auto give_up = [&] {
     // Making a candidate is work too, even if it is never run.
     runner_.Charge(kEffortOfEdit + LengthOf(trail.cases.back().c) / 8);
     return OutOfTime();
-  });
+  };
+  Minimize(trail.cases.back().c, still_fails, give_up, trail.tried);
   trail.complete = !OutOfTime();
   // What the larger case needed, the minimal one may not.
   if (trail.complete) drop_settings();
   if (trail.complete) ShortenLoop(trail);
-  trail.spent += runner_.effort() - before;
-  trail.took += Clock::now() - start;
-  if (!trail.complete || trail.stateful || Repeats(trail)) return;
-  // Starts again from the last case that is known to fail by itself.
-  fresh_ranks_ = true;
-  const FailedCase first = trail.cases.front();
-  trail.phantom = !FailsLike(first.c, first);
-  if (!trail.phantom)
-    trail = {.cases = {first}, .took = trail.took, .stateful = true, .recalled = trail.recalled};
 }
 
 // Takes the fewest runs that fail, as a power of ten. By chance it may need more another time, so if they can
@@ -333,13 +365,14 @@ std::optional<FailedCase> Investigator::WrongBoundsIn(const Case& c) {
     }
   }
   if (queries.steps.empty()) return std::nullopt;
-  std::optional<FailedCase> failed = runner_.Run(queries, kSearchHangLimit, true);
+  std::optional<FailedCase> failed = runner_.Run(queries, kSearchHangLimit);
   return failed && failed->diagnosis.symptom == Symptom{Area::kBounds, Failure::kMismatch} ? failed
                                                                                            : std::nullopt;
 }
 
 Investigation Investigator::Conclude(Trail trail) {
   const FailedCase& minimal = trail.cases.back();
+  const Forking forking(runner_, trail.forked.value_or(false));
   // A neighbour that passes may leave a stray message behind, which makes the next one hang.
   fresh_ranks_ = trail.stateful || (IsProgram(minimal.c) && minimal.failure.fatal);
   Pattern pattern = Generalize(minimal);

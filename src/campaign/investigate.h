@@ -1,11 +1,11 @@
 // Turns a failed case into the smallest one that fails alike, and a pattern for its kind.
 #pragma once
 
-#include <unordered_set>
 #include <vector>
 
 #include "src/campaign/pattern.h"
 #include "src/campaign/runner.h"
+#include "src/reduce/minimize.h"
 
 namespace mpifuzz {
 
@@ -19,7 +19,8 @@ struct Trail {
   bool stateful = false;   // The case changes its process for good, so only a failure in fresh ranks counts.
   bool once_only = false;  // Its loop fails only once in a process, so only a pass in fresh ranks counts too.
   bool recalled = false;   // It is of a failure that its case alone did not show.
-  std::unordered_set<size_t> passed{};  // Hashes of the candidates that a later turn need not try again.
+  std::optional<bool> forked{};  // Whether forked ranks show it, and so serve for minimizing.
+  TriedCases tried{};            // Which a later turn need not try again.
 };
 
 struct Investigation {
@@ -65,6 +66,9 @@ class Investigator {
 
  private:
   std::optional<FailedCase> ReproduceAsItIs(const FailedCase& seen, bool thorough);
+  void Reduce(Trail& trail);
+  void StartAgain(Trail& trail, bool stateful);
+  std::optional<FailedCase> ReproduceInForks(const FailedCase& seen);
   bool Repeats(const Trail& trail);
   Pattern Generalize(const FailedCase& minimal);
   std::vector<Pattern> SiblingsOf(const FailedCase& minimal, const Pattern& pattern);

@@ -18,13 +18,16 @@ constexpr double kMaxDoubtfulBreadth = 0.05;
 // A pattern that has been quiet for long must not save up for a storm.
 constexpr Effort kMaxCredit = kEffortOfLaunch / 4;
 
+bool LeavesRanksSound(const Pattern& pattern) {
+  return pattern.symptom.kind == Failure::kMismatch && !pattern.stateful;
+}
+
 std::vector<Traits> HazardsOf(const Pattern& pattern, const Breadth& breadth) {
   constexpr double kMaxHazardBreadth = 0.15;
   const Traits kind = pattern.needed &
                       Traits().set(Bit(Trait::kOneSided)).set(Bit(Trait::kFile)).set(Bit(Trait::kCollective));
   std::vector<Traits> hazards;
-  if ((pattern.symptom.kind == Failure::kMismatch && !pattern.stateful) ||
-      pattern.symptom.kind == Failure::kSanitizerWarning)
+  if (LeavesRanksSound(pattern) || pattern.symptom.kind == Failure::kSanitizerWarning)
     return hazards;
   const Words subjects = GistOf(pattern.needed).subjects;
   // One of many was probably not minimized.
@@ -44,6 +47,11 @@ void Ledger::Earn(Effort effort) {
     known.credit = std::min<double>(known.credit + static_cast<double>(effort) * known.share, kMaxCredit);
   earned_ += effort;
   recheck_credit_ = std::min(recheck_credit_ + effort * kPercentForRechecks / 100, kMaxCredit);
+}
+
+Effort Ledger::earned() const {
+  const std::scoped_lock lock(mutex_);
+  return earned_;
 }
 
 std::vector<Traits> Ledger::Avoided(const Setup& setup) const {
@@ -308,8 +316,7 @@ bool Ledger::AddPattern(size_t finding, const Pattern& pattern, bool solid) {
   };
   if (std::ranges::any_of(known_, covers)) return false;
   known_.push_back({pattern, finding, std::clamp(breadth * kShareOfBreadth, kLeastShare, kLargestShare),
-                    pattern.symptom.kind == Failure::kMismatch && !pattern.stateful
-                        ? 0.0
+                    LeavesRanksSound(pattern) ? 0.0
                         : -static_cast<double>(kEffortOfLaunch),
                     !pattern.seldom || breadth <= kMaxDoubtfulBreadth, HazardsOf(pattern, breadth_)});
   Note(known_.back());

@@ -21,6 +21,7 @@ class Ledger {
 
   // The search has done this much work; known failures earn their share of it.
   void Earn(Effort effort);
+  Effort earned() const;
 
   // The patterns that can show under `setup` and have used up their share. One that seldom fails is seldom
   // avoided.

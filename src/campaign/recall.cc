@@ -11,14 +11,14 @@
 namespace mpifuzz {
 namespace {
 
-constexpr Effort kEffortOfLoop = 3'000'000, kEffortOfHistory = 12'000'000;
+constexpr Effort kEffortOfLoop = 3'000'000;
 constexpr int64_t kLeastRuns = 2'000;
 constexpr size_t kMostJoined = 8;
 
 class Recollection {
  public:
-  Recollection(const FailedCase& seen, const Past& past, Runner& runner, const Deadline& hurry)
-      : seen_(seen), past_(past), runner_(runner), hurry_(hurry) {}
+  Recollection(const FailedCase& seen, const Past& past, Runner& runner, const Deadline& hurry, Effort effort)
+      : seen_(seen), past_(past), runner_(runner), hurry_(hurry), effort_(effort) {}
 
   std::optional<FailedCase> Find() {
     Draft step(seen_.c);
@@ -27,14 +27,14 @@ class Recollection {
       if (std::optional<FailedCase> failed = InLoop(alone, 2 * past_.calls)) return failed;
     }
     if (std::optional<FailedCase> failed = InLoop(seen_.c, 2 * past_.cases)) return failed;
-    effort_limit_ = runner_.effort() + kEffortOfHistory;
+    effort_limit_ = runner_.effort() + effort_;
     Numbers earlier = ShortestSufficientEnd();
     if (earlier.empty()) return std::nullopt;
     // A counter needs all of them, and any few will do as well if they are run again and again.
     if (earlier.size() > kMostJoined) {
       if (std::optional<FailedCase> failed = InLoop(Joined(earlier), 2 * std::ssize(earlier))) return failed;
     }
-    effort_limit_ = runner_.effort() + kEffortOfHistory;
+    effort_limit_ = runner_.effort() + effort_;
     DropChunks(earlier, [&](const Numbers& fewer) { return FailsAfter(fewer); }, [&] { return OutOfTime(); });
     const Case joined = Joined(earlier);
     // A case frees its types only at its end, so the damage of that shows in a second run.
@@ -108,14 +108,15 @@ class Recollection {
   const Past& past_;
   Runner& runner_;
   const Deadline& hurry_;
+  const Effort effort_;
   Effort effort_limit_ = 0;
 };
 
 }  // namespace
 
 std::optional<FailedCase> Recall(const FailedCase& seen, const Past& past, Runner& runner,
-                                 const Deadline& hurry) {
-  return seen.c.steps.empty() ? std::nullopt : Recollection(seen, past, runner, hurry).Find();
+                                 const Deadline& hurry, Effort effort) {
+  return seen.c.steps.empty() ? std::nullopt : Recollection(seen, past, runner, hurry, effort).Find();
 }
 
 Case Looped(Case c, int64_t runs, Effort effort) {

@@ -8,6 +8,11 @@
 #include "src/plan/plan.h"
 
 namespace mpifuzz {
+namespace {
+
+Effort EffortOfRestart(const WorldKind& kind) { return kind.forked ? kEffortOfFork : kEffortOfLaunch; }
+
+}  // namespace
 
 Case KnownGoodCase(int ranks) {
   return ParseCase(fmt::format("mpifuzz-case 1\n"
@@ -44,6 +49,27 @@ Effort EffortOfOneRun(const Case& c) {
          static_cast<Effort>(load.calls + load.moved_bytes / kBytesPerEffort) * c.ranks * c.ranks;
 }
 
+WorldKind Runner::KindOf(const Case& c) {
+  const bool threads = HasMark(c, Mark::kThread);
+  // A fork cannot take back what the kernel or a device knows of a connection.
+  const bool is_plain = c.ranks <= kUsualRanks && !threads && !HasMark(c, Mark::kInit) &&
+                        !HasMark(c, Mark::kFinalize) &&
+                        (c.setup.route.empty() || TransportOf(c.setup.route) == "shm");
+  return {c.ranks, threads, c.setup, forking_ && is_plain && ForksWork(std::min(c.ranks, 2))};
+}
+
+bool Runner::ForksWork(int ranks) {
+  if (forks_work_.contains(ranks)) return forks_work_[ranks];
+  const auto passes = [&] {
+    Session& world = World({.ranks = ranks, .forked = true});
+    const bool passed = !world.Run(KnownGoodCase(ranks), kSearchHangLimit);
+    world.Stop();
+    if (!passed) world.Close();
+    return passed;
+  };
+  return forks_work_[ranks] = !target_.placement().IsRelayed() && passes() && passes();
+}
+
 Session& Runner::World(const WorldKind& kind) {
   constexpr size_t kMostSetups = 3;
   if (setups_.empty() || setups_.back() != kind.setup) {
@@ -68,19 +94,19 @@ void Runner::Retire(const Setup& setup) {
   std::erase(setups_, setup);
 }
 
-std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool survive_faults) {
+std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit) {
   deadline_.ThrowIfPassed();
   Session& world = WorldFor(c);
   if (world.launches() == 0 && !c.setup.empty()) effort_ += kEffortOfLaunch;
   const Seconds limit = hang_limit * PatienceWith(c, target_);
   if (HasMark(c, Mark::kInit) && world.used()) RestartFor(c);
   const bool world_was_used = world.used();
-  std::optional<Failure> failure = world.Run(c, limit, survive_faults);
+  std::optional<Failure> failure = world.Run(c, limit);
   // If it came before this case's first call, an earlier case did the damage. And a kill from outside does
   // not come again.
   if (failure && (failure->op < 0 || (failure->killed && (world_was_used || failure->signal == 0)))) {
     RestartFor(c);
-    failure = world.Run(c, limit, survive_faults);
+    failure = world.Run(c, limit);
   }
   const Workload load = WorkloadOf(c);
   const int64_t runs = HasMark(c, Mark::kSoak) ? RunsOf(c) : 1;
@@ -90,19 +116,19 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit, bool su
              (c.runs - 1) * EffortOfOneRun(c);
   if (HasMark(c, Mark::kFinalize)) RestartFor(c);
   if (!failure) return std::nullopt;
-  if (failure->fatal) effort_ += kEffortOfLaunch + (failure->kind == Failure::kHang ? EffortOf(limit) : 0);
+  if (failure->fatal) effort_ += EffortOfRestart(KindOf(c)) + (failure->kind == Failure::kHang ? EffortOf(limit) : 0);
   if (failure->kind == Failure::kError && IsForLackOfMemory(*failure)) Job::RequireRoomInFastFolder();
   if (IsForLackOfMemory(*failure) && !AsksForLittle(c)) {
     ++out_of_memory_;
     return std::nullopt;
   }
   FailedCase failed(c, *failure, world.StacksOf(*failure));
-  if (failure->kind == Failure::kCrash && !failure->fatal) CheckSurvivor(c.setup);
+  failed.took_s = world.run_time().count();
   return failed;
 }
 
 std::optional<FailedCase> Runner::RunLike(const Case& c, Seconds hang_limit, const Failure& model) try {
-  if (model.kind != Failure::kSanitizerWarning) return Run(c, hang_limit, true);
+  if (model.kind != Failure::kSanitizerWarning) return Run(c, hang_limit);
   Session& world = WorldFor(c);
   if (world.HasWarned(model.site)) RestartFor(c);
   Run(c, hang_limit);
@@ -120,13 +146,6 @@ std::optional<FailedCase> Runner::LastWarning(const Case& c) {
   return FailedCase(c, world.warnings().back(), world.StacksOf(world.warnings().back()));
 }
 
-// A fault may have left a lock held or a receive posted, which would fail every later case.
-void Runner::CheckSurvivor(const Setup& setup) {
-  thread_local const Case kKnownGood = KnownGoodCase(1);
-  const WorldKind alone{.setup = setup};
-  if (World(alone).Run(kKnownGood, kMinimizeHangLimit)) Restart(alone);
-}
-
 std::optional<FailedCase> Runner::RunIsolated(const Case& c, Seconds hang_limit) {
   std::optional<FailedCase> failed = Run(c, hang_limit);
   if (!failed) failed = LastWarning(c);
@@ -136,7 +155,7 @@ std::optional<FailedCase> Runner::RunIsolated(const Case& c, Seconds hang_limit)
 
 void Runner::Restart(const WorldKind& kind) {
   World(kind).Stop();
-  effort_ += kEffortOfLaunch;
+  effort_ += EffortOfRestart(kind);
 }
 
 void Runner::Confine(const cpu_set_t& cores) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 
 #include "src/campaign/effort.h"
 #include "src/campaign/symptom.h"
@@ -11,8 +12,6 @@ namespace mpifuzz {
 
 // So ordinary that every working library passes it.
 Case KnownGoodCase(int ranks);
-
-inline WorldKind KindOf(const Case& c) { return {c.ranks, HasMark(c, Mark::kThread), c.setup}; }
 
 // How many times longer than usual a call of this case may take, and be right.
 int64_t PatienceWith(const Case& c, const Target& target);
@@ -34,9 +33,10 @@ class Runner {
   // Only the worlds of the last few setups are kept.
   Session& World(const WorldKind& kind);
   Session& World(int ranks) { return World(WorldKind{ranks}); }
+  WorldKind KindOf(const Case& c);
   Session& WorldFor(const Case& c) { return World(KindOf(c)); }
 
-  std::optional<FailedCase> Run(const Case& c, Seconds hang_limit, bool survive_faults = false);
+  std::optional<FailedCase> Run(const Case& c, Seconds hang_limit);
 
   // Runs a case to see whether it fails as `model` did. A sanitizer's warning counts only if that is one, and
   // nothing else does then. Nothing fails under a setup that is refused.
@@ -69,7 +69,9 @@ class Runner {
   void Charge(Effort effort) { effort_ += effort; }
 
  private:
-  void CheckSurvivor(const Setup& setup);
+  friend class Forking;
+
+  bool ForksWork(int ranks);
 
   const Target& target_;
   const Deadline& deadline_;
@@ -79,8 +81,22 @@ class Runner {
   Counters retired_counters_;
   int64_t retired_launches_ = 0, out_of_memory_ = 0;
   Effort effort_ = 0;
-  bool by_clock_ = false;
+  bool by_clock_ = false, forking_ = false;
+  std::map<int, bool> forks_work_;  // For one rank and for two.
   cpu_set_t cores_{};
+};
+
+// While it lives, the runner gives the cases that allow it to forked worlds, or does not; see WorldKind.
+class Forking {
+ public:
+  Forking(Runner& runner, bool on) : runner_(runner), before_(std::exchange(runner.forking_, on)) {}
+  ~Forking() { runner_.forking_ = before_; }
+  Forking(const Forking&) = delete;
+  Forking& operator=(const Forking&) = delete;
+
+ private:
+  Runner& runner_;
+  bool before_;
 };
 
 }  // namespace mpifuzz

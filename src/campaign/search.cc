@@ -225,7 +225,8 @@ int64_t Search::RunCases(Lane& lane, const WorldKind& world, int64_t first, int6
   const bool is_early = lane.turns <= kEarlyTurns && lane.keeps_ranks;
   end = first + std::min<int64_t>(end - first,
                                   is_early ? std::min(kShortBatchCases, lane.batch_cases) : lane.batch_cases);
-  const auto& [ranks, threads, setup] = world;
+  const int ranks = world.ranks;
+  const Setup& setup = world.setup;
   const auto recipe = std::make_shared<Recipe>(
       Recipe{GenerationFor(lane, setup), runner_.target().tuning().Excluded(setup), world});
   // A restart costs as much as thousands of steps. Rare bugs are met only in the time that has none.

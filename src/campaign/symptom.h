@@ -55,6 +55,7 @@ struct FailedCase {
   Failure failure;
   Diagnosis diagnosis;
   std::string stacks;  // Of a hang or a crash, or a sanitizer's report.
+  std::optional<double> took_s;  // Until it failed.
 };
 
 // Whether two cases fail in the very same way: at one instruction, with one error, or with one wrong value.

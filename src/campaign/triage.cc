@@ -122,8 +122,14 @@ bool Triage::StartFromPast(Sighting& sighting, Investigator& investigator, const
   sighting.awaits_recall = worth_trying && leaves_recalls_;
   if (sighting.awaits_recall) return false;
   std::optional<FailedCase> recalled;
-  if (worth_trying && recalls_[KeyOf(seen.diagnosis)]++ < (symptom.kind == Failure::kHang ? 1 : kRecalls))
-    recalled = Recall(seen, sighting.past, runner_, hurry_);
+  const Forking forking(runner_, true);
+  // Early in a run, the search has better uses for the time.
+  const Effort effort = std::clamp(ledger_.earned() / 20, kEffortOfTurn / 2, kEffortOfRecall);
+  Effort& granted = recalls_[KeyOf(seen.diagnosis)];
+  if (worth_trying && granted + effort <= effort * (symptom.kind == Failure::kHang ? 1 : kRecalls)) {
+    granted += effort;
+    recalled = Recall(seen, sighting.past, runner_, hurry_, effort);
+  }
   if (!recalled && !at_times) {
     NoteUnreproduced(sighting);
     return false;
@@ -166,9 +172,7 @@ bool Triage::Examine(Sighting& sighting) {
   // A case that was cut short in minimizing only looks different from the known one.
   if (sighting.recheck && !trail.complete) return true;
   Record(investigator, investigator.Conclude(trail), sighting);
-  // Ranks that went on after a fault may hold anything.
-  if (trail.stateful || (trail.cases.back().failure.kind == Failure::kCrash && !sighting.recheck))
-    runner_.StopAll();
+  if (trail.stateful) runner_.StopAll();
   return true;
 }
 

@@ -77,7 +77,7 @@ class Triage {
   Ledger& ledger_;
   const Deadline& hurry_;
   bool leaves_recalls_ = false;
-  std::map<Key, int> recalls_;
+  std::map<Key, Effort> recalls_;  // What they were granted so far.
   std::map<Key, int> unreproduced_;
   std::map<Key, Held> held_;             // Failures that did not repeat, and are not written up yet.
   std::map<size_t, int> confirmations_;  // Further tries, by unconfirmed finding.

@@ -27,7 +27,7 @@ ExitStatus MinimizeCommand(const Arguments& arguments) {
     throw SetupError(fmt::format("{} cannot run on {}: {}", file, target.name(), obstacle));
   std::optional<OutDir> out;
   if (!arguments.out.empty()) out.emplace(arguments.out, target.name());
-  std::optional<FailedCase> failed = runner.Run(c, kConfirmHangLimit, true);
+  std::optional<FailedCase> failed = runner.Run(c, kConfirmHangLimit);
   if (!failed) failed = runner.LastWarning(c);
   if (!failed) {
     fmt::print(stderr, "{} passes on {}, so there is nothing to minimize\n", file, target.name());

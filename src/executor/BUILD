@@ -37,6 +37,14 @@ library(
 )
 
 library(
+    name = "forking",
+    deps = [
+        ":shared_pages",
+        "//src/wire:control",
+    ],
+)
+
+library(
     name = "frame",
     deps = [
         ":asan",
@@ -71,6 +79,10 @@ library(
         "//src/mpi:binding",
         "//src/plan:calls",
     ],
+)
+
+library(
+    name = "shared_pages",
 )
 
 library(
@@ -122,6 +134,7 @@ cc_binary(
     deps = [
         ":asan",
         ":edge_sweeper",
+        ":forking",
         ":interpreter",
         ":probe",
         ":signals",

@@ -17,8 +17,8 @@ class Interpreter {
   // time.
   bool Run(const Plan& plan, bool soil_stack = false);
 
-  // Adds a failure of the running op.
-  void Report(const Failure& failure) { main_.Report(failure); }
+  // Files are named by the number of the run, and so many earlier processes may have left theirs.
+  void SkipFileNames(int64_t processes) { running_.runs = processes << 32; }
 
  private:
   Strand::Next RunOnce(int32_t end);

@@ -10,6 +10,7 @@
 
 #include "src/executor/asan.h"
 #include "src/executor/edge_sweeper.h"
+#include "src/executor/forking.h"
 #include "src/executor/interpreter.h"
 #include "src/executor/probe.h"
 #include "src/executor/signals.h"
@@ -33,7 +34,6 @@ class Server {
         interpreter_(binding, state_, on_stack) {}
 
   [[noreturn]] void Serve() {
-    InstallSignalHandlers(state_, control_.slowness);
     if (binding_.rank == 0) {
       std::snprintf(control_.version.data(), control_.version.size(), "%s", binding_.version);
       control_.capabilities = Probe(binding_);
@@ -42,6 +42,8 @@ class Server {
     auto* const table = modules.empty() ? nullptr : MapShared<EdgeTable>(control_.edge_table_path.data());
     if (table != nullptr && (binding_.rank == 0 || control_.relayed)) PublishEdges(modules, *table);
     control_.world_size = binding_.ranks;
+    if (control_.forked) interpreter_.SkipFileNames(ForkWorkers(control_, binding_.rank, binding_.ranks));
+    InstallSignalHandlers(state_, control_.slowness);
     state_.pid = getpid();
     AwaitCommand();
     if (const int output = open(control_.output_path.data(), O_WRONLY | O_APPEND); output >= 0) {
@@ -87,14 +89,7 @@ class Server {
     Decode(std::span(control_.encoded_case).first(control_.command.case_bytes), case_);
     const Plan& plan = Lower();
     state_.stacks_bytes = 0;
-    sigjmp_buf after_fault;
-    if (sigsetjmp(after_fault, 0) != 0) {
-      Resume(plan);
-      return true;
-    }
-    if (control_.command.survive_faults && binding_.ranks == 1 && !plan.is_program) ResumeAt(&after_fault);
-    const bool alive = RunBelowCushion(plan);
-    ResumeAt(nullptr);
+    const bool alive = interpreter_.Run(plan, !control_.command.feedback);
     state_.edge_count = sweeper_.Sweep(control_.command.feedback ? state_.edges : std::span<uint32_t>());
     if (alive && !HasMark(case_, Mark::kFinalize)) AwaitOthers();
     return alive;
@@ -112,6 +107,8 @@ class Server {
     // Only dense types make very large buffers, and they move much faster.
     const int64_t patience = 1 + std::min(largest >> 22, 64 + (largest >> 25));
     state_.patience.store(static_cast<int32_t>(patience), std::memory_order_relaxed);
+    constexpr int64_t kSmallBytes = 256 << 10;
+    state_.is_small.store(plan.is_program && !plan.writes_files && total < kSmallBytes, std::memory_order_relaxed);
     return plan;
   }
 
@@ -131,28 +128,6 @@ class Server {
     state_.arrived = false;
     // These polls are no part of the next case.
     sweeper_.Sweep();
-  }
-
-  // A library that overruns a buffer on its stack then spares the frames that Resume returns to.
-  [[gnu::noinline]] bool RunBelowCushion(const Plan& plan) {
-    [[maybe_unused]] volatile char cushion[64 << 10];
-    cushion[0] = 0;
-    const bool alive = interpreter_.Run(plan, !control_.command.feedback);
-    cushion[sizeof cushion - 1] = 0;
-    return alive;
-  }
-
-  void Resume(const Plan& plan) {
-    ResumeAt(nullptr);
-    interpreter_.Report({.kind = Failure::kCrash,
-                         .in_call = state_.in_call.exchange(false),
-                         .signal = state_.signal.exchange(0),
-                         .site = state_.fault_site.exchange(0)});
-    const int32_t op = state_.place.load().op;
-    if (op < 0 || !Communicates(plan.ops[op].call.function)) return;
-    // Leaves the half-delivered message behind.
-    for (const Constant comm : {Constant::kCOMM_WORLD, Constant::kCOMM_SELF})
-      binding_.duplicate_comm(&binding_.constants[static_cast<int>(comm)]);
   }
 
   void Begin(int64_t index) {

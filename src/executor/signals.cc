@@ -21,7 +21,6 @@ namespace {
 constexpr long kCalmPeriodNs = 1'000'000, kCrowdedPeriodNs = 40'000;
 
 RankState* rank_state;
-sigjmp_buf* volatile resume_point;
 volatile bool lists_stack;
 pid_t main_thread;
 long time_scale = 1;  // Under an emulator, ticks of the usual period would leave no time for anything else.
@@ -51,9 +50,6 @@ void OnFault(int signal) {
     // That one comes at any instruction.
     rank_state->fault_site = signal == kOutOfMemorySignal ? signal : FaultSite();
     if (lists_stack) rank_state->stacks_bytes = DescribeStack(rank_state->stacks);
-  }
-  if (resume_point != nullptr && ThisThread() == main_thread && signal != kOutOfMemorySignal) {
-    siglongjmp(*resume_point, 1);
   }
   std::signal(signal, SIG_DFL);
   raise(signal);
@@ -174,8 +170,6 @@ void NoteWarning() {
 }
 
 void ListStackOfFault(bool on) { lists_stack = on; }
-
-void ResumeAt(sigjmp_buf* point) { resume_point = point; }
 
 YieldWhenStuck::YieldWhenStuck(bool on) : on_(on) {
   if (!on_) return;

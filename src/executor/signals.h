@@ -2,7 +2,6 @@
 // cores usable.
 #pragma once
 
-#include <csetjmp>
 #include <ctime>
 
 #include "src/plan/plan.h"
@@ -20,8 +19,7 @@ struct CurrentCall {
 // For the time of MPI_Init, in which ranks spin while the others start.
 void YieldWhileStarting(bool on);
 
-// A fault is noted in `state`. The rank then dies of it, unless ResumeAt is in force. For `slowness`, see
-// Control.
+// A fault is noted in `state`. The rank then dies of it. For `slowness`, see Control.
 void InstallSignalHandlers(RankState& state, int slowness);
 
 // A sanitizer is about to report, and then to end the process or to go on.
@@ -30,9 +28,6 @@ void NoteWarning();
 
 // Whether a fault also writes its stack to the state, which takes a while.
 void ListStackOfFault(bool on);
-
-// Null turns resuming off.
-void ResumeAt(sigjmp_buf* point);
 
 // Libraries spin in blocking calls, so ranks that share a core would each spin through whole time slices.
 // While this lives, a call of this thread that makes no progress gives the core away.

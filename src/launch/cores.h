@@ -21,7 +21,7 @@ class Cores {
   bool taken_in_turns() const { return taken_in_turns_; }
 
   // Whether all that triage does is then taken from a search.
-  bool AreAllSearching() const { return searches_ > 1 && std::ssize(all_) <= searches_; }
+  bool AreAllSearching() const { return std::ssize(all_) <= searches_; }
 
   // Searches are counted from 0.
   cpu_set_t ForSearch(int search, bool with_those_of_triage) const;

@@ -62,17 +62,25 @@ void Linger(pid_t child) {
   }
 }
 
-// Orphans come to this process, so killing its children until there are none reaches them all.
-void KillDescendants() {
-  while (waitpid(-1, nullptr, WNOHANG) >= 0) {
-    int killed = 0;
-    std::error_code error;
-    for (fs::directory_iterator entry("/proc", error), end; entry != end; entry.increment(error)) {
-      const auto pid = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
-      const auto state = pid > 0 ? mpifuzz::StateOfProcess(pid) : std::nullopt;
-      if (state && state->parent == getpid() && kill(pid, SIGKILL) == 0) ++killed;
-    }
-    while (killed-- > 0) wait(nullptr);
+void KillChildren() {
+  std::error_code error;
+  for (fs::directory_iterator entry("/proc", error), end; entry != end; entry.increment(error)) {
+    const auto pid = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
+    const auto state = pid > 0 ? mpifuzz::StateOfProcess(pid) : std::nullopt;
+    if (state && state->parent == getpid()) kill(pid, SIGKILL);
+  }
+}
+
+// Orphans come to this process, so killing its children until there are none reaches them all. Looking for
+// them is slow, and most die with their parents anyway.
+void KillDescendants(pid_t child) {
+  if (child > 0 && waitpid(child, nullptr, WNOHANG) == 0) kill(child, SIGKILL);
+  sigset_t deaths;
+  sigemptyset(&deaths);
+  sigaddset(&deaths, SIGCHLD);
+  constexpr timespec kPatience{0, 15'000'000};
+  for (pid_t ended = 0; (ended = waitpid(-1, nullptr, WNOHANG)) >= 0;) {
+    if (ended == 0 && sigtimedwait(&deaths, nullptr, &kPatience) < 0) KillChildren();
   }
 }
 
@@ -104,7 +112,7 @@ int main(int argc, char** argv) try {
   const pid_t child = argc > 2 ? Start(argv + 2) : -1;
   const int status = WaitForEnd(child, signals);
   if (std::getenv(mpifuzz::kLingerVariable) != nullptr) Linger(child);
-  KillDescendants();
+  KillDescendants(child);
   scratch.Remove();
   if (second) second->Remove();
   return status;

@@ -16,6 +16,9 @@ struct WorldKind {
   int ranks = 1;
   bool threads = false;  // They ask for MPI_THREAD_MULTIPLE.
   Setup setup{};
+  // Local ranks that are forked, time and again, from the state after MPI_Init. They start in milliseconds,
+  // but lack the library's threads, and MPI does not provide for them: what they do proves nothing.
+  bool forked = false;
 
   auto operator<=>(const WorldKind&) const = default;
 };
@@ -32,6 +35,8 @@ class Link {
 
   // Ends the ranks. Their states stay.
   virtual void End() { job_.reset(); }
+  // After End: whether new ranks are now starting, as after a launch.
+  virtual bool Renew() { return false; }
 
   // Hands the command in control() to every rank.
   virtual void Post() = 0;

@@ -1,5 +1,10 @@
 #include "src/launch/local_link.h"
 
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
 #include "src/launch/process_state.h"
 #include "src/launch/slowness.h"
 #include "src/launch/stacks.h"
@@ -12,9 +17,34 @@ class LocalLink : public Link {
  public:
   LocalLink(const Target& target, const WorldKind& kind, const Coverage* coverage) : Link(kind.ranks) {
     Prepare(*control_, ranks_, MachineSlowness());
+    control_->forked = kind.forked;
+    for (RankState& state : states()) sem_init(&state.renew, 1, 0);
     if (coverage != nullptr) CopyText(coverage->Path(), control_->edge_table_path);
     Start(target, kind, control_.Path());
     CopyText(job_->OutputPath(), control_->output_path);
+  }
+
+  void End() override {
+    // Each may leave files and stray state behind.
+    constexpr int kMostWorkers = 500;
+    const auto has_started = [](const RankState& state) { return state.pid != 0; };
+    if (!control_->forked || !std::ranges::all_of(states(), has_started) || job_->Status() ||
+        ++workers_ == kMostWorkers)
+      return Link::End();
+    for (const RankState& state : states()) kill(state.pid, SIGKILL);
+    for (const RankState& state : states()) {
+      while (!mpifuzz::IsDead(state.pid)) usleep(100);
+    }
+  }
+
+  bool Renew() override {
+    if (job_ == nullptr) return false;
+    Prepare(*control_, ranks_, MachineSlowness());
+    for (RankState& state : states()) {
+      Clear(state);
+      sem_post(&state.renew);
+    }
+    return true;
   }
 
   void Post() override {
@@ -55,6 +85,7 @@ class LocalLink : public Link {
 
  private:
   StallMeter meter_;
+  int workers_ = 0;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Part of the preloaded library: stops a rank that takes too much memory. A resource limit would not do,
 // since sanitizers and networks reserve terabytes that they never touch.
 #include <fcntl.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -40,9 +41,13 @@ void Weigh(int /*signal*/) {
   errno = saved_errno;
 }
 
-__attribute__((constructor)) void GuardMemoryIfAsked() {
+void StartWeighing() {
   // Of processor time, in which memory grows by some 100 MB at most.
   constexpr long kPeriodNs = 25'000'000;
+  mpifuzz::StartTicking(CLOCK_PROCESS_CPUTIME_ID, kPeriodNs, SIGRTMIN + 7, Weigh);
+}
+
+__attribute__((constructor)) void GuardMemoryIfAsked() {
   const char* const granted = std::getenv(mpifuzz::kMemoryVariable);
   if (granted == nullptr) return;
   granted_bytes = std::strtol(granted, nullptr, 10);
@@ -51,7 +56,9 @@ __attribute__((constructor)) void GuardMemoryIfAsked() {
   const int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
   [[maybe_unused]] const ssize_t ignored = write(score, "1000", 4);
   close(score);
-  mpifuzz::StartTicking(CLOCK_PROCESS_CPUTIME_ID, kPeriodNs, SIGRTMIN + 7, Weigh);
+  StartWeighing();
+  // A child inherits no timers.
+  pthread_atfork(nullptr, nullptr, StartWeighing);
 }
 
 }  // namespace

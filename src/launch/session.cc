@@ -23,7 +23,7 @@ constexpr std::chrono::seconds kStartLimit{60}, kStartLimitOfRank{2};
 // Settings that keep a library from starting are only passed over, so they are not worth the wait.
 constexpr std::chrono::seconds kStartLimitWithSettings{8};
 constexpr Seconds kSlowStart{0.25};
-constexpr Seconds kLeastChance{0.1};
+constexpr Seconds kLeastChance{0.1}, kChanceOfSmallCase{0.05};
 // A hang by a shorter limit is never reported as it is.
 constexpr Seconds kLeastLimitForStacks{1};
 constexpr std::chrono::milliseconds kLastWordsTime{150};
@@ -83,9 +83,9 @@ bool Session::AwaitLaunch() {
     }
   }
   if (launches_ == 1) start_time_ = Clock::now() - start;
-  if (spares == 0) starts_slowly_ = Clock::now() - start > kSlowStart && MachineSlowness() == 1;
+  if (spares == 0 && !kind_.forked) starts_slowly_ = Clock::now() - start > kSlowStart && MachineSlowness() == 1;
   cpu_set_t cores;
-  if (spares > 0 && sched_getaffinity(0, sizeof cores, &cores) == 0) Confine(cores);
+  if ((spares > 0 || kind_.forked) && sched_getaffinity(0, sizeof cores, &cores) == 0) Confine(cores);
   return true;
 }
 
@@ -130,6 +130,7 @@ void Session::Stop() {
   if (!running()) return;
   link_->End();
   earlier_counters_ = counters();
+  if (link_->Renew()) spares_.push_front(std::move(link_));
   link_.reset();
 }
 
@@ -153,6 +154,9 @@ Session::Ending Session::Await(Seconds hang_limit, Seconds time_limit) {
   const Seconds chance = std::min(hang_limit, std::max(hang_limit * 2 / ranks_, kLeastChance)) *
                          MachineSlowness() *
                          (hang_limit >= kLeastLimitForStacks ? target_.Patience(kind_.setup) : 1);
+  const bool is_hasty = hang_limit < kLeastLimitForStacks && kind_.setup.empty() && ranks_ <= kUsualRanks &&
+                        !kind_.threads && !target_.library().sanitizers().Any();
+  const Seconds short_chance = kChanceOfSmallCase * MachineSlowness();
   // The first calls make connections and fill pools, which can take as long as the start.
   const Seconds grace = used_ || kind_.setup.route.empty() ? Seconds::zero() : start_time_;
   const auto died = [&](const RankState& state) { return state.busy && IsDead(state); };
@@ -167,9 +171,11 @@ Session::Ending Session::Await(Seconds hang_limit, Seconds time_limit) {
     }
     uint64_t progress = 0;
     int32_t patience = 1;
+    bool all_small = true;
     for (const RankState& state : States()) {
       progress += state.progress;
       patience = std::max(patience, state.patience.load());
+      all_small &= state.is_small;
     }
     if (target_.library().sanitizers().Any() && (patience > 1 || hang_limit >= kLeastLimitForStacks))
       patience *= kSlownessOfSanitizers;
@@ -178,7 +184,7 @@ Session::Ending Session::Await(Seconds hang_limit, Seconds time_limit) {
       link_->ResetStall();
     } else if (link_->job().Status() || std::ranges::any_of(States(), died)) {
       return Ending::kDied;
-    } else if (link_->Stall() > chance * patience + grace) {
+    } else if (link_->Stall() > (is_hasty && all_small ? std::min(chance, short_chance) : chance) * patience + grace) {
       const long before = std::exchange(weighed_bytes_, link_->ResidentBytes());
       if (weighed_bytes_ < before + kGrowthOfBusyRankBytes) return Ending::kHung;
       link_->ResetStall();
@@ -253,7 +259,7 @@ void Session::ExplainCrash(Failure& failure) {
   });
   // The launcher may have something to add.
   Job& job = link_->job();
-  if (failure.site == 0) job.WaitFor(kLastWordsTime);
+  if (failure.site == 0 && !kind_.forked) job.WaitFor(kLastWordsTime);
   const bool is_silent = failure.signal == 0 && failure.site == 0;
   failure.killed = failure.signal == kOutOfMemorySignal ||
                    (is_silent && (job.WasKilled() || (!job.Status() && job.Output().empty())));
@@ -275,10 +281,12 @@ Past Session::PastOf(const Failure& failure, Function failed_call) const {
           calls(counters()) - calls(counters_at_launch_)};
 }
 
-std::vector<Failure> Session::Execute(Seconds hang_limit, Seconds time_limit) {
+Session::Execution Session::Execute(Seconds hang_limit, Seconds time_limit) {
   link_->job().ClearOutput();
   link_->Post();
+  const Clock::time_point start = Clock::now();
   const Ending ending = Await(hang_limit, time_limit);
+  run_time_ = Clock::now() - start;
   used_ = true;
   const bool with_stacks = ending == Ending::kHung && hang_limit >= kLeastLimitForStacks;
   if (ending != Ending::kDone) link_->Settle(with_stacks);
@@ -287,10 +295,10 @@ std::vector<Failure> Session::Execute(Seconds hang_limit, Seconds time_limit) {
   std::vector<Failure> failures;
   for (const RankState& state : States())
     failures.insert(failures.end(), state.failures.begin(), state.failures.begin() + state.failure_count);
-  case_at_time_limit_.reset();
+  std::optional<int64_t> case_at_time_limit;
   if (ending == Ending::kOutOfTime) {
     for (const RankState& state : States())
-      case_at_time_limit_ = std::max(case_at_time_limit_.value_or(0), state.case_index.load());
+      case_at_time_limit = std::max(case_at_time_limit.value_or(0), state.case_index.load());
     Stop();
   } else if (ending != Ending::kDone) {
     if (std::ranges::none_of(failures, &Failure::fatal)) {
@@ -310,7 +318,7 @@ std::vector<Failure> Session::Execute(Seconds hang_limit, Seconds time_limit) {
   }
   std::ranges::sort(failures, {},
                     [](const Failure& f) { return std::tuple(f.case_index, f.fatal, f.step, f.rank, f.op); });
-  return failures;
+  return {std::move(failures), case_at_time_limit};
 }
 
 BatchResult Session::Run(const Batch& batch, Seconds hang_limit, bool repeatable, Seconds time_limit) {
@@ -320,10 +328,10 @@ BatchResult Session::Run(const Batch& batch, Seconds hang_limit, bool repeatable
   number_of_index_zero_ = history_->end() - batch.first_case;
   history_->Add(batch);
   const Counters before = counters();
-  const std::vector<Failure> failures = Execute(hang_limit, time_limit);
+  const auto [failures, case_at_time_limit] = Execute(hang_limit, time_limit);
   BatchResult result{.end_case = batch.end_case};
-  if (case_at_time_limit_)
-    result.end_case = std::clamp(*case_at_time_limit_ + 1, batch.first_case + 1, batch.end_case);
+  if (case_at_time_limit)
+    result.end_case = std::clamp(*case_at_time_limit + 1, batch.first_case + 1, batch.end_case);
   for (const Failure& failure : failures) {
     if (failure.case_index >= result.end_case) break;
     if (result.failures.empty() || result.failures.back().case_index != failure.case_index)
@@ -337,12 +345,10 @@ BatchResult Session::Run(const Batch& batch, Seconds hang_limit, bool repeatable
   return result;
 }
 
-std::optional<Failure> Session::Run(const Case& c, Seconds hang_limit, bool survive_faults) {
-  return RunSingle(c, hang_limit, survive_faults, false);
-}
+std::optional<Failure> Session::Run(const Case& c, Seconds hang_limit) { return RunSingle(c, hang_limit, false); }
 
 std::optional<Failure> Session::Run(const Case& c, Seconds hang_limit, Feedback& feedback) {
-  if (std::optional<Failure> failure = RunSingle(c, hang_limit, false, true)) return failure;
+  if (std::optional<Failure> failure = RunSingle(c, hang_limit, true)) return failure;
   feedback.edges.clear();
   feedback.waited_steps = States()[0].waited_steps;
   for (const RankState& state : States())
@@ -351,8 +357,7 @@ std::optional<Failure> Session::Run(const Case& c, Seconds hang_limit, Feedback&
   return std::nullopt;
 }
 
-std::optional<Failure> Session::RunSingle(const Case& c, Seconds hang_limit, bool survive_faults,
-                                          bool feedback) {
+std::optional<Failure> Session::RunSingle(const Case& c, Seconds hang_limit, bool feedback) {
   Encode(c, encoded_case_);
   if (encoded_case_.size() > kMaxCaseBytes) throw InputError("a case is limited to 64 MiB");
   Start();
@@ -360,11 +365,10 @@ std::optional<Failure> Session::RunSingle(const Case& c, Seconds hang_limit, boo
   number_of_index_zero_ = history_->end();
   history_->Add(encoded_case_);
   command.kind = Command::kSingle;
-  command.survive_faults = survive_faults;
   command.feedback = feedback;
   command.case_bytes = encoded_case_.size();
   std::ranges::copy(encoded_case_, link_->control().encoded_case.begin());
-  const std::vector<Failure> failures = Execute(hang_limit);
+  const std::vector<Failure> failures = Execute(hang_limit).failures;
   if (failures.empty()) return std::nullopt;
   Failure first = failures.front();
   first.fatal = failures.back().fatal;

@@ -51,8 +51,8 @@ class Session {
   // are stopped, which is no failure.
   BatchResult Run(const Batch& batch, Seconds hang_limit, bool repeatable, Seconds time_limit);
 
-  // Needs c.ranks to be the session's. See Command::survive_faults.
-  std::optional<Failure> Run(const Case& c, Seconds hang_limit, bool survive_faults = false);
+  // Needs c.ranks to be the session's.
+  std::optional<Failure> Run(const Case& c, Seconds hang_limit);
 
   // The same, and if it passes, says what it did.
   std::optional<Failure> Run(const Case& c, Seconds hang_limit, Feedback& feedback);
@@ -74,6 +74,8 @@ class Session {
   int64_t launches() const { return launches_; }
   // That the first launch took.
   Seconds start_time() const { return start_time_; }
+  // Of the last run, until it ended or failed.
+  Seconds run_time() const { return run_time_; }
   bool running() const { return link_ != nullptr; }
   // Whether the ranks that are running have run a case.
   bool used() const { return running() && used_; }
@@ -87,10 +89,14 @@ class Session {
 
  private:
   enum class Ending : uint8_t { kDone, kDied, kHung, kOutOfTime };
+  struct Execution {
+    std::vector<Failure> failures;
+    std::optional<int64_t> case_at_time_limit;  // If it was stopped there.
+  };
 
   bool AwaitLaunch();
-  std::vector<Failure> Execute(Seconds hang_limit, Seconds time_limit = Seconds::max());
-  std::optional<Failure> RunSingle(const Case& c, Seconds hang_limit, bool survive_faults, bool feedback);
+  Execution Execute(Seconds hang_limit, Seconds time_limit = Seconds::max());
+  std::optional<Failure> RunSingle(const Case& c, Seconds hang_limit, bool feedback);
   void CollectWarnings();
   void ExplainCrash(Failure& failure);
   bool ReadReport(size_t from, Failure& failure);
@@ -115,8 +121,7 @@ class Session {
   int64_t number_of_index_zero_ = 0;  // In the history, for the last run.
   Counters earlier_counters_, counters_at_launch_;
   int64_t launches_ = 0;
-  std::optional<int64_t> case_at_time_limit_;  // Of the last run, if it was stopped there.
-  Seconds start_time_{};
+  Seconds start_time_{}, run_time_{};
   long starting_bytes_ = 0, weighed_bytes_ = 0;
   Clock::time_point next_weighing_;
   std::string last_words_, stacks_, encoded_case_;

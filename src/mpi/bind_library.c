@@ -31,11 +31,6 @@ static void DescribeError(int code, char* text, int room) {
   snprintf(text, room, "%s", message);
 }
 
-static void DuplicateComm(int64_t* comm) {
-  MPI_Comm fresh = MPI_COMM_NULL;
-  if (MPI_Comm_dup((MPI_Comm)(intptr_t)*comm, &fresh) == MPI_SUCCESS) *comm = (int64_t)(intptr_t)fresh;
-}
-
 static void MakeProgress(void) {
   int flag = 0;
   MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
@@ -80,7 +75,6 @@ struct mpifuzz_binding* mpifuzz_start(int* argc, char*** argv, int with_threads)
       .window_bytes = sizeof(MPI_Win),
       .source_offset = offsetof(MPI_Status, MPI_SOURCE),
       .tag_offset = offsetof(MPI_Status, MPI_TAG),
-      .duplicate_comm = DuplicateComm,
       .make_progress = MakeProgress,
       .describe_error = DescribeError,
   };

@@ -45,7 +45,6 @@ struct mpifuzz_binding {
       window_bytes;
   int asked_for_threads, threads; /* MPI_THREAD_MULTIPLE. */
   int source_offset, tag_offset;
-  void (*duplicate_comm)(int64_t* comm); /* In place. */
   void (*make_progress)(void);
   void (*describe_error)(int code, char* text, int room);
   const struct mpifuzz_module* modules;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <unordered_set>
 
 #include "src/case/print.h"
 #include "src/reduce/cost.h"
@@ -19,8 +18,8 @@ std::vector<Case> Apply(const Case& c, const Edit& edit) {
 
 class Minimizer {
  public:
-  Minimizer(Case c, const CasePredicate& still_fails, const std::function<bool()>& give_up)
-      : best_(std::move(c)), cost_(CostOf(best_)), still_fails_(still_fails), give_up_(give_up) {}
+  Minimizer(Case c, const CasePredicate& still_fails, const std::function<bool()>& give_up, TriedCases& tried)
+      : best_(std::move(c)), cost_(CostOf(best_)), still_fails_(still_fails), give_up_(give_up), tried_(tried) {}
 
   Case Run() && {
     // The empty edit sheds unused types.
@@ -65,13 +64,13 @@ class Minimizer {
   Cost cost_;
   const CasePredicate& still_fails_;
   const std::function<bool()>& give_up_;
-  std::unordered_set<size_t> tried_;
+  TriedCases& tried_;
 };
 
 }  // namespace
 
-Case Minimize(Case c, const CasePredicate& still_fails, const std::function<bool()>& give_up) {
-  return Minimizer(std::move(c), still_fails, give_up).Run();
+Case Minimize(Case c, const CasePredicate& still_fails, const std::function<bool()>& give_up, TriedCases& tried) {
+  return Minimizer(std::move(c), still_fails, give_up, tried).Run();
 }
 
 void ForEachNeighbor(const Case& c, const CasePredicate& visit) {

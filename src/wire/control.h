@@ -37,8 +37,6 @@ struct Command {
   enum Kind : uint8_t { kBatch, kSingle };
 
   Kind kind;
-  // A lone rank goes on after a fault. That saves a launch, but its state is then suspect.
-  bool survive_faults;
   bool feedback;  // The ranks list the edges of a single case, and spend no time on making it fail.
   Batch batch;
   size_t case_bytes;
@@ -54,7 +52,9 @@ constexpr int kStackSignalAfterRtMin = 6;
 // Written by one rank; the driver reads the atomics at any time and the rest when the rank is idle or dead.
 struct alignas(64) RankState {
   sem_t go;
+  sem_t renew;  // Asks a rank that forks for another child.
   std::atomic<pid_t> pid;
+  std::atomic<pid_t> parent;  // In a forked world: the process that the library takes for this rank.
   std::atomic<bool> busy;
   std::atomic<bool> arrived;  // Done with its part of a case, and waiting for the others.
   std::atomic<bool> in_call;
@@ -62,6 +62,7 @@ struct alignas(64) RankState {
   std::atomic<Place> place;        // Of whichever thread moved last.
   std::atomic<Place> fault_place;  // Of the one that got the signal.
   std::atomic<int32_t> patience;   // How many times longer than usual a call of this case may take.
+  std::atomic<bool> is_small;      // None of its calls has any reason to take long.
   std::atomic<int32_t> signal;
   std::atomic<uint64_t> fault_site;
   std::atomic<int64_t> case_index;
@@ -84,6 +85,7 @@ struct Control {
   sem_t done;        // Posted by each rank at start-up and after each command.
   int32_t slowness;  // Of the machine: 1, or more under an emulator.
   bool relayed;      // An agent plays the driver, for this rank alone. `done` is then posted on arrival too.
+  bool forked;       // Each rank only keeps its state after MPI_Init, and a child of it does the work.
   std::atomic<int> world_size;
   std::atomic<int64_t> arrivals;  // At the end of a program, by all ranks since they started.
   Capabilities capabilities;
@@ -100,7 +102,19 @@ struct Control {
 inline void Prepare(Control& control, int ranks, int32_t slowness) {
   control.slowness = slowness;
   sem_init(&control.done, 1, 0);
+  control.arrivals = 0;
   for (int rank = 0; rank < ranks; ++rank) sem_init(&control.ranks[rank].go, 1, 0);
+}
+
+// Of a rank that has died, for its successor.
+inline void Clear(RankState& state) {
+  state.pid = 0;
+  state.arrived = state.in_call = state.threaded = false;
+  state.signal = 0;
+  state.fault_site = 0;
+  state.warning_count = 0;
+  state.stacks_bytes = 0;
+  state.counters = {};
 }
 
 // Before `go` is posted.

@@ -104,7 +104,6 @@ void CarryLibrary(auto& carry, Control& control) {
 void CarryCommand(auto& carry, Control& control) {
   Command& command = control.command;
   carry(command.kind);
-  carry(command.survive_faults);
   carry(command.feedback);
   if (command.kind == Command::kSingle) return carry.Items(control.encoded_case, command.case_bytes);
   carry(command.batch.options);

@@ -25,7 +25,8 @@ std::vector<Case> MinimalCasesWith(std::initializer_list<int> needed) {
   Case c;
   for (int64_t i = 0; minimal.size() < 6; ++i) {
     generator.Generate(i * 100, 1 + static_cast<int>(i % 2), c);
-    if (fails(c)) minimal.push_back(Minimize(c, fails));
+    TriedCases tried;
+    if (fails(c)) minimal.push_back(Minimize(c, fails, [] { return false; }, tried));
   }
   return minimal;
 }
