@@ -152,6 +152,7 @@ library(
 library(
     name = "investigate",
     deps = [
+        ":kinship",
         ":pattern",
         ":recall",
         ":runner",

@@ -23,6 +23,7 @@ constexpr std::chrono::milliseconds kTick{50};
 constexpr double kShareGuidedByEdges = 0.7, kShareGuidedByFeatures = 0.2;
 // Of triage's time, for trying findings again while failures wait. The first two minutes go to finding them.
 constexpr double kShareOfRates = 0.15;
+constexpr double kShareOfRatesWhenIdle = 0.05;  // The search can use that core too.
 constexpr Seconds kTimeBeforeRates{120};
 constexpr int kRunsWithoutClock = 2;
 
@@ -208,8 +209,10 @@ class Campaign {
         const bool is_due = measuring < kShareOfRates * (now - options_.start - kTimeBeforeRates),
                    is_idle = inbox_.WouldWait();
         const bool may_try = !options_.search.cases && !search_end_.Passed() && !cores_.taken_in_turns();
+        const bool has_room = is_idle && !cores_.AreAllSearching() &&
+                              measuring < kShareOfRatesWhenIdle * (now - options_.start);
         if (may_try && (((is_due || is_idle) && heritage_.TryNext(transports_, runner, inbox_)) ||
-                        ((is_due || (is_idle && !cores_.AreAllSearching())) && triage.MeasureOne()))) {
+                        ((is_due || has_room) && triage.MeasureOne()))) {
           measuring += Clock::now() - now;
         } else if (std::optional<Sighting> sighting = inbox_.Take()) {
           triage.Work(inbox_, std::move(*sighting));
@@ -228,7 +231,7 @@ class Campaign {
   void RunSearch(Search& search) {
     Runner runner(target_, triage_end_);
     Triage triage = NewTriage(runner);
-    if (!cores_.taken_in_turns()) triage.LeaveRecalls();
+    if (!cores_.taken_in_turns()) triage.LeaveLongWork();
     const auto help = [&] {
       std::optional<Sighting> sighting = baseline_tried_ ? inbox_.TakeIfBehind() : std::nullopt;
       if (sighting) triage.Work(inbox_, std::move(*sighting));

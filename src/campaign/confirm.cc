@@ -5,6 +5,7 @@
 #include "src/campaign/recall.h"
 #include "src/campaign/reproducer.h"
 #include "src/campaign/write_up.h"
+#include "src/launch/slowness.h"
 #include "src/store/pattern_words.h"
 
 namespace mpifuzz {
@@ -16,6 +17,8 @@ constexpr Seconds kSlowProgramLimit{10};
 constexpr size_t kMaxFallbacks = 5;
 constexpr int64_t kRunsOfLoop = 1000;
 constexpr Effort kEffortOfProgramLoop = 500'000;
+// A program that hangs in place of its failure takes its whole limit each time.
+constexpr Effort kEffortOfRetries = 8'000'000;
 
 std::string FirstLines(const std::string& text, int lines) {
   size_t end = 0;
@@ -57,8 +60,9 @@ void Judge(Confirmed& candidate, int attempts, Runner& runner) {
   if (finding.verdict != Verdict::kUnconfirmed) return;
   Reproducer program(runner.target(), finding.program, candidate.failed.c, runner.deadline());
   runner.Charge(kEffortOfLaunch);
+  const Effort limit = runner.effort() + kEffortOfRetries * MachineSlowness();
   while (finding.rate.runs < attempts && finding.rate.failures == 0 &&
-         finding.verdict == Verdict::kUnconfirmed)
+         finding.verdict == Verdict::kUnconfirmed && runner.effort() < limit)
     RunOnce(program, candidate.failed, runner, finding);
   if (finding.verdict == Verdict::kHarnessError) return;
   if (candidate.failed.diagnosis.symptom.area == Area::kDisputedBounds) {
@@ -116,7 +120,9 @@ Confirmed Confirm(const Investigation& investigation, Runner& runner) {
     return candidate;
   };
   Confirmed best = write_up(cases.back());
+  const Effort limit = runner.effort() + 2 * kEffortOfRetries * MachineSlowness();
   const auto adopt = [&](Confirmed other, const char* remark) {
+    if (runner.effort() > limit) return false;
     Judge(other, 1, runner);
     if (other.finding.verdict != Verdict::kViolation) return false;
     best = std::move(other);

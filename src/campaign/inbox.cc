@@ -56,7 +56,7 @@ std::string Sighting::Subject() const {
 Inbox::Queue& Inbox::QueueOf(const Sighting& sighting) { return queues_[sighting.Subject()]; }
 
 bool Inbox::IsReady(const Queue& queue, bool for_search) const {
-  if (for_search && !queue.waiting.empty() && queue.waiting.front().awaits_recall) return false;
+  if (for_search && !queue.waiting.empty() && queue.waiting.front().takes_long) return false;
   return !queue.waiting.empty() && !queue.in_work && (closed_ || Clock::now() >= queue.not_before);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/campaign/kinship.h"
 #include "src/campaign/recall.h"
 #include "src/case/workload.h"
 #include "src/reduce/draft.h"
@@ -16,6 +17,7 @@ constexpr Effort kEffortToGeneralize = 2'000'000, kEffortOfSiblings = 600'000;
 constexpr Effort kEffortOfCandidateLoop = 3'000'000;
 
 constexpr size_t kMaxTrailCases = 32;
+constexpr int64_t kLongWindow = 3000;  // Of runs, to prove a leak.
 
 // Bounds are computed by each constructor's own code, so a list of blocks and a stride that give the same
 // wrong answer may do so for different reasons.
@@ -284,8 +286,14 @@ bool Investigator::Repeats(const Trail& trail) {
   return repeats;
 }
 
+Effort EffortOfProof(const Trail& trail) {
+  const FailedCase& minimal = trail.cases.back();
+  if (minimal.diagnosis.symptom.area != Area::kMemory) return 0;
+  // The reproducer takes as long again.
+  return 2 * EffortOf(Seconds(minimal.took_s.value_or(0))) * kSoakWindows * kLongWindow / RunsOf(minimal.c);
+}
+
 bool Investigator::Persists(Trail& trail) {
-  constexpr int64_t kLongWindow = 3000;
   // The reproducer then has to hang for longer still.
   constexpr Seconds kProofOfHang{1};
   const FailedCase& minimal = trail.cases.back();
@@ -345,7 +353,8 @@ std::vector<Pattern> Investigator::SiblingsOf(const FailedCase& minimal, const P
     const Traits traits = TraitsOfStep(neighbor, 0), gained = traits & ~own;
     const auto covers = [&](const Pattern& known) { return known.Covers(traits); };
     if (covers(pattern) || std::ranges::any_of(siblings, covers) || (gained & exchangeable).none() ||
-        (gained & TraitsOfSort(Sort::kCondition)).any() || GainedOfKnownBugs(neighbor, minimal).any())
+        (gained & TraitsOfSort(Sort::kCondition)).any() || StatusesDiffer(pattern.symptom, own, traits) ||
+        GainedOfKnownBugs(neighbor, minimal).any())
       return false;
     const std::optional<FailedCase> failed = RunLike(neighbor, minimal);
     if (failed && FailIdentically(*failed, minimal))

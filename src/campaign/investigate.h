@@ -23,6 +23,9 @@ struct Trail {
   TriedCases tried{};            // Which a later turn need not try again.
 };
 
+// Roughly, of Investigator::Persists for a leak. It goes by the clock.
+Effort EffortOfProof(const Trail& trail);
+
 struct Investigation {
   Trail trail;
   Pattern pattern;

@@ -50,6 +50,7 @@ bool SamePart(const Pattern& known, const Pattern& found) {
 // What each needs was tried in the other's place, and made it pass.
 bool NeedOtherCode(const Pattern& known, const Pattern& found, const Gist& a, const Gist& b) {
   if (Clash(a.leaves, b.leaves) || Clash(a.families, b.families)) return true;
+  if (StatusesDiffer(known.symptom, known.needed, found.needed)) return true;
   // Each constructor checks and stores its arguments by itself.
   if (known.symptom.area == Area::kLifetime && Clash(a.constructors, b.constructors)) return true;
   if (a.is_of_operation && b.is_of_operation) return false;
@@ -160,6 +161,11 @@ Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& mini
   const Kinship kinship = KinshipOfGists(known, found, minimal);
   return known.site != 0 && known.site == found.site ? kinship
                                                      : WeighedBySpread(kinship, known.spread, found.spread);
+}
+
+bool StatusesDiffer(const Symptom& symptom, const Traits& a, const Traits& b) {
+  return symptom.area == Area::kStatus &&
+         GistOf(a).manner.contains("persistent") != GistOf(b).manner.contains("persistent");
 }
 
 bool KeepsSubject(const Traits& needed, const Traits& fewer) {

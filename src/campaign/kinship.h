@@ -17,4 +17,7 @@ Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& mini
 // Whether a program's pattern is still about the same thing with fewer traits.
 bool KeepsSubject(const Traits& needed, const Traits& fewer);
 
+// A persistent request gets its status from other code than one that is used once.
+bool StatusesDiffer(const Symptom& symptom, const Traits& a, const Traits& b);
+
 }  // namespace mpifuzz

@@ -272,9 +272,10 @@ void Ledger::PutUnmeasured(size_t index, FailedCase failed) {
 std::optional<std::pair<size_t, FailedCase>> Ledger::TakeUnmeasured() {
   const std::scoped_lock lock(mutex_);
   if (unmeasured_.empty()) return std::nullopt;
-  // Each run of a hang takes seconds.
-  const auto next = std::ranges::min_element(
-      unmeasured_, {}, [](const auto& one) { return one.second.failure.kind == Failure::kHang; });
+  // Each run of a hang takes seconds, and a lone rank seldom fails by chance.
+  const auto next = std::ranges::min_element(unmeasured_, {}, [](const auto& one) {
+    return std::pair(one.second.failure.kind == Failure::kHang, one.second.c.ranks == 1);
+  });
   std::pair<size_t, FailedCase> taken = std::move(*next);
   unmeasured_.erase(next);
   return taken;

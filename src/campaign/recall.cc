@@ -63,7 +63,7 @@ class Recollection {
   }
 
   std::optional<FailedCase> InLoop(const Case& c, int64_t runs) {
-    const Case looped = Looped(c, std::max(runs, kLeastRuns), kEffortOfLoop);
+    const Case looped = Looped(c, std::max(runs, kLeastRuns), std::min(kEffortOfLoop, effort_));
     return looped.runs > 1 ? Fresh(looped) : std::nullopt;
   }
 

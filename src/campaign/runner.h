@@ -66,6 +66,7 @@ class Runner {
   Effort effort() const { return by_clock_ ? EffortOf(Clock::now().time_since_epoch()) : effort_; }
   // Effort is then real time, which is fairer but does not repeat.
   void UseClock() { by_clock_ = true; }
+  bool by_clock() const { return by_clock_; }
   void Charge(Effort effort) { effort_ += effort; }
 
  private:

@@ -18,7 +18,7 @@ std::vector<Lane> DatatypeLanes(const Features& allowed) {
   if (!allowed.Has(Feature::kSend)) return {{Theme::kDatatypes, {1}, 35, 256}};
   // Its first second finds more than any other lane's, and must not wait for all their launches.
   constexpr double kHeadStartS = 1;
-  return {{Theme::kDatatypes, {1}, 28, 256, -kHeadStartS}, {Theme::kDatatypes, {2}, 7, 32}};
+  return {{Theme::kDatatypes, {1}, 24, 256, -kHeadStartS}, {Theme::kDatatypes, {2}, 7, 32}};
 }
 
 std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
@@ -30,8 +30,8 @@ std::vector<Lane> ProgramLanes(const GeneratorOptions& options) {
   if (!features.only_themes) {
     lanes = {{Theme::kPrograms, {1}, 7, 128},
              {Theme::kPrograms, {2}, 14, 32},
-             {Theme::kPrograms, {3}, 8, 16},
-             {Theme::kPrograms, {4}, 8, 16},
+             {Theme::kPrograms, {3}, 10, 16},
+             {Theme::kPrograms, {4}, 11, 16},
              {Theme::kPrograms, {5}, 5, 16}};
     lanes.push_back({Theme::kPrograms, {6, 8, 7}, 3, 128, 0.3, false});
   }
@@ -64,7 +64,7 @@ void AddTunedLanes(std::vector<Lane>& lanes) {
   const std::vector<Lane> tuned = {{Theme::kDatatypes, {2}, 7, 32, 0.2},
                                    {Theme::kDatatypes, {1}, 1, 128, 0.2},
                                    {Theme::kPrograms, {2}, 4, 32, 0.2},
-                                   {Theme::kPrograms, {3, 4, 5, 4, 3, 6, 4, 8, 3, 5, 7}, 16, 16, 0.4},
+                                   {Theme::kPrograms, {3, 4, 5, 4, 3, 6, 4, 8, 3, 5, 7}, 22, 16, 0.4},
                                    {Theme::kOneSided, {2, 3, 2, 4}, 1.5, 32, 0.2},
                                    {Theme::kFiles, {2, 3, 1, 4}, 1.5, 16, 0.2},
                                    {Theme::kScale, {2, 3}, 1, 2, 0.3}};

@@ -15,7 +15,7 @@ namespace {
 // Short batches at first, so that a short run learns its patterns early.
 constexpr int kEarlyTurns = 6, kShortBatchCases = 32;
 constexpr int64_t kCasesBetweenRestarts = 4'000;
-constexpr double kMostShareOfHelping = 0.45, kShareOfTriageInTurns = 0.4;
+constexpr double kMostShareOfHelping = 0.35, kShareOfTriageInTurns = 0.4;
 // Under an emulator one turn of triage can take this long, so it is not begun on credit.
 constexpr double kLongTurnOfTriageS = 20;
 // Of the time, for the seeds that are too slow to run at the start.

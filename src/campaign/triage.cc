@@ -30,7 +30,7 @@ Triage::Key Triage::KeyOf(const Diagnosis& diagnosis) {
 }
 
 void Triage::Work(Inbox& inbox, Sighting sighting) {
-  const Effort before = runner_.effort();
+  const Effort before = runner_.effort() + sighting.advance;
   bool finished = Dismiss(sighting);
   // Once the search has ended there is no later to come back at.
   if (!finished && context_.division != nullptr && !sighting.recheck && !sighting.begun &&
@@ -40,10 +40,10 @@ void Triage::Work(Inbox& inbox, Sighting sighting) {
     sighting.begun = true;
     finished = Dismiss(sighting);
   }
-  sighting.awaits_recall = false;
-  finished = finished || (Handle(sighting) && !sighting.awaits_recall);
+  sighting.takes_long = false;
+  finished = finished || (Handle(sighting) && !sighting.takes_long);
   if (finished && sighting.begun) context_.division->End(sighting.Subject());
-  const Effort spent = runner_.effort() - before;
+  const Effort spent = runner_.effort() + (finished ? 0 : sighting.advance) - before;
   if (sighting.recheck) ledger_.ChargeRecheck(spent, finished);
   inbox.Done(std::move(sighting), spent, finished);
   ReleaseHeld(kHoldTime);
@@ -119,8 +119,8 @@ bool Triage::StartFromPast(Sighting& sighting, Investigator& investigator, const
     if (!seen.failure.fatal) ledger_.DistrustRanks();
     return false;
   }
-  sighting.awaits_recall = worth_trying && leaves_recalls_;
-  if (sighting.awaits_recall) return false;
+  sighting.takes_long = worth_trying && leaves_long_work_;
+  if (sighting.takes_long) return false;
   std::optional<FailedCase> recalled;
   const Forking forking(runner_, true);
   // Early in a run, the search has better uses for the time.
@@ -163,7 +163,7 @@ bool Triage::Examine(Sighting& sighting) {
   Investigator investigator(runner_, ledger_.Patterns(), hurry_);
   Trail& trail = sighting.trail;
   if (trail.cases.empty() && !StartTrail(sighting, investigator)) return true;
-  investigator.Shrink(trail, kEffortOfTurn);
+  if (!trail.complete && sighting.advance == 0) investigator.Shrink(trail, kEffortOfTurn);
   // Every try of a recalled case may take a launch.
   if (!trail.complete && trail.spent < kEffortToShrink * (trail.recalled ? 3 : 1) && !hurry_.Passed())
     return false;
@@ -171,6 +171,13 @@ bool Triage::Examine(Sighting& sighting) {
     return !StartFromPast(sighting, investigator, FailedCase(sighting.make_case(), sighting.failure));
   // A case that was cut short in minimizing only looks different from the known one.
   if (sighting.recheck && !trail.complete) return true;
+  // Other failures get as much time first.
+  if (const Effort proof = EffortOfProof(trail); proof > kEffortOfTurn && runner_.by_clock() && !hurry_.Passed() &&
+                                                 (sighting.advance == 0 || leaves_long_work_)) {
+    sighting.advance = proof;
+    sighting.takes_long = true;
+    return false;
+  }
   Record(investigator, investigator.Conclude(trail), sighting);
   if (trail.stateful) runner_.StopAll();
   return true;

@@ -32,7 +32,7 @@ class Triage {
       : runner_(runner), context_(context), ledger_(context.ledger), hurry_(context.hurry) {}
 
   // For one that a search runs beside another triage.
-  void LeaveRecalls() { leaves_recalls_ = true; }
+  void LeaveLongWork() { leaves_long_work_ = true; }
 
   // Gives a turn to a sighting that was taken from the inbox.
   void Work(Inbox& inbox, Sighting sighting);
@@ -76,7 +76,7 @@ class Triage {
   const TriageContext& context_;
   Ledger& ledger_;
   const Deadline& hurry_;
-  bool leaves_recalls_ = false;
+  bool leaves_long_work_ = false;
   std::map<Key, Effort> recalls_;  // What they were granted so far.
   std::map<Key, int> unreproduced_;
   std::map<Key, Held> held_;             // Failures that did not repeat, and are not written up yet.

@@ -20,6 +20,14 @@ struct Budget {
   int64_t calls, bytes;
 };
 
+// A step that repeats itself takes as long as many others. So the more it may do, the rarer it is.
+Budget DrawRestraint(Choices& choices, int ranks) {
+  constexpr Budget kNone{INT64_MAX, INT64_MAX};
+  if (choices.OneIn(20)) return kNone;
+  const int64_t scale = choices.OneIn(6) ? 6 : 1;
+  return {12 * scale * ranks, scale * kMiB / 4};
+}
+
 class ProgramMaker {
  public:
   ProgramMaker(const GeneratorOptions& options, const Swarm& swarm, Choices& choices, Case& c)
@@ -28,7 +36,8 @@ class ProgramMaker {
         case_(c),
         maker_(swarm, choices, c, options.theme == Theme::kThreads),
         memory_bytes_(options.memory_bytes),
-        usual_{600 * int64_t{c.ranks}, std::min(24 * kMiB, memory_bytes_ / 8)} {}
+        usual_{600 * int64_t{c.ranks}, std::min(24 * kMiB, memory_bytes_ / 8)},
+        restraint_(DrawRestraint(choices, c.ranks)) {}
 
   void AddSteps(int64_t steps) { AddSteps(steps, usual_); }
 
@@ -41,7 +50,7 @@ class ProgramMaker {
 
   void AddOneSided() {
     for (int64_t steps = choices_.Between(2, 6); steps > 0; --steps)
-      AddWithin(DrawOneSided(swarm_, choices_, case_, maker_), {usual_.calls / 4, usual_.bytes});
+      AddRestrained(DrawOneSided(swarm_, choices_, case_, maker_), {usual_.calls / 4, usual_.bytes});
   }
 
   void AddFiles() {
@@ -150,8 +159,8 @@ class ProgramMaker {
            std::max(load.moved_bytes, load.memory_bytes) <= static_cast<double>(budget.bytes);
   }
 
-  // Halves whatever multiplies the work until the step fits, and leaves it out if that is not enough.
-  void AddWithin(Step step, const Budget& budget) {
+  // Halves whatever multiplies the work, down to `least`. Gives whether the step then fits.
+  bool Trim(Step& step, const Budget& budget, int64_t least) const {
     Times once;
     const auto burst_of = [&](auto& kind) -> Times& {
       if constexpr (requires { kind.burst; }) return kind.burst;
@@ -159,10 +168,20 @@ class ProgramMaker {
     };
     Times &burst = std::visit(burst_of, step), &rounds = OperationOf(step)->rounds;
     while (!Fits(step, budget)) {
-      if (burst == 1 && rounds == 1) return;
-      (burst > rounds ? burst : rounds).value /= 2;
+      Times& more = burst > rounds ? burst : rounds;
+      if (more <= least) return false;
+      more.value = std::max(more / 2, least);
     }
-    case_.steps.push_back(std::move(step));
+    return true;
+  }
+
+  void AddWithin(Step step, const Budget& budget) {
+    if (Trim(step, budget, 1)) case_.steps.push_back(std::move(step));
+  }
+
+  void AddRestrained(Step step, const Budget& budget) {
+    Trim(step, restraint_, 2);
+    AddWithin(std::move(step), budget);
   }
 
   void AddSteps(int64_t steps, const Budget& budget) {
@@ -171,7 +190,7 @@ class ProgramMaker {
       Step step = maker_.Draw();
       maker_.MaybeInterleave(step);
       pending |= OperationOf(step)->pending;
-      AddWithin(std::move(step), budget);
+      AddRestrained(std::move(step), budget);
       if (pending ? steps == 1 || choices_.OneIn(4) : choices_.OneIn(40)) {
         case_.steps.emplace_back(Complete{.completion = maker_.DrawCompletion()});
         pending = false;
@@ -274,7 +293,7 @@ class ProgramMaker {
   Case& case_;
   OperationMaker maker_;
   const int64_t memory_bytes_;
-  const Budget usual_;
+  const Budget usual_, restraint_;
 };
 
 }  // namespace

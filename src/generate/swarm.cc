@@ -58,10 +58,15 @@ void DrawVariations(const FeatureSelection& selection, int first, int end, Choic
 }
 
 // Programs are about the calls, so their types are tamer than those of the datatype cases.
-void DrawProgramFeatures(const GeneratorOptions& options, Choices& choices, Swarm& swarm) {
+void DrawProgramFeatures(const GeneratorOptions& options, int ranks, Choices& choices, Swarm& swarm) {
   FeatureSelection selection = options.features;
   Features& features = swarm.features;
   if (!options.capabilities.partitioned) selection.allowed.Set(Feature::kPartitioned, false);
+  // Collectives need more ranks to differ, and cost far less there than messages between all of them.
+  if (options.theme == Theme::kPrograms && ranks > 2 && selection.allowed.Has(Feature::kCollective) &&
+      choices.OneIn(2)) {
+    for (const Feature feature : {Feature::kMessages, Feature::kPartitioned}) selection.allowed.Set(feature, false);
+  }
   DrawGroup(selection, kFirstProgramOperation, kFirstProgramVariation, choices, features);
   DrawVariations(selection, kFirstProgramVariation, kFirstTheme, choices, features);
   for (int i = kFirstProgramOperation; i < kFirstProgramVariation; ++i) {
@@ -125,6 +130,17 @@ void AimAtLimit(std::span<const int32_t> limits_bytes, Choices& choices, Swarm& 
   swarm.at_thresholds = fragments <= 2 && !choices.OneIn(3);
 }
 
+// A long message travels in fragments. Their ends fall inside an element if members differ in size, and if
+// the sender has only bytes to go by.
+void FavourSplitElements(const Features& allowed, Choices& choices, Swarm& swarm) {
+  if (!allowed.Has(Feature::kMixed) || !allowed.Has(Constructor::kStruct)) return;
+  swarm.features.Set(Feature::kMixed);
+  for (const Feature packing : {Feature::kPack, Feature::kBuffered, Feature::kSendrecv})
+    swarm.features.Set(packing, allowed.Has(packing));
+  swarm.leaves.push_back(choices.Of({TypeId::kCHAR, TypeId::kSHORT}));
+  swarm.leaves.push_back(choices.Of({TypeId::kINT, TypeId::kDOUBLE}));
+}
+
 }  // namespace
 
 Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices) {
@@ -163,7 +179,10 @@ Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices) {
   if (options.slowness > 1 && options.mean_payload_bytes == 0 &&
       swarm.mean_payload_bytes > kSmallPayloadBytes && !choices.OneIn(options.slowness))
     swarm.mean_payload_bytes = choices.Of({24, 96, 256});
-  if (options.theme != Theme::kDatatypes) DrawProgramFeatures(options, choices, swarm);
+  if (options.theme != Theme::kDatatypes) DrawProgramFeatures(options, ranks, choices, swarm);
+  if (options.mean_payload_bytes == 0 && swarm.mean_payload_bytes > kSmallPayloadBytes &&
+      options.theme != Theme::kOneSided && choices.OneIn(3))
+    FavourSplitElements(selection.allowed, choices, swarm);
   return swarm;
 }
 

@@ -141,7 +141,8 @@ class TransferMaker {
       transfer.receiver = (transfer.sender + choices_.Between(1, case_.ranks - 1)) % case_.ranks;
     transfer.mode = swarm_.exchanges && case_.ranks > 1 ? Mode::kExchange : choices_.From(swarm_.modes);
     transfer.comm_self = case_.ranks == 1 && choices_.OneIn(4);
-    transfer.from.packed = Awkward(Feature::kPack, 12);
+    const bool may_split = record_.members.size() > 1 && swarm_.mean_payload_bytes > 2048;
+    transfer.from.packed = Awkward(Feature::kPack, may_split ? 5 : 12);
     transfer.into.packed = Awkward(Feature::kPack, 12);
     if (transfer.into.packed) return;
     if (Awkward(Feature::kStatus, 2)) transfer.get_count = AskedIn(DrawForm(swarm_, choices_, false));

@@ -144,7 +144,10 @@ Strings Library::QuietEnv() const {
 }
 
 std::string Library::Ask(const std::string& question) const {
-  return RunToEnd({rank_program_, question}, QuietEnv(), Deadline::Never(), Job::kAll).output;
+  Strings env = QuietEnv();
+  // UCX would spend 0.4 s on hooks that only messages need.
+  env.emplace_back("UCX_MEM_EVENTS=no");
+  return RunToEnd({rank_program_, question}, env, Deadline::Never(), Job::kAll).output;
 }
 
 std::string Library::Version() const {
