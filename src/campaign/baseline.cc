@@ -51,12 +51,15 @@ Baseline::Entry Baseline::Try(size_t index, Transports& transports, Runner& runn
   if (entry.record.case_text.empty()) return entry;
   const Case c = ParseCase(entry.record.case_text, entry.record.id);
   for (int tries = 0; tries < kTries && entry.standing != Standing::kStillFails; ++tries) {
+    // Most still fail, and each would cost a launch. A forked rank may hang for reasons of its own.
+    const Forking forking(runner, tries == 0 && entry.record.kind != "hang");
     const Outcome outcome = Replay(c, transports, runner, kSearchHangLimit);
     if (outcome.result == Result::kSkipped || (!outcome.failed && !outcome.note.empty())) return entry;
     entry.standing = !outcome.failed                                ? Standing::kFixed
                      : FailsAsBefore(entry.record, *outcome.failed) ? Standing::kStillFails
                                                                     : Standing::kFailsOtherwise;
     if (entry.standing == Standing::kStillFails) LearnSite(entry, *outcome.failed);
+    const Forking launching(runner, false);
     if (!outcome.failed && tries == 0) runner.RestartFor(c);
   }
   if (entry.standing != Standing::kStillFails && entry.record.MayPass()) entry.standing = Standing::kNotTried;

@@ -70,16 +70,19 @@ std::optional<ProgramResult> Reproducer::Launch(Seconds limit, bool speaks_only_
 
   const auto job = target_.Start(case_.ranks, command, case_.setup);
   const auto has_spoken = [&] { return job->Output().find("expected") != std::string::npos; };
-  const auto wait = [&](Seconds most, bool until_spoken) {
-    for (const auto start = Clock::now(); Clock::now() - start < most && !(until_spoken && has_spoken());) {
+  // Open MPI says so, and then hangs if the heap is locked.
+  const auto has_crashed = [&] { return job->Output().find("Process received signal") != std::string::npos; };
+  const auto has_failed = [&] { return (speaks_only_if_wrong && has_spoken()) || has_crashed(); };
+  const auto wait = [&](Seconds most, auto is_over) {
+    for (const auto start = Clock::now(); Clock::now() - start < most && !is_over();) {
       if (job->WaitFor(kPollInterval, deadline_)) return;
     }
   };
   // A slow start is no hang: the clock starts once the program has spoken, or after a few seconds.
-  wait(kStartTime * slowness, true);
-  wait(limit * slowness * PatienceWith(case_, target_) * (sanitized ? 2 : 1), speaks_only_if_wrong);
-  const bool was_wrong = speaks_only_if_wrong && has_spoken();
-  if (was_wrong) wait(kLastWordsTime * slowness, false);
+  wait(kStartTime * slowness, has_spoken);
+  wait(limit * slowness * PatienceWith(case_, target_) * (sanitized ? 2 : 1), has_failed);
+  const bool was_wrong = has_failed();
+  if (was_wrong) wait(kLastWordsTime * slowness, [] { return false; });
   const std::optional<int> status = job->Status();
   if (may_be_killed && !was_wrong && job->WasKilled()) return std::nullopt;
   return ProgramResult{

@@ -70,6 +70,12 @@ class Part : public OperationPart {
     for (const Placed& block : side.blocks) AddFilling({Filling::kOwn, block});
   }
 
+  // The root's buffer of a broadcast is also an output, so only its values must last, not their padding.
+  void AllowRewriting(const Placed& block, int64_t round) {
+    if (b_.types().ShapeOf(block.type).needs_valid_values)
+      AddFilling({Filling::kCopy, block, block, ContentsOf(b_.rank, round)});
+  }
+
   // The input of MPI_Reduce_local that is also its output stands in for another rank's.
   Contents ContentsOf(int rank, int64_t round, bool second = false) const {
     return layout_.ContentsOf(rank, SaltOf(second ? rank + 1 : rank, round));
@@ -101,6 +107,7 @@ class Part : public OperationPart {
     const bool counts = groups_.inter || !info_.Rooted() ? seat_.member == 0 : layout_.IsRoot(b_.rank);
     if (sends_) {
       AddOwn(sent_);
+      if (step_.verb == Gathering::kBcast) AllowRewriting(sent_.blocks[0], round);
       Prepare(source_, {.role = Buffer::kSource,
                         .bytes = sent_.bytes,
                         .contents = ContentsOf(b_.rank, round),
