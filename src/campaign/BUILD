@@ -151,6 +151,7 @@ library(
 
 library(
     name = "investigate",
+    srcs = ["generalize.cc"],
     deps = [
         ":kinship",
         ":pattern",

@@ -206,6 +206,14 @@ GeneratorOptions Search::GenerationFor(const Lane& lane, const Setup& setup) con
                              Feature::kNegative, Feature::kUnpinned, Feature::kExotic, Feature::kDeep}) {
     if (lane.tame && !generation.features.forced.Has(wild)) generation.features.allowed.Set(wild, false);
   }
+  // Each algorithm is in force for one short turn, which must be enough to try it.
+  constexpr int kTurnsToOneOfAll = 4;
+  if (lane.theme == Theme::kPrograms && RanksOfTurn(lane) > 2 && lane.turns % kTurnsToOneOfAll != 0 &&
+      generation.features.allowed.Has(Feature::kCollective) &&
+      std::ranges::count(setup.settings, SettingKind::kAlgorithm, &Setting::kind) > 0) {
+    for (const Feature other : {Feature::kMessages, Feature::kPartitioned, Feature::kNeighbor, Feature::kTopology})
+      generation.features.allowed.Set(other, generation.features.forced.Has(other));
+  }
   const Tuning& tuning = runner_.target().tuning();
   const int64_t fragment_bytes = tuning.SmallestFragment(setup);
   // The usual limits are powers of two, which the generators favour in any case.

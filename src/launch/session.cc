@@ -339,6 +339,9 @@ BatchResult Session::Run(const Batch& batch, Seconds hang_limit, bool repeatable
     if (!failure.fatal) continue;
     // What failed first is the cause, and the restart is its cost.
     result.failures.back().fatal = true;
+    // But a bug that shows all the time must not hide one in a later step.
+    if (failure.kind != Failure::kHang && failure.op >= 0 && failure.step != result.failures.back().step)
+      result.failures.push_back(failure);
     result.end_case = failure.case_index + 1;
     if (repeatable && ranks_ > 1) earlier_counters_ = before;
   }

@@ -18,7 +18,7 @@ namespace mpifuzz {
 constexpr int kUsualRanks = 5;
 
 struct BatchResult {
-  std::vector<Failure> failures;  // In the order of their cases, one for each at most.
+  std::vector<Failure> failures;  // In the order of their cases: the first of each, and a fatal one.
   int64_t end_case;               // One past the last case that ran.
 };
 

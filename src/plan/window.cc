@@ -126,8 +126,11 @@ void Window::EndEpoch() {
     b_.Call(kWin_complete, handle_);
     b_.Call(kWin_wait, handle_);
   } else {
-    step_.sync == Epoch::kLockAll ? b_.Call(kWin_unlock_all, handle_)
-                                  : b_.Call(kWin_unlock, Number(members_.target), handle_);
+    if (step_.sync == Epoch::kLockAll) {
+      b_.Call(kWin_unlock_all, handle_);
+    } else {
+      b_.Call(kWin_unlock, Number(members_.target), handle_);
+    }
     Barrier();
   }
   TouchOwnMemory(exposed_.buffer, base_);

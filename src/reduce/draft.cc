@@ -222,7 +222,11 @@ std::vector<Case> Finish(const Draft& draft, size_t most) {
   if (const auto* transfer = std::get_if<Transfer>(&step)) RepairTransfer(*c, broken->step, *transfer, keep);
   if (!broken->of_data) return cases;
   const auto* access = std::get_if<FileAccess>(&step);
-  access != nullptr ? RepairViews(*c, broken->step, *access, keep) : RepairLayouts(*c, broken->step, keep);
+  if (access != nullptr) {
+    RepairViews(*c, broken->step, *access, keep);
+  } else {
+    RepairLayouts(*c, broken->step, keep);
+  }
   return cases;
 }
 

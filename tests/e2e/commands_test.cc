@@ -63,6 +63,39 @@ TEST_F(Commands, MinimizePrintsASmallerCaseThatStillFails) {
   EXPECT_TRUE(Exits(1, Execute(OnLibrary("replay", {"out"}) + Planting("gap_write"))));
 }
 
+// The fault segfault needs only the duplicate of an indexed type.
+void WriteCrashingCase() {
+  WriteFile("crash.case",
+            "mpifuzz-case 1\nranks 2\n"
+            "column = vector count=80 blocklength=20 stride=30 type=MPI_DOUBLE\n"
+            "parts = indexed blocklengths=[10,6,3] displacements=[20,0,40] type=column\n"
+            "copy = dup type=parts\n"
+            "send from=19*column into=30400*MPI_DOUBLE receiver=1\n"
+            "send from=3*copy into=57*column receiver=1\n"
+            "end\n");
+}
+
+const auto kIsMinimalCrash = AllOf(ContainsRegex("t0 = indexed blocklengths=.[01]?. .*MPI_CHAR\nt1 = dup type=t0\n"),
+                                   Not(HasSubstr("ranks")));
+
+TEST_F(Commands, MinimizingACrashTakesFewLaunches) {
+  WriteCrashingCase();
+  const Result result = Execute(OnLibrary("minimize", {"crash.case"}) + Planting("segfault") +
+                                Strings{"--env", "STARTS=" + fs::absolute("starts").string()});
+  ASSERT_TRUE(Exits(1, result));
+  EXPECT_THAT(result.out, kIsMinimalCrash);
+  // Two ranks and one, launched and forked, and the reproducer.
+  EXPECT_THAT(Lines(ReadFile("starts")).size(), AllOf(testing::Ge(4U), testing::Le(12U)));
+}
+
+TEST_F(Commands, AFaultOfForkedRanksAloneDoesNotMisleadMinimizing) {
+  WriteCrashingCase();
+  const Result result = Execute(OnLibrary("minimize", {"crash.case"}) + Planting("segfault,dislikes_forks"));
+  ASSERT_TRUE(Exits(1, result));
+  EXPECT_THAT(result.out, kIsMinimalCrash);
+  EXPECT_THAT(result.err, StartsWith("violation"));
+}
+
 TEST_F(Commands, MinimizePrintsNothingForACaseThatPasses) {
   const Result result = Execute(OnLibrary("minimize", {"cases/dense.case"}));
   EXPECT_TRUE(Exits(0, result));

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 #include "faults.h"
 
@@ -94,8 +95,20 @@ int MPI_Type_commit(MPI_Datatype* type) {
   return PMPI_Type_commit(type);
 }
 
+static pid_t first_process;
+
+/* Each process that is launched adds a line to the file STARTS. */
+__attribute__((constructor)) static void NoteProcess(void) {
+  first_process = getpid();
+  FILE* const starts = getenv("STARTS") != NULL ? fopen(getenv("STARTS"), "a") : NULL;
+  if (starts == NULL) return;
+  fputs("started\n", starts);
+  fclose(starts);
+}
+
 int MPI_Type_dup(MPI_Datatype child, MPI_Datatype* type) {
-  if (Planted("segfault") && CombinerOf(child) == MPI_COMBINER_INDEXED) Spoil(NULL, 0);
+  const int is_forked = Planted("dislikes_forks") && getpid() != first_process;
+  if (Planted("segfault") && (is_forked || CombinerOf(child) == MPI_COMBINER_INDEXED)) Spoil(NULL, 0);
   return PMPI_Type_dup(child, type);
 }
 

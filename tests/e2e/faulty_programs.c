@@ -162,6 +162,9 @@ int MPI_Finalize(void) {
 
 int MPI_Bcast(void* buffer, int count, MPI_Datatype type, int root, MPI_Comm comm) {
   const int result = PMPI_Bcast(buffer, count, type, root, comm);
+  /* The 10 bytes of a value are followed by padding. */
+  if (type == MPI_LONG_DOUBLE && RankIn(comm) == root && (Planted("root_value") || Planted("root_padding")))
+    Spoil(buffer, Planted("root_value") ? 9 : 10);
   int on_main_thread = 1;
   if (Planted("thread_bcast")) PMPI_Is_thread_main(&on_main_thread);
   const int far =

@@ -37,6 +37,12 @@ TEST_F(Programs, EveryScenarioPrintsAsShortStrictC) {
   }
 }
 
+TEST_F(Programs, ABroadcastMayChangeThePaddingAtItsRootButNoValue) {
+  WriteCase("bcast from=2*MPI_LONG_DOUBLE\n");
+  EXPECT_TRUE(Exits(0, Execute(OnLibrary("replay", {"a.case"}) + Planting("root_padding"))));
+  EXPECT_TRUE(Exits(1, Execute(OnLibrary("replay", {"a.case"}) + Planting("root_value"))));
+}
+
 TEST_F(Programs, ARequestLeftPendingIsNamedWithItsLine) {
   WriteCase("ranks 2\nmessages from=MPI_INT receive=nonblocking pending=yes\nbarrier\n");
   const Result run = Execute(OnLibrary("replay", {"a.case"}));

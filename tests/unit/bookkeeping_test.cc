@@ -46,6 +46,13 @@ TEST(Folding, DifferentBugsStayApart) {
             Kinship::kSame);
 }
 
+TEST(Folding, TheStatusOfAPersistentRequestIsAnotherBug) {
+  constexpr Symptom kWrongStatus{Area::kStatus, Failure::kMismatch};
+  EXPECT_LT(Compare(Of("Messages traffic=null receive=persistent", kWrongStatus),
+                    Of("Messages traffic=null receive=nonblocking", kWrongStatus)),
+            Kinship::kSame);
+}
+
 TEST(Folding, AnObjectFreedTooEarlyIsOneBugHoweverItShows) {
   EXPECT_EQ(Compare(Of("Collective allgather free_types style=persistent"),
                     Of("Collective allreduce free_types op=user style=persistent", kCrash, 7)),
