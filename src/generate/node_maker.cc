@@ -25,7 +25,8 @@ bool NodeMaker::Roomy(TypeId child) const {
 }
 
 int64_t NodeMaker::Gap(TypeId child, bool in_extents) {
-  if (choices_.OneIn(3)) return 0;
+  // Libraries merge blocks that touch, and the sum of huge ones can overflow.
+  if (choices_.OneIn(3) || (huge_ && choices_.OneIn(2))) return 0;
   if (huge_ && choices_.OneIn(4)) return choices_.NearIntegerLimit();
   if (in_extents) return Roomy(child) ? choices_.Of({1, 1, 2, 3}) : 0;
   return choices_.Between(1, Roomy(child) && choices_.OneIn(6) ? 40 : 8);
