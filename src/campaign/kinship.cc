@@ -106,6 +106,9 @@ Kinship KinshipOfGists(const Pattern& known, const Pattern& found, const Traits&
                              found.setup.settings.size() > 2;
     return may_contain ? Kinship::kRelated : Kinship::kUnrelated;
   }
+  // Every way to make a communicator calls the same few collectives.
+  if (known.symptom.area == Area::kCommunicators && !SettingsOf(known, SettingKind::kAlgorithm).empty())
+    return Kinship::kSame;
   // Programs reach the same few copying routines in many ways.
   if (same_site && (a.is_of_lifetime || !Clash(a.calls, b.calls)) &&
       (a.subjects == b.subjects || Share(a.subjects, b.subjects)))

@@ -167,7 +167,7 @@ TypeId LayoutMaker::Mixed(Slice slice, int depth) {
 }
 
 TypeId LayoutMaker::Struct(std::vector<Copies> members) {
-  while (swarm_.Has(Feature::kEmpty) && choices_.OneIn(4)) {
+  while (swarm_.Has(Feature::kEmpty) && choices_.OneIn(swarm_.Has(Feature::kUnpinned) ? 2 : 4)) {
     const Copies nothing = Layout({0, 0}, 1);
     members.insert(members.begin() + choices_.Between(0, std::ssize(members)), nothing);
   }

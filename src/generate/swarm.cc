@@ -150,6 +150,9 @@ Swarm DrawSwarm(const GeneratorOptions& options, int ranks, Choices& choices) {
   DrawGroup(selection, 0, kFirstVariation, choices, features);
   DrawGroup(selection, kFirstConstructorFeature, kFirstProgramOperation, choices, features);
   DrawVariations(selection, kFirstVariation, kFirstConstructorFeature, choices, features);
+  // Most disputed extents come from empty members.
+  if (features.Has(Feature::kUnpinned) && selection.allowed.Has(Feature::kEmpty) && choices.OneIn(2))
+    features.Set(Feature::kEmpty);
   // More ranks are there to exchange messages.
   if (ranks > 1 && selection.allowed.Has(Feature::kSend)) features.Set(Feature::kSend);
   if (!options.capabilities.c_calls) features.Set(Feature::kLargeCount, false);

@@ -99,6 +99,16 @@ TEST(Folding, EachAlgorithmHasItsOwnBugsButEachSizeDoesNot) {
   EXPECT_EQ(FindingId(small), FindingId(larger));
 }
 
+TEST(Folding, AnAlgorithmThatBreaksEveryWayToMakeACommunicatorIsOneBug) {
+  const auto making = [](const std::string& way, const std::string& setting) {
+    Pattern pattern = Of(way, {Area::kCommunicators, Failure::kCrash});
+    pattern.setup.settings = {{setting, SettingKind::kAlgorithm}};
+    return pattern;
+  };
+  EXPECT_EQ(Compare(making("comm_dup", "A=ring"), making("cart", "A=ring")), Kinship::kSame);
+  EXPECT_LT(Compare(making("comm_dup", "A=ring"), making("cart", "A=tree")), Kinship::kSame);
+}
+
 TEST(Steering, APatternIsAvoidedOnlyUnderItsSettings) {
   Ledger ledger(DefaultBreadth());
   const Pattern ring = Under("A=ring", SettingKind::kAlgorithm);
