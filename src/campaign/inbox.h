@@ -22,9 +22,9 @@ struct Sighting {
   bool recheck = false;
   std::string last_words;
   Past past;
-  Trail trail;                 // Not empty once minimizing has begun.
-  bool begun = false;          // See Division.
-  Effort advance = 0;  // What its queue has paid for work that is yet to come.
+  Trail trail;              // Not empty once minimizing has begun.
+  bool begun = false;       // See Division.
+  Effort advance = 0;       // What its queue has paid for work that is yet to come.
   bool takes_long = false;  // That can take many seconds, which a search must not lose.
 
   // Failures of one subject wait in one queue. It can name a file.

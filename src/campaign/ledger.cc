@@ -27,8 +27,7 @@ std::vector<Traits> HazardsOf(const Pattern& pattern, const Breadth& breadth) {
   const Traits kind = pattern.needed &
                       Traits().set(Bit(Trait::kOneSided)).set(Bit(Trait::kFile)).set(Bit(Trait::kCollective));
   std::vector<Traits> hazards;
-  if (LeavesRanksSound(pattern) || pattern.symptom.kind == Failure::kSanitizerWarning)
-    return hazards;
+  if (LeavesRanksSound(pattern) || pattern.symptom.kind == Failure::kSanitizerWarning) return hazards;
   const Words subjects = GistOf(pattern.needed).subjects;
   // One of many was probably not minimized.
   for (const std::string& subject : subjects.size() <= 2 ? subjects : Words()) {
@@ -317,8 +316,7 @@ bool Ledger::AddPattern(size_t finding, const Pattern& pattern, bool solid) {
   };
   if (std::ranges::any_of(known_, covers)) return false;
   known_.push_back({pattern, finding, std::clamp(breadth * kShareOfBreadth, kLeastShare, kLargestShare),
-                    LeavesRanksSound(pattern) ? 0.0
-                        : -static_cast<double>(kEffortOfLaunch),
+                    LeavesRanksSound(pattern) ? 0.0 : -static_cast<double>(kEffortOfLaunch),
                     !pattern.seldom || breadth <= kMaxDoubtfulBreadth, HazardsOf(pattern, breadth_)});
   Note(known_.back());
   return true;

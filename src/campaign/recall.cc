@@ -66,7 +66,8 @@ class Recollection {
     Effort effort = std::min(kEffortOfLoop, effort_);
     // Making communicators, or sharing a core, can take many times the nominal effort.
     if (runner_.by_clock() && !hurry_.Passed() && !Run(c) && !Run(c))
-      effort = std::min(effort, effort * EffortOfOneRun(c) / (1 + EffortOf(runner_.WorldFor(c).run_time()) / 2));
+      effort =
+          std::min(effort, effort * EffortOfOneRun(c) / (1 + EffortOf(runner_.WorldFor(c).run_time()) / 2));
     const Case looped = Looped(c, std::max(runs, kLeastRuns), effort);
     return looped.runs > 1 ? Fresh(looped) : std::nullopt;
   }

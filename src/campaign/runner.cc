@@ -116,7 +116,8 @@ std::optional<FailedCase> Runner::Run(const Case& c, Seconds hang_limit) {
              (c.runs - 1) * EffortOfOneRun(c);
   if (HasMark(c, Mark::kFinalize)) RestartFor(c);
   if (!failure) return std::nullopt;
-  if (failure->fatal) effort_ += EffortOfRestart(KindOf(c)) + (failure->kind == Failure::kHang ? EffortOf(limit) : 0);
+  if (failure->fatal)
+    effort_ += EffortOfRestart(KindOf(c)) + (failure->kind == Failure::kHang ? EffortOf(limit) : 0);
   if (failure->kind == Failure::kError && IsForLackOfMemory(*failure)) Job::RequireRoomInFastFolder();
   if (IsForLackOfMemory(*failure) && !AsksForLittle(c)) {
     ++out_of_memory_;

@@ -211,7 +211,8 @@ GeneratorOptions Search::GenerationFor(const Lane& lane, const Setup& setup) con
   if (lane.theme == Theme::kPrograms && RanksOfTurn(lane) > 2 && lane.turns % kTurnsToOneOfAll != 0 &&
       generation.features.allowed.Has(Feature::kCollective) &&
       std::ranges::count(setup.settings, SettingKind::kAlgorithm, &Setting::kind) > 0) {
-    for (const Feature other : {Feature::kMessages, Feature::kPartitioned, Feature::kNeighbor, Feature::kTopology})
+    for (const Feature other :
+         {Feature::kMessages, Feature::kPartitioned, Feature::kNeighbor, Feature::kTopology})
       generation.features.allowed.Set(other, generation.features.forced.Has(other));
   }
   const Tuning& tuning = runner_.target().tuning();

@@ -54,7 +54,7 @@ struct FailedCase {
   Case c;
   Failure failure;
   Diagnosis diagnosis;
-  std::string stacks;  // Of a hang or a crash, or a sanitizer's report.
+  std::string stacks;            // Of a hang or a crash, or a sanitizer's report.
   std::optional<double> took_s;  // Until it failed.
 };
 

@@ -172,7 +172,8 @@ bool Triage::Examine(Sighting& sighting) {
   // A case that was cut short in minimizing only looks different from the known one.
   if (sighting.recheck && !trail.complete) return true;
   // Other failures get as much time first.
-  if (const Effort proof = EffortOfProof(trail); proof > kEffortOfTurn && runner_.by_clock() && !hurry_.Passed() &&
+  if (const Effort proof = EffortOfProof(trail); proof > kEffortOfTurn && runner_.by_clock() &&
+                                                 !hurry_.Passed() &&
                                                  (sighting.advance == 0 || leaves_long_work_)) {
     sighting.advance = proof;
     sighting.takes_long = true;

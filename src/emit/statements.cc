@@ -107,7 +107,12 @@ class Writer {
 
   void AddOps(int32_t first, int32_t end, Lines& statements) {
     for (int32_t place = first; place < end; place = plan_.After(place)) {
-      if (Wanted(place)) plan_.ops[place].HasBody() ? AddNest(place, statements) : AddOp(place, statements);
+      if (!Wanted(place)) continue;
+      if (plan_.ops[place].HasBody()) {
+        AddNest(place, statements);
+      } else {
+        AddOp(place, statements);
+      }
     }
   }
 

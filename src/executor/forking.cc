@@ -64,12 +64,20 @@ int ForkWorkers(Control& control, int rank, int ranks) {
 // These stand in for libc's, with which ranks copy long messages straight from one to the other.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)
 extern "C" [[gnu::visibility("default")]] ssize_t process_vm_readv(pid_t pid, const iovec* local,
-    unsigned long local_count, const iovec* remote, unsigned long remote_count, unsigned long flags) noexcept {
-  return syscall(SYS_process_vm_readv, mpifuzz::WorkerOf(pid), local, local_count, remote, remote_count, flags);
+                                                                   unsigned long local_count,
+                                                                   const iovec* remote,
+                                                                   unsigned long remote_count,
+                                                                   unsigned long flags) noexcept {
+  return syscall(SYS_process_vm_readv, mpifuzz::WorkerOf(pid), local, local_count, remote, remote_count,
+                 flags);
 }
 
 extern "C" [[gnu::visibility("default")]] ssize_t process_vm_writev(pid_t pid, const iovec* local,
-    unsigned long local_count, const iovec* remote, unsigned long remote_count, unsigned long flags) noexcept {
-  return syscall(SYS_process_vm_writev, mpifuzz::WorkerOf(pid), local, local_count, remote, remote_count, flags);
+                                                                    unsigned long local_count,
+                                                                    const iovec* remote,
+                                                                    unsigned long remote_count,
+                                                                    unsigned long flags) noexcept {
+  return syscall(SYS_process_vm_writev, mpifuzz::WorkerOf(pid), local, local_count, remote, remote_count,
+                 flags);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)

@@ -108,7 +108,8 @@ class Server {
     const int64_t patience = 1 + std::min(largest >> 22, 64 + (largest >> 25));
     state_.patience.store(static_cast<int32_t>(patience), std::memory_order_relaxed);
     constexpr int64_t kSmallBytes = 256 << 10;
-    state_.is_small.store(plan.is_program && !plan.writes_files && total < kSmallBytes, std::memory_order_relaxed);
+    state_.is_small.store(plan.is_program && !plan.writes_files && total < kSmallBytes,
+                          std::memory_order_relaxed);
     return plan;
   }
 

@@ -90,7 +90,8 @@ void OperationMaker::DrawCommon(Kind& step, const Groups& groups) {
   option(Fancy() || Fancy(), [](Kind& s) { s.test_inactive = true; });
   option(Fancy(Feature::kBottom), [](Kind& s) { s.from_bottom = true; });
   // Two equal addresses are a case of their own.
-  option(step.from_bottom ? choices_.OneIn(2) : Fancy(Feature::kBottom), [](Kind& s) { s.into_bottom = true; });
+  option(step.from_bottom ? choices_.OneIn(2) : Fancy(Feature::kBottom),
+         [](Kind& s) { s.into_bottom = true; });
   option(swarm_.Awkward(Feature::kLargeCount, 2, choices_), [](Kind& s) { s.large = true; });
   option(Fancy(Feature::kLifetime) && choices_.OneIn(2), [](Kind& s) { s.free_comm = true; });
   if (for_threads_) return;

@@ -17,7 +17,8 @@ void AddTypes(const Swarm& swarm, Choices& choices, TypeTable& types, bool huge)
   for (int64_t i = choices.Between(1, huge ? 8 : 3); i > 0; --i) {
     int64_t records = choices.Between(swarm.Has(Feature::kEmpty) ? 0 : 1, 12);
     if (huge) records *= choices.NearIntegerLimit() << choices.Of({0, 0, 1, 4, 12});
-    const auto depth = static_cast<int>(choices.Between(1, std::min(swarm.max_depth, huge ? choices.Of({1, 3}) : 8)));
+    const auto depth =
+        static_cast<int>(choices.Between(1, std::min(swarm.max_depth, huge ? choices.Of({1, 3}) : 8)));
     maker.Make(records * record.atoms, depth, swarm.Has(Feature::kOverlap));
   }
 }

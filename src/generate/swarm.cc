@@ -65,7 +65,8 @@ void DrawProgramFeatures(const GeneratorOptions& options, int ranks, Choices& ch
   // Collectives need more ranks to differ, and cost far less there than messages between all of them.
   if (options.theme == Theme::kPrograms && ranks > 2 && selection.allowed.Has(Feature::kCollective) &&
       choices.OneIn(2)) {
-    for (const Feature feature : {Feature::kMessages, Feature::kPartitioned}) selection.allowed.Set(feature, false);
+    for (const Feature feature : {Feature::kMessages, Feature::kPartitioned})
+      selection.allowed.Set(feature, false);
   }
   DrawGroup(selection, kFirstProgramOperation, kFirstProgramVariation, choices, features);
   DrawVariations(selection, kFirstProgramVariation, kFirstTheme, choices, features);

@@ -83,7 +83,8 @@ bool Session::AwaitLaunch() {
     }
   }
   if (launches_ == 1) start_time_ = Clock::now() - start;
-  if (spares == 0 && !kind_.forked) starts_slowly_ = Clock::now() - start > kSlowStart && MachineSlowness() == 1;
+  if (spares == 0 && !kind_.forked)
+    starts_slowly_ = Clock::now() - start > kSlowStart && MachineSlowness() == 1;
   cpu_set_t cores;
   if ((spares > 0 || kind_.forked) && sched_getaffinity(0, sizeof cores, &cores) == 0) Confine(cores);
   return true;
@@ -184,7 +185,8 @@ Session::Ending Session::Await(Seconds hang_limit, Seconds time_limit) {
       link_->ResetStall();
     } else if (link_->job().Status() || std::ranges::any_of(States(), died)) {
       return Ending::kDied;
-    } else if (link_->Stall() > (is_hasty && all_small ? std::min(chance, short_chance) : chance) * patience + grace) {
+    } else if (link_->Stall() >
+               (is_hasty && all_small ? std::min(chance, short_chance) : chance) * patience + grace) {
       const long before = std::exchange(weighed_bytes_, link_->ResidentBytes());
       if (weighed_bytes_ < before + kGrowthOfBusyRankBytes) return Ending::kHung;
       link_->ResetStall();
@@ -348,7 +350,9 @@ BatchResult Session::Run(const Batch& batch, Seconds hang_limit, bool repeatable
   return result;
 }
 
-std::optional<Failure> Session::Run(const Case& c, Seconds hang_limit) { return RunSingle(c, hang_limit, false); }
+std::optional<Failure> Session::Run(const Case& c, Seconds hang_limit) {
+  return RunSingle(c, hang_limit, false);
+}
 
 std::optional<Failure> Session::Run(const Case& c, Seconds hang_limit, Feedback& feedback) {
   if (std::optional<Failure> failure = RunSingle(c, hang_limit, true)) return failure;

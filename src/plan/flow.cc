@@ -99,7 +99,11 @@ void Flow::Open(End& end, Buffer::Role role) {
     stream_start += piece.count * b_.types().ShapeOf(piece.type).bytes;
     salt += kSaltOfPiece;
   }
-  if (end.side.join != Join::kNone) end.side.join == Join::kEntries ? JoinEntries(end) : JoinByAddress(end);
+  if (end.side.join == Join::kEntries) {
+    JoinEntries(end);
+  } else if (end.side.join != Join::kNone) {
+    JoinByAddress(end);
+  }
 }
 
 inline Data Flow::DataOfPiece(const End& end, size_t piece) {

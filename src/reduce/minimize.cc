@@ -19,7 +19,11 @@ std::vector<Case> Apply(const Case& c, const Edit& edit) {
 class Minimizer {
  public:
   Minimizer(Case c, const CasePredicate& still_fails, const std::function<bool()>& give_up, TriedCases& tried)
-      : best_(std::move(c)), cost_(CostOf(best_)), still_fails_(still_fails), give_up_(give_up), tried_(tried) {}
+      : best_(std::move(c)),
+        cost_(CostOf(best_)),
+        still_fails_(still_fails),
+        give_up_(give_up),
+        tried_(tried) {}
 
   Case Run() && {
     // The empty edit sheds unused types.
@@ -69,7 +73,8 @@ class Minimizer {
 
 }  // namespace
 
-Case Minimize(Case c, const CasePredicate& still_fails, const std::function<bool()>& give_up, TriedCases& tried) {
+Case Minimize(Case c, const CasePredicate& still_fails, const std::function<bool()>& give_up,
+              TriedCases& tried) {
   return Minimizer(std::move(c), still_fails, give_up, tried).Run();
 }
 

@@ -75,8 +75,9 @@ void WriteCrashingCase() {
             "end\n");
 }
 
-const auto kIsMinimalCrash = AllOf(ContainsRegex("t0 = indexed blocklengths=.[01]?. .*MPI_CHAR\nt1 = dup type=t0\n"),
-                                   Not(HasSubstr("ranks")));
+const auto kIsMinimalCrash =
+    AllOf(ContainsRegex("t0 = indexed blocklengths=.[01]?. .*MPI_CHAR\nt1 = dup type=t0\n"),
+          Not(HasSubstr("ranks")));
 
 TEST_F(Commands, MinimizingACrashTakesFewLaunches) {
   WriteCrashingCase();
