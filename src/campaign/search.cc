@@ -273,15 +273,18 @@ int64_t Search::RunCases(Lane& lane, const WorldKind& world, int64_t first, int6
   return end;
 }
 
-// Some settings slow a library a hundredfold, and one batch would take the time of all other lanes.
+// Some settings slow a library a hundredfold, and so does sharing a core. One batch would then take the time of
+// all other lanes.
 Seconds Search::TimeForBatch(const Recipe& recipe, const Session& session) const {
-  constexpr Seconds kUsualLimit{2};
+  constexpr Seconds kLimitOfCrawling{2}, kLeastLimit{10};
+  constexpr double kMostShareOfRun = 0.1;
   constexpr int kLaunchesOfLimit = 4;
   const Theme theme = recipe.generation.theme;
   const bool may_crawl =
       theme == Theme::kLeaks || (IsEveryday(theme) && recipe.world.setup != options_.setup);
-  if (options_.cases || !may_crawl) return Seconds::max();
-  return std::max(kUsualLimit * Slowness(), kLaunchesOfLimit * session.start_time());
+  if (options_.cases || theme == Theme::kGiant) return Seconds::max();
+  const Seconds limit = may_crawl ? kLimitOfCrawling : std::max(kLeastLimit, Seconds(kMostShareOfRun * Now()));
+  return std::max(limit * Slowness(), kLaunchesOfLimit * session.start_time());
 }
 
 int64_t Search::RunBatch(const std::shared_ptr<const Recipe>& recipe, int64_t first, int64_t end) {

@@ -42,6 +42,8 @@ void Triage::Work(Inbox& inbox, Sighting sighting) {
   }
   sighting.takes_long = false;
   finished = finished || (Handle(sighting) && !sighting.takes_long);
+  // Each try of a recalled case is a long loop.
+  sighting.takes_long |= sighting.trail.recalled;
   if (finished && sighting.begun) context_.division->End(sighting.Subject());
   const Effort spent = runner_.effort() + (finished ? 0 : sighting.advance) - before;
   if (sighting.recheck) ledger_.ChargeRecheck(spent, finished);

@@ -25,6 +25,7 @@ Rule CheckCommon(const Operation& step, bool persistent) {
     return "a pending step is completed as the next `complete` step says";
   }
   if (step.test_inactive && !persistent) return "test_inactive needs persistent requests";
+  if (step.unstarted && !persistent) return "unstarted needs persistent requests";
   if (step.free_comm && (step.comm.empty() || step.comm.back().verb == Making::kSelf)) {
     return "a predefined communicator cannot be freed (MPI 4.1, 7.4.3)";
   }

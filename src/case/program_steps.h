@@ -113,6 +113,7 @@ struct Operation {
   Completion completion;
   bool pending = false;  // Leaves its requests to the next Complete.
   bool test_inactive = false;
+  bool unstarted = false;  // First makes its persistent requests once more, only to free them.
   bool free_types = false, free_comm = false;  // While they are in use.
   bool large = false;
   int64_t salt = 0;
@@ -135,6 +136,7 @@ struct Operation {
     Completion::Fields(self.completion, visit);
     visit("pending", self.pending);
     visit("test_inactive", self.test_inactive);
+    visit("unstarted", self.unstarted);
     visit("free_types", self.free_types);
     visit("free_comm", self.free_comm);
     visit("large", self.large);

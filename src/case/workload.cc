@@ -110,7 +110,9 @@ Workload WorkloadOf(const Case& c, const Step& step) {
   return std::visit(
       [&]<class Kind>(const Kind& kind) -> Workload {
         if constexpr (OperationKind<Kind>) {
-          return WorkloadOf(c.types, kind, GroupsOf(kind.comm, c.ranks));
+          Workload load = WorkloadOf(c.types, kind, GroupsOf(kind.comm, c.ranks));
+          if (kind.unstarted) load.memory_bytes *= 2;
+          return load;
         } else if constexpr (std::is_same_v<Kind, Transfer>) {
           const auto bytes =
               static_cast<double>(std::max(BytesOf(c.types, kind.from), BytesOf(c.types, kind.into)));

@@ -88,6 +88,7 @@ void OperationMaker::DrawCommon(Kind& step, const Groups& groups) {
   option(Fancy() || Fancy(Feature::kPersistent),
          [&](Kind& s) { s.rounds = {choices_.Of({2, 2, 3, 3, 4, 7, 18})}; });
   option(Fancy() || Fancy(), [](Kind& s) { s.test_inactive = true; });
+  option(Fancy(Feature::kLifetime), [](Kind& s) { s.unstarted = true; });
   option(Fancy(Feature::kBottom), [](Kind& s) { s.from_bottom = true; });
   // Two equal addresses are a case of their own.
   option(step.from_bottom ? choices_.OneIn(2) : Fancy(Feature::kBottom),

@@ -66,8 +66,11 @@ class ProgramMaker {
 
   void AddLifecycle() {
     Mark(Mark::kInit);
-    const bool large = choices_.OneIn(3) && swarm_.Has(Feature::kMessages);
-    large ? AddLarge(maker_.DrawMessages(), choices_.Of({1, 4}) * kMiB) : AddSteps(choices_.Between(1, 4));
+    if (choices_.OneIn(3) && swarm_.Has(Feature::kMessages)) {
+      AddLarge(maker_.DrawMessages(), choices_.Of({1, 4}) * kMiB);
+    } else {
+      AddSteps(choices_.Between(1, 4));
+    }
     Mark(Mark::kFinalize);
   }
 

@@ -101,8 +101,12 @@ std::vector<BuildStep> RecipeFor(const fs::path& tree, const BuildOptions& optio
   Append(configure, is_mpich ? PrepareMpich(tree, options, steps) : PrepareOpenMpi(tree, options, steps));
   Append(configure, options.configure_arguments);
   steps.push_back({"configure", tree, configure});
-  steps.push_back({"make", tree, {"make", fmt::format("-j{}", options.jobs)}});
-  steps.push_back({"install", tree, {"make", "install"}});
+  Strings make = {"make", fmt::format("-j{}", options.jobs)};
+  // After a distribution's patches, make would ask for the very autotools that the release was made with.
+  if (fs::exists(tree / ".pc")) Append(make, {"ACLOCAL=:", "AUTOCONF=:", "AUTOHEADER=:", "AUTOMAKE=:"});
+  steps.push_back({"make", tree, make});
+  make.emplace_back("install");
+  steps.push_back({"install", tree, make});
   return steps;
 }
 

@@ -8,6 +8,13 @@
 namespace mpifuzz {
 
 void Sequence::Run(const Operation& step, auto make_part) {
+  if (step.unstarted) {
+    Requests unstarted(state_.builder);
+    const std::unique_ptr<OperationPart> part = make_part(unstarted);
+    part->Open();
+    unstarted.FreePersistent();
+    part->Close();
+  }
   Requests own(state_.builder);
   if (step.pending && !pending_requests_) pending_requests_ = std::make_unique<Requests>(state_.builder);
   Requests& requests = step.pending ? *pending_requests_ : own;

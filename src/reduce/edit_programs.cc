@@ -167,6 +167,7 @@ bool ChangeVerb(const Case& c, size_t step, const Offer& offer) {
   barrier.rounds = original.rounds;
   barrier.completion = original.completion;
   barrier.test_inactive = original.test_inactive;
+  barrier.unstarted = original.unstarted;
   barrier.free_comm = original.free_comm;
   if (offer([&](Draft& d) { d.steps[step] = barrier; })) return true;
   for (int verb = 1; verb < std::ssize(NamesOf(collective->verb)); ++verb) {

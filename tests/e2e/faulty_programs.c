@@ -39,7 +39,7 @@ static struct Posted {
   int source, tag;
   const MPI_Request* request;
 } posted[2];
-static int sent_much;
+static int sent_much, awaits_start;
 static void* volatile leaked;
 static char last_path[4096];
 
@@ -71,7 +71,18 @@ int MPI_Send_init(const void* buffer, int count, MPI_Datatype type, int to, int 
   if (Planted("stale_send") && count > 1 && HasNoGaps(type)) {
     buffer = leaked = memcpy(malloc(count * SizeOf(type)), buffer, count * SizeOf(type));
   }
+  awaits_start = 1;
   return PMPI_Send_init(buffer, count, type, to, tag, comm, request);
+}
+
+int MPI_Start(MPI_Request* request) {
+  awaits_start = 0;
+  return PMPI_Start(request);
+}
+
+int MPI_Startall(int count, MPI_Request requests[]) {
+  awaits_start = 0;
+  return PMPI_Startall(count, requests);
 }
 
 int MPI_Iprobe(int source, int tag, MPI_Comm comm, int* flag, MPI_Status* status) {
@@ -149,7 +160,7 @@ int MPI_Testall(int count, MPI_Request requests[], int* flag, MPI_Status statuse
 int MPI_Request_free(MPI_Request* request) {
   int complete = 1;
   if (Planted("free_active")) PMPI_Request_get_status(*request, &complete, MPI_STATUS_IGNORE);
-  if (!complete) Crash();
+  if (!complete || (Planted("free_unstarted") && awaits_start)) Crash();
   return PMPI_Request_free(request);
 }
 
