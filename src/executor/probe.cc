@@ -39,6 +39,8 @@ bool Has(const mpifuzz_binding& binding, TypeId id) {
     return Has(binding, leaf.first) && (!leaf.fortran || HasSize(binding, bound.handle, leaf.bytes));
   if (bound.bytes != leaf.bytes || bound.alignment != leaf.alignment) return false;
   if (leaf.f90 != F90Kind::kNone) return Has(binding, TypeId::kINTEGER) && HasF90(binding, leaf);
+  // A build without C++ need not support its types (MPI 4.1, 3.2.2).
+  if (leaf.name.starts_with("MPI_CXX_")) return !HasSize(binding, bound.handle, 0);
   return !leaf.fortran || HasSize(binding, bound.handle, leaf.bytes);
 }
 

@@ -97,6 +97,13 @@ TEST_F(Commands, AFaultOfForkedRanksAloneDoesNotMisleadMinimizing) {
   EXPECT_THAT(result.err, StartsWith("violation"));
 }
 
+TEST_F(Commands, ReplayDoesNotBlameABuildWithoutCxx) {
+  WriteFile("bool.case", "mpifuzz-case 1\nsize type=MPI_CXX_BOOL\nend\n");
+  const Result result = Execute(OnLibrary("replay", {"bool.case"}) + Planting("no_cxx"));
+  EXPECT_TRUE(Exits(125, result));
+  EXPECT_THAT(result.out, StartsWith("skipped"));
+}
+
 TEST_F(Commands, MinimizePrintsNothingForACaseThatPasses) {
   const Result result = Execute(OnLibrary("minimize", {"cases/dense.case"}));
   EXPECT_TRUE(Exits(0, result));

@@ -136,6 +136,7 @@ int MPI_Type_create_subarray(int dimensions, const int sizes[], const int subsiz
 int MPI_Type_size(MPI_Datatype type, int* size) {
   const int result = PMPI_Type_size(type, size);
   if (Planted("crowd") && committed_alive > kCrowd) ++*size;
+  if (Planted("no_cxx") && type == MPI_CXX_BOOL) *size = 0;
   return result;
 }
 
