@@ -273,8 +273,8 @@ int64_t Search::RunCases(Lane& lane, const WorldKind& world, int64_t first, int6
   return end;
 }
 
-// Some settings slow a library a hundredfold, and so does sharing a core. One batch would then take the time of
-// all other lanes.
+// Some settings slow a library a hundredfold, and so does sharing a core. One batch would then take the time
+// of all other lanes.
 Seconds Search::TimeForBatch(const Recipe& recipe, const Session& session) const {
   constexpr Seconds kLimitOfCrawling{2}, kLeastLimit{10};
   constexpr double kMostShareOfRun = 0.1;
@@ -283,7 +283,8 @@ Seconds Search::TimeForBatch(const Recipe& recipe, const Session& session) const
   const bool may_crawl =
       theme == Theme::kLeaks || (IsEveryday(theme) && recipe.world.setup != options_.setup);
   if (options_.cases || theme == Theme::kGiant) return Seconds::max();
-  const Seconds limit = may_crawl ? kLimitOfCrawling : std::max(kLeastLimit, Seconds(kMostShareOfRun * Now()));
+  const Seconds limit =
+      may_crawl ? kLimitOfCrawling : std::max(kLeastLimit, Seconds(kMostShareOfRun * Now()));
   return std::max(limit * Slowness(), kLaunchesOfLimit * session.start_time());
 }
 

@@ -84,8 +84,8 @@ const std::vector<Fault> kProgramFaults = {
     {"shift_sign", "collective,topology,contiguous", "wrong-answer", "MPI_Cart_shift", 2, 200, kSmall},
     // Crashes, a hang and a leak.
     {"free_active", "messages,lifetime,contiguous", "crash", "MPI_Request_free crashes", 1, 60, kSmall},
-    {"free_unstarted", "messages,persistent,lifetime,contiguous", "crash", "MPI_Request_free .*unstarted", 1, 60,
-     kSmall},
+    {"free_unstarted", "messages,persistent,lifetime,contiguous", "crash", "MPI_Request_free .*unstarted", 1,
+     60, kSmall},
     {"sub_grid", "collective,topology,contiguous", "crash", "MPI_Cart_sub", 1, 200, kSmall},
     {"finalize", "messages,lifecycle,contiguous", "crash", "MPI_Finalize crashes", 1, 48, kSmall},
     {"alltoall_hang", "collective,contiguous", "hang", "MPI_Alltoall hangs", 3, 10, kSmall},
