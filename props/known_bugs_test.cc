@@ -38,7 +38,8 @@ TEST_P(KnownBug, IsCompleteAndReplaysAsListed) {
   static Transports transports(MpiUnderTest());
   const std::string library = MpiUnderTest().name();
   const auto listed = bug.libraries.find(library);
-  const bool should_fail = listed != bug.libraries.end() && listed->second == Result::kFails;
+  const bool should_fail =
+      listed != bug.libraries.end() && listed->second == Result::kFails && !bug.MayPass();
   const bool should_pass = ExpectedToFail(bug.libraries, library) == false;
   const Case c = ParseCase(bug.case_text, bug.id);
   const auto surprises = [&](Result result) {

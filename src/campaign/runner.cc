@@ -137,7 +137,7 @@ std::optional<FailedCase> Runner::RunLike(const Case& c, Seconds hang_limit, con
   if (same == world.warnings().end()) return std::nullopt;
   return FailedCase(c, *same, world.StacksOf(*same));
 } catch (const Refused&) {
-  if (c.setup.empty()) throw;
+  if (!IsDispensable(c.ranks, c.setup)) throw;
   return std::nullopt;
 }
 

@@ -134,9 +134,20 @@ void Search::Run(const std::function<bool()>& help) {
   runner_.CloseAll();
 }
 
+// Counts ranks that did not start. False if the search cannot do without them.
+bool Search::PassOver(const WorldKind& world) {
+  ++refused_setups_;
+  const bool has_other_work = !world.setup.empty() || runner_.counters().transfers > 0;
+  return IsDispensable(world.ranks, world.setup) && world != options_.FirstWorld() && has_other_work;
+}
+
 void Search::RunSeed(const Case& seed) {
   if (options_.cases) inbox_.Hold();
-  RunAlone(seed);
+  try {
+    RunAlone(seed);
+  } catch (const Refused&) {
+    if (!PassOver(runner_.KindOf(seed))) throw;
+  }
   if (seed.ranks > kUsualRanks) runner_.WorldFor(seed).Stop();
   if (options_.cases) inbox_.ReleaseAndWait();
 }
@@ -174,9 +185,7 @@ int64_t Search::TakeTurn(Lane& lane, int64_t first, int64_t end) {
     if (restarts_are_costly_ && IsEveryday(lane.theme) && lane.keeps_ranks && !lane.tuned)
       runner_.World(world).Start();
   } catch (const Refused&) {
-    // A network may have no room for so many ranks.
-    if (world.setup.empty() || world == options_.FirstWorld()) throw;
-    ++refused_setups_;
+    if (!PassOver(world)) throw;
     // So that a run of so many cases ends, even if every setup is refused.
     first = std::min(first + 1, end);
     if (options_.cases) inbox_.ReleaseAndWait();

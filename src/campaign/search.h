@@ -64,6 +64,7 @@ class Search {
  private:
   struct Recipe;
 
+  bool PassOver(const WorldKind& world);
   void RunSeed(const Case& seed);
   void RunAlone(const Case& c);
   // These give the first case that did not run.

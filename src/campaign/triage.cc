@@ -90,7 +90,7 @@ bool Triage::Handle(Sighting& sighting) {
                false, 1);
     return true;
   } catch (const Refused&) {
-    if (sighting.diagnosis.setup.empty()) throw;
+    if (!IsDispensable(sighting.make_case().ranks, sighting.diagnosis.setup)) throw;
     NoteUnreproduced(sighting);
     return true;
   }

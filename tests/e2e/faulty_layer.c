@@ -96,6 +96,12 @@ int MPI_Type_commit(MPI_Datatype* type) {
   return PMPI_Type_commit(type);
 }
 
+/* Stands for a machine with room for five ranks. */
+__attribute__((constructor)) static void RefuseManyRanks(void) {
+  const char* const ranks = getenv(getenv("PMI_SIZE") != NULL ? "PMI_SIZE" : "OMPI_COMM_WORLD_SIZE");
+  if (Planted("few_ranks") && ranks != NULL && strtol(ranks, NULL, 10) > 5) _exit(1);
+}
+
 static pid_t first_process;
 
 /* Each process that is launched adds a line to the file STARTS. */

@@ -71,7 +71,7 @@ int MPI_Send_init(const void* buffer, int count, MPI_Datatype type, int to, int 
   if (Planted("stale_send") && count > 1 && HasNoGaps(type)) {
     buffer = leaked = memcpy(malloc(count * SizeOf(type)), buffer, count * SizeOf(type));
   }
-  awaits_start = 1;
+  awaits_start = count > 0;
   return PMPI_Send_init(buffer, count, type, to, tag, comm, request);
 }
 

@@ -87,6 +87,14 @@ TEST_F(Results, IncludeStatistics) {
   EXPECT_FALSE(calls.contains("MPI_Pack_external")) << "--only left it out";
 }
 
+TEST_F(Results, CountTheTurnsWhoseManyRanksDidNotStart) {
+  const Strings fuzz = OnLibrary("fuzz", {"--seed", "1", "--cases", "6", "--payload", "8"}) +
+                       Only("messages,lifecycle,contiguous") + Planting("few_ranks");
+  EXPECT_TRUE(Exits(0, Execute(fuzz + Strings{"--out", "out"})));
+  EXPECT_EQ(StatsIn("out").at("refused_setups"), 1);
+  EXPECT_TRUE(Exits(125, Execute(fuzz + Strings{"--out", "six", "--ranks", "6"})));
+}
+
 TEST_F(Results, OfAnotherLibraryAreLeftAlone) {
   ASSERT_TRUE(Exits(1, Execute(Fuzz("out") + Strings{"--ranks", "1"} + Planting("extent"))));
   Json stats = StatsIn("out");
