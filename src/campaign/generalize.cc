@@ -88,7 +88,9 @@ Investigation Investigator::Conclude(Trail trail) {
   // A neighbour that passes may leave a stray message behind, which makes the next one hang.
   fresh_ranks_ = trail.stateful || (IsProgram(minimal.c) && minimal.failure.fatal);
   Pattern pattern = Generalize(minimal);
-  pattern.stateful = trail.stateful && !pattern.seldom;
+  // A status that is wrong only after other calls was never set. That damages nothing, and to shun its calls
+  // would hide their other bugs.
+  pattern.stateful = trail.stateful && !pattern.seldom && pattern.symptom.area != Area::kStatus;
   // What must be avoided is the step that does the damage, not those that show it.
   if (trail.stateful && pattern.needed[Bit(Trait::kCrowd)]) pattern.needed = Traits().set(Bit(Trait::kCrowd));
   // A type whose size or extent is wrong goes wrong in every use. The minimal case needs all that it holds,

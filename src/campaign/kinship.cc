@@ -172,7 +172,11 @@ bool StatusesDiffer(const Symptom& symptom, const Traits& a, const Traits& b) {
 }
 
 bool KeepsSubject(const Traits& needed, const Traits& fewer) {
-  if (!IsOfProgram(needed)) return true;
+  if (!IsOfProgram(needed)) {
+    // With only these left, it would hide every other bug of the operation.
+    const Traits everyday = TraitsOfSort(Sort::kOperation) | TraitsOfSort(Sort::kShape);
+    return (fewer & ~everyday).any() || (needed & ~everyday).none();
+  }
   const Gist before = GistOf(needed), after = GistOf(fewer);
   const int blocking = Bit(Trait::kBlockingCollective);
   return !after.subjects.empty() && before.subjects == after.subjects && needed[blocking] == fewer[blocking];

@@ -14,7 +14,7 @@ enum class Kinship : uint8_t {
 // Compares a minimized failure, with the traits `minimal` and the pattern `found`, to a known one.
 Kinship KinshipOf(const Pattern& known, const Pattern& found, const Traits& minimal);
 
-// Whether a program's pattern is still about the same thing with fewer traits.
+// Whether a pattern is still about the same thing with fewer traits.
 bool KeepsSubject(const Traits& needed, const Traits& fewer);
 
 // A persistent request gets its status from other code than one that is used once.

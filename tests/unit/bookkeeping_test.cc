@@ -46,6 +46,12 @@ TEST(Folding, DifferentBugsStayApart) {
             Kinship::kSame);
 }
 
+TEST(Folding, APatternIsNotWidenedToAWholeOperation) {
+  const Traits needed = Named("Commit Derived GetElements Listed Mixed struct");
+  EXPECT_TRUE(KeepsSubject(needed, Named("Commit Derived GetElements struct")));
+  EXPECT_FALSE(KeepsSubject(needed, Named("Commit Derived GetElements Listed")));
+}
+
 TEST(Folding, TheStatusOfAPersistentRequestIsAnotherBug) {
   constexpr Symptom kWrongStatus{Area::kStatus, Failure::kMismatch};
   EXPECT_LT(Compare(Of("Messages traffic=null receive=persistent", kWrongStatus),
