@@ -120,6 +120,9 @@ void Inbox::Done(Sighting sighting, Effort spent, bool finished) {
   if (queue.of_side_kind) side_spent_ += spent;
   if (finished) {
     --unfinished_;
+  } else if (sighting.trail.recalled) {
+    // It may take many turns, and those behind it are often other bugs.
+    queue.waiting.push_back(std::move(sighting));
   } else {
     queue.waiting.push_front(std::move(sighting));
   }

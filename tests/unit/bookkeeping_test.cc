@@ -167,6 +167,19 @@ TEST(Inbox, ACostlySymptomDoesNotHoldUpAnother) {
   EXPECT_THAT(order, testing::ElementsAre(kWrongData, kCrash, kWrongData, kWrongData));
 }
 
+TEST(Inbox, AFailureThatNeedsAHistoryLetsOthersOfItsSymptomPass) {
+  Inbox inbox(DefaultBreadth());
+  for (const bool recalled : {true, false})
+    inbox.Put({.diagnosis = {.symptom = kWrongData}, .trail = {.recalled = recalled}});
+  inbox.Close();
+  std::vector<bool> order;
+  for (int unfinished = 1; std::optional<Sighting> sighting = inbox.Take();) {
+    order.push_back(sighting->trail.recalled);
+    inbox.Done(*sighting, 1, unfinished-- <= 0);
+  }
+  EXPECT_THAT(order, testing::ElementsAre(true, false, true));
+}
+
 TEST(Inbox, WaitingCrashesAreAvoidedByWhatTheyShareUnlessThatIsEverything) {
   Inbox inbox(DefaultBreadth());
   for (const char* traits : {"Moves Cyclic Offset Quad", "Moves Cyclic Quad Mixed", "Moves WideChar"}) {
