@@ -55,12 +55,14 @@ is_filled() { [[ -e $1/.complete ]]; }
 
 # conda_install DIR SPEC...: creates an environment with the first conda client that can.
 conda_install() {
-  local client
+  local client output
   # The variables cover clients that the user's shell knows only as functions.
   for client in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}"; do
     have "$client" || continue
     say "installing ${*:2} from conda-forge into $1"
-    "$client" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" && return
+    # With --quiet, micromamba does not say why it fails.
+    output=$("$client" create --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}" 2>&1) && return
+    tail -n 20 <<<"$output" >&2
     rm -rf "$1"
   done
   return 1
