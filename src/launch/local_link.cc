@@ -38,7 +38,8 @@ class LocalLink : public Link {
   }
 
   bool Renew() override {
-    if (job_ == nullptr) return false;
+    // A library that overruns a buffer can reach this memory, and parts of it are written only once.
+    if (job_ == nullptr || control_->world_size != ranks_) return false;
     Prepare(*control_, ranks_, MachineSlowness());
     for (RankState& state : states()) {
       Clear(state);
