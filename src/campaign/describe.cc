@@ -201,6 +201,20 @@ std::string ObservedAnswer(const Plan& plan, const Op& op, const Failure& failur
                      op.kind == Op::kExpectOther ? "anything but " : "", expected);
 }
 
+// A minimal case makes a communicator only if it needs one, so the last of those comes before what uses it.
+Call MainCallOf(const Plan& plan) {
+  std::optional<Call> main;
+  for (const Op& op : plan.ops) {
+    if (op.kind != Op::kCall || !Communicates(op.call.function) || op.call.function == Function::kComm_free)
+      continue;
+    const auto is_new_communicator = [&](const Operand& operand) {
+      return operand.kind == Operand::kAddress && plan.variables[operand.ref].type == CType::kComm;
+    };
+    if (!main || std::ranges::any_of(plan.OperandsOf(op), is_new_communicator)) main = op.call;
+  }
+  return main.value_or(plan.ops[0].call);
+}
+
 std::string_view SignalName(int signal) {
   switch (signal) {
     case SIGSEGV:
@@ -261,8 +275,7 @@ Description Describe(const FailedCase& failed, const Traits& needed) {
   const Op& op = plan.ops[failure.op];
   const Wording& wording = kBySubject[static_cast<int>(op.subject)];
   if (op.subject == Subject::kLeak) {
-    const bool of_messages = failed.diagnosis.traits[Bit(Trait::kMessages)];
-    return {"leak", fmt::format("A loop{} leaks memory{}", of_messages ? " of messages" : "", where),
+    return {"leak", fmt::format("A loop with {} leaks memory{}", NameOf(MainCallOf(plan)), where),
             ObservedAnswer(plan, op, failure), std::string(wording.rule)};
   }
   const bool of_bytes = op.kind == Op::kVerify;

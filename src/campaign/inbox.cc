@@ -56,8 +56,11 @@ std::string Sighting::Subject() const {
 Inbox::Queue& Inbox::QueueOf(const Sighting& sighting) { return queues_[sighting.Subject()]; }
 
 bool Inbox::IsReady(const Queue& queue, bool for_search) const {
-  if (for_search && !queue.waiting.empty() && queue.waiting.front().takes_long) return false;
-  return !queue.waiting.empty() && !queue.in_work && (closed_ || Clock::now() >= queue.not_before);
+  if (queue.waiting.empty() || queue.in_work) return false;
+  // Each try of a recalled case is a long loop.
+  const Sighting& next = queue.waiting.front();
+  if (for_search && (next.takes_long || next.trail.recalled)) return false;
+  return closed_ || Clock::now() >= queue.not_before;
 }
 
 void Inbox::Put(Sighting sighting) {

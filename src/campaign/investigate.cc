@@ -137,8 +137,7 @@ std::optional<FailedCase> Investigator::FailsLike(const Case& candidate, const F
   const Traits special = AwkwardTraits() | TraitsOfSort(Sort::kLeaf);
   Traits telling = special | TraitsOfSort(Sort::kOperation);
   // A join of addresses has a constructor, which is no trait of the step.
-  for (int bit = kFirstConstructorBit; bit < kFirstFamilyBit && !before[Bit(Trait::kBottom)]; ++bit)
-    telling.set(bit);
+  if (!before[Bit(Trait::kBottom)]) telling |= ConstructorTraits();
   if ((before & ~after & special).none() || (gained & telling).any()) return std::nullopt;
   std::optional<FailedCase> failed = RunLike(candidate, model);
   return failed && FailIdentically(*failed, model) ? failed : std::nullopt;

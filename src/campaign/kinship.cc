@@ -174,8 +174,8 @@ bool StatusesDiffer(const Symptom& symptom, const Traits& a, const Traits& b) {
 bool KeepsSubject(const Traits& needed, const Traits& fewer) {
   if (!IsOfProgram(needed)) {
     // With only these left, it would hide every other bug of the operation.
-    Traits everyday = TraitsOfSort(Sort::kOperation) | TraitsOfSort(Sort::kShape);
-    for (int bit = kFirstConstructorBit; bit < kFirstFamilyBit; ++bit) everyday.reset(bit);
+    const Traits everyday =
+        (TraitsOfSort(Sort::kOperation) | TraitsOfSort(Sort::kShape)) & ~ConstructorTraits();
     return (fewer & ~everyday).any() || (needed & ~everyday).none();
   }
   const Gist before = GistOf(needed), after = GistOf(fewer);

@@ -136,8 +136,8 @@ std::optional<FailedCase> Runner::RunLike(const Case& c, Seconds hang_limit, con
   const auto same = std::ranges::find(world.warnings(), model.site, &Failure::site);
   if (same == world.warnings().end()) return std::nullopt;
   return FailedCase(c, *same, world.StacksOf(*same));
-} catch (const Refused&) {
-  if (!IsDispensable(c.ranks, c.setup)) throw;
+} catch (const Refused& refusal) {
+  if (!refusal.dispensable) throw;
   return std::nullopt;
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "src/campaign/blame.h"
-#include "src/case/errors.h"
 #include "src/generate/generator.h"
 #include "src/model/append.h"
 #include "src/steer/step_traits.h"
@@ -135,18 +134,18 @@ void Search::Run(const std::function<bool()>& help) {
 }
 
 // Counts ranks that did not start. False if the search cannot do without them.
-bool Search::PassOver(const WorldKind& world) {
+bool Search::PassOver(const WorldKind& world, const Refused& refusal) {
   ++refused_setups_;
   const bool has_other_work = !world.setup.empty() || runner_.counters().transfers > 0;
-  return IsDispensable(world.ranks, world.setup) && world != options_.FirstWorld() && has_other_work;
+  return refusal.dispensable && world != options_.FirstWorld() && has_other_work;
 }
 
 void Search::RunSeed(const Case& seed) {
   if (options_.cases) inbox_.Hold();
   try {
     RunAlone(seed);
-  } catch (const Refused&) {
-    if (!PassOver(runner_.KindOf(seed))) throw;
+  } catch (const Refused& refusal) {
+    if (!PassOver(runner_.KindOf(seed), refusal)) throw;
   }
   if (seed.ranks > kUsualRanks) runner_.WorldFor(seed).Stop();
   if (options_.cases) inbox_.ReleaseAndWait();
@@ -184,8 +183,8 @@ int64_t Search::TakeTurn(Lane& lane, int64_t first, int64_t end) {
     // Lanes share their ranks, and the one that loses them is to pay for the next.
     if (restarts_are_costly_ && IsEveryday(lane.theme) && lane.keeps_ranks && !lane.tuned)
       runner_.World(world).Start();
-  } catch (const Refused&) {
-    if (!PassOver(world)) throw;
+  } catch (const Refused& refusal) {
+    if (!PassOver(world, refusal)) throw;
     // So that a run of so many cases ends, even if every setup is refused.
     first = std::min(first + 1, end);
     if (options_.cases) inbox_.ReleaseAndWait();

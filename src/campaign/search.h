@@ -9,6 +9,7 @@
 #include "src/campaign/rotation.h"
 #include "src/campaign/runner.h"
 #include "src/campaign/schedule.h"
+#include "src/case/errors.h"
 #include "src/launch/slowness.h"
 
 namespace mpifuzz {
@@ -64,7 +65,7 @@ class Search {
  private:
   struct Recipe;
 
-  bool PassOver(const WorldKind& world);
+  bool PassOver(const WorldKind& world, const Refused& refusal);
   void RunSeed(const Case& seed);
   void RunAlone(const Case& c);
   // These give the first case that did not run.

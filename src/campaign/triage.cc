@@ -42,8 +42,6 @@ void Triage::Work(Inbox& inbox, Sighting sighting) {
   }
   sighting.takes_long = false;
   finished = finished || (Handle(sighting) && !sighting.takes_long);
-  // Each try of a recalled case is a long loop.
-  sighting.takes_long |= sighting.trail.recalled;
   if (finished && sighting.begun) context_.division->End(sighting.Subject());
   const Effort spent = runner_.effort() + (finished ? 0 : sighting.advance) - before;
   if (sighting.recheck) ledger_.ChargeRecheck(spent, finished);
@@ -89,8 +87,8 @@ bool Triage::Handle(Sighting& sighting) {
     KeepAsSeen(has_smaller ? trail.back() : FailedCase(sighting.make_case(), sighting.failure), sighting,
                false, 1);
     return true;
-  } catch (const Refused&) {
-    if (!IsDispensable(sighting.make_case().ranks, sighting.diagnosis.setup)) throw;
+  } catch (const Refused& refusal) {
+    if (!refusal.dispensable) throw;
     NoteUnreproduced(sighting);
     return true;
   }

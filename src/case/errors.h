@@ -17,7 +17,10 @@ struct SetupError : std::runtime_error {
 
 // Ranks do not start under a route or settings, though they may under others.
 struct Refused : SetupError {
-  using SetupError::SetupError;
+  explicit Refused(const std::string& why, bool dispensable = true)
+      : SetupError(why), dispensable(dispensable) {}
+
+  bool dispensable;  // Otherwise they are ranks that any search needs.
 };
 
 }  // namespace mpifuzz

@@ -139,6 +139,7 @@ library(
         ":slowness",
         ":stacks",
         ":stall_meter",
+        "//src/model:copy_text",
     ],
 )
 
@@ -169,6 +170,7 @@ library(
         ":stacks",
         ":stall_meter",
         "//src/case:errors",
+        "//src/model:copy_text",
         "//src/wire:channel",
         "//src/wire:relay",
     ],
@@ -225,6 +227,7 @@ library(
         ":slowness",
         ":stacks",
         "//src/case:errors",
+        "//src/model:copy_text",
         "//src/wire:case_codec",
     ],
 )

@@ -9,6 +9,7 @@
 #include "src/launch/slowness.h"
 #include "src/launch/stacks.h"
 #include "src/launch/stall_meter.h"
+#include "src/model/copy_text.h"
 
 namespace mpifuzz {
 namespace {
@@ -38,7 +39,7 @@ class LocalLink : public Link {
   }
 
   bool Renew() override {
-    // A library that overruns a buffer can reach this memory, and parts of it are written only once.
+    // A wild write can still reach this memory, and parts of it are written only once.
     if (job_ == nullptr || control_->world_size != ranks_) return false;
     Prepare(*control_, ranks_, MachineSlowness());
     for (RankState& state : states()) {

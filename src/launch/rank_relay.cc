@@ -7,6 +7,7 @@
 #include "src/case/errors.h"
 #include "src/launch/process_state.h"
 #include "src/launch/stacks.h"
+#include "src/model/copy_text.h"
 
 namespace mpifuzz {
 namespace {

@@ -13,6 +13,7 @@
 #include "src/launch/sanitizer_report.h"
 #include "src/launch/slowness.h"
 #include "src/launch/stacks.h"
+#include "src/model/copy_text.h"
 #include "src/wire/case_codec.h"
 #include "src/wire/confine_protocol.h"
 
@@ -114,11 +115,14 @@ void Session::Start() {
     Stop();
     Job::RequireRoomInFastFolder();
     if (deserves_another && tries < 3) continue;
-    throw Refused(fmt::format("{} could not start {} rank{}: {}. Is it the launcher that belongs to {}?{}{}",
-                              target_.launcher().path().string(), ranks_, ranks_ == 1 ? "" : "s",
-                              ended ? "the launch ended early" : "no answer came",
-                              target_.library().wrapper().string(), output.empty() ? "" : " It printed:\n",
-                              output));
+    // A library may refuse a setup, and a busy machine or a network may have no room for many ranks.
+    const bool dispensable = !kind_.setup.empty() || ranks_ > kUsualRanks;
+    throw Refused(
+        fmt::format("{} could not start {} rank{}: {}. Is it the launcher that belongs to {}?{}{}",
+                    target_.launcher().path().string(), ranks_, ranks_ == 1 ? "" : "s",
+                    ended ? "the launch ended early" : "no answer came", target_.library().wrapper().string(),
+                    output.empty() ? "" : " It printed:\n", output),
+        dispensable);
   }
   if (!facts_) facts_ = FactsFrom(link_->control().version.data(), link_->control().capabilities);
 }

@@ -17,10 +17,6 @@ namespace mpifuzz {
 // Larger worlds are costly: only one runs at a time, and none is started ahead of need.
 constexpr int kUsualRanks = 5;
 
-// Whether a run goes on if these ranks do not start: a library may refuse a setup, and a busy machine or a
-// network may have no room for many ranks.
-inline bool IsDispensable(int ranks, const Setup& setup) { return !setup.empty() || ranks > kUsualRanks; }
-
 struct BatchResult {
   std::vector<Failure> failures;  // In the order of their cases: the first of each, and a fatal one.
   int64_t end_case;               // One past the last case that ran.

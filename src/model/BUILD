@@ -36,6 +36,10 @@ library(
 )
 
 library(
+    name = "copy_text",
+)
+
+library(
     name = "entries",
     deps = [":type_table"],
 )

@@ -48,6 +48,7 @@ enum class Sort : uint8_t {
 };
 
 const Traits& TraitsOfSort(Sort sort);
+inline Traits ConstructorTraits() { return Traits((1U << kConstructorCount) - 1) << kFirstConstructorBit; }
 inline Traits AwkwardTraits() {
   return TraitsOfSort(Sort::kCondition) | TraitsOfSort(Sort::kCircumstance) | TraitsOfSort(Sort::kOption);
 }

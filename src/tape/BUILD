@@ -22,6 +22,7 @@ library(
     deps = [
         ":call_shape",
         "//src/case:setup",
+        "//src/model:copy_text",
     ],
 )
 

@@ -15,6 +15,7 @@
 
 #include "src/case/errors.h"
 #include "src/case/setup.h"
+#include "src/model/copy_text.h"
 
 namespace mpifuzz {
 namespace {
@@ -22,8 +23,6 @@ namespace {
 size_t HashOf(std::span<const int64_t> words) {
   return std::hash<std::string_view>()({reinterpret_cast<const char*>(words.data()), words.size_bytes()});
 }
-
-void CopyCut(std::string_view text, auto& room) { text.copy(room.data(), room.size() - 1); }
 
 void NoteSettings(Tape& tape) {
   size_t used = 0;
@@ -44,7 +43,7 @@ bool NoteCaller(const void* address, Use& use) {
   const std::string_view path = module->l_name;
   if (path.substr(path.rfind('/') + 1).starts_with("libmpi")) return false;
   use.offset = reinterpret_cast<uintptr_t>(address) - 1 - module->l_addr;
-  CopyCut(path, use.module);
+  CopyText(path, use.module);
   return !path.empty() || readlink("/proc/self/exe", use.module.data(), use.module.size() - 1) > 0;
 }
 
@@ -65,7 +64,7 @@ Journal::Journal(const char* folder, const mpifuzz_library& library) {
   tape_->rank = world.rank;
   tape_->ranks = world.members;
   tape_->threads = library.threads != 0;
-  CopyCut(library.version, tape_->version);
+  CopyText(library.version, tape_->version);
   gethostname(tape_->host.data(), tape_->host.size() - 1);
   NoteSettings(*tape_);
   tape_->magic = Tape::kMagic;
@@ -105,7 +104,7 @@ int32_t Journal::AddUse(const CallShape& shape, const void* place, Use use, cons
                                     static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(use.number)))});
   if (const auto known = uses_.find(hash); known != uses_.end()) return known->second;
   if (uses_.size() < kMostRecordedUses + types_.size()) {
-    CopyCut(shape.name, use.call);
+    CopyText(shape.name, use.call);
     use.kind = shape.kind;
     std::array<void*, 24> frames{};
     const int depth = NoteCaller(caller, use) ? 0 : backtrace(frames.data(), frames.size());

@@ -125,9 +125,4 @@ inline void Assign(RankState& state, const Command& command) {
   state.case_index = command.kind == Command::kBatch ? command.batch.first_case : 0;
 }
 
-template <size_t kRoom>
-void CopyText(const std::string& text, std::array<char, kRoom>& to) {
-  to[text.copy(to.data(), kRoom - 1)] = '\0';
-}
-
 }  // namespace mpifuzz
