@@ -30,7 +30,7 @@ std::vector<FileShare> SharesOf(const TypeTable& types, const FileAccess& step, 
 
 int64_t FileShare::PlaceOf(const TypeTable& types, int64_t byte) const {
   int64_t place = displacement;
-  ForEachPieceOf(types, filetype, {byte, 1}, [&](int64_t offset, int32_t /*bytes*/) { place += offset; });
+  ForEachRun(types, filetype, {byte, 1}, [&](const Run& run) { place += run.offset_bytes; });
   return place;
 }
 

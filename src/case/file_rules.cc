@@ -90,8 +90,9 @@ bool WritesMeet(const TypeTable& types, const FileAccess& step, const FileLayout
   std::vector<Bounds> written;
   for (const FileShare& share : layout.shares) {
     const Stretch all{share.first_round.first, share.advance * step.rounds};
-    ForEachPieceOf(types, share.filetype, all, [&](int64_t offset, int32_t bytes) {
-      written.push_back({share.displacement + offset, share.displacement + offset + bytes});
+    ForEachRun(types, share.filetype, all, [&](const Run& run) {
+      const int64_t start = share.displacement + run.offset_bytes;
+      written.push_back({start, start + run.bytes});
     });
   }
   std::ranges::sort(written, {}, &Bounds::lower);

@@ -8,45 +8,41 @@
 
 namespace mpifuzz {
 
-// Calls visit(Run) for the first `limit_bytes` of `count` copies, in type-map order.
-template <class Visit>
-void ForEachRun(const TypeTable& types, TypeId type, int64_t count, int64_t limit_bytes, Visit visit) {
-  const Shape& shape = types.ShapeOf(type);
-  int64_t left = std::min(limit_bytes, shape.bytes * count);
-  if (left <= 0) return;
-  const std::span<const Run> runs = types.RunsOf(type);
-  const int64_t extent = shape.Extent();
-  if (runs.size() == 1 && shape.bytes == extent) {
-    visit(Run{runs[0].offset_bytes, static_cast<int32_t>(left), runs[0].basic, runs[0].listed});
-    return;
-  }
-  int64_t base = 0;
-  for (; left >= shape.bytes; left -= shape.bytes, base += extent) {
-    for (const Run& run : runs) visit(Run{base + run.offset_bytes, run.bytes, run.basic, run.listed});
-  }
-  for (auto run = runs.begin(); left > 0; left -= run++->bytes) {
-    const auto bytes = static_cast<int32_t>(std::min<int64_t>(run->bytes, left));
-    visit(Run{base + run->offset_bytes, bytes, run->basic, run->listed});
-  }
-}
-
 // A stretch of the entries of copies of a type without end, counted in bytes of data.
 struct Stretch {
   int64_t first = 0, bytes = 0;
 };
 
-// Calls visit(offset, bytes) for the pieces of a stretch, in type-map order.
-void ForEachPieceOf(const TypeTable& types, TypeId type, Stretch stretch, auto visit) {
+// Calls visit(Run) for a stretch, in type-map order. Inlined, so that the visitor's state stays in registers.
+[[gnu::always_inline]] inline void ForEachRun(const TypeTable& types, TypeId type, Stretch stretch,
+                                              auto visit) {
   if (stretch.bytes <= 0) return;
-  const Shape& shape = types.ShapeOf(type);
-  const int64_t base = stretch.first / shape.bytes * shape.Extent();
-  int64_t skipped = stretch.first % shape.bytes;
-  const int64_t end = skipped + stretch.bytes;
-  ForEachRun(types, type, end / shape.bytes + 1, end, [&](const Run& run) {
-    const int64_t skip = std::min<int64_t>(skipped, run.bytes);
-    skipped -= skip;
-    if (skip < run.bytes) visit(base + run.offset_bytes + skip, static_cast<int32_t>(run.bytes - skip));
-  });
+  const std::span<const Run> runs = types.RunsOf(type);
+  const int64_t size = types.ShapeOf(type).bytes, extent = types.ShapeOf(type).Extent();
+  const auto visit_part = [&](const Run& run, int64_t shift, int64_t bytes) __attribute__((always_inline)) {
+    visit(Run{run.offset_bytes + shift, static_cast<int32_t>(bytes), run.basic, run.listed});
+  };
+  if (runs.size() == 1 && size == extent) return visit_part(runs[0], stretch.first, stretch.bytes);
+  int64_t base = stretch.first == 0 ? 0 : stretch.first / size * extent;
+  int64_t skipped = stretch.first == 0 ? 0 : stretch.first % size;
+  for (int64_t left = stretch.bytes; left > 0; base += extent) {
+    if (skipped == 0 && left >= size) {
+      for (const Run& run : runs) visit_part(run, base, run.bytes);
+      left -= size;
+      continue;
+    }
+    for (auto run = runs.begin(); run != runs.end() && left > 0; ++run) {
+      const int64_t skip = std::min<int64_t>(skipped, run->bytes), bytes = std::min(run->bytes - skip, left);
+      if (bytes > 0) visit_part(*run, base + skip, bytes);
+      skipped -= skip;
+      left -= bytes;
+    }
+  }
+}
+
+// The same for the first `limit_bytes` of `count` copies.
+void ForEachRun(const TypeTable& types, TypeId type, int64_t count, int64_t limit_bytes, auto visit) {
+  ForEachRun(types, type, {0, std::min(limit_bytes, types.ShapeOf(type).bytes * count)}, visit);
 }
 
 // Whether two entries of `count` copies share a byte.

@@ -33,9 +33,7 @@ std::span<const Run> RunsOfLeaf(TypeId id) {
       return;
     }
   }
-  runs.push_back(run);
-  runs.back().offset_bytes += shift;
-  runs.back().bytes = static_cast<int32_t>(bytes);
+  runs.push_back({run.offset_bytes + shift, static_cast<int32_t>(bytes), run.basic, run.listed});
 }
 
 }  // namespace
@@ -121,9 +119,8 @@ void TypeTable::Flatten(const Node& node, std::vector<Run>& runs) const {
       const int64_t shift = block.offset_bytes + copy * shape.Extent();
       // The child's own runs are merged already, so only its first can continue another.
       AppendShifted(runs, child_runs[0], shift, child_runs[0].bytes);
-      const size_t first = runs.size();
-      runs.insert(runs.end(), child_runs.begin() + 1, child_runs.end());
-      for (Run& run : std::span(runs).subspan(first)) run.offset_bytes += shift;
+      for (const Run& run : child_runs.subspan(1))
+        runs.push_back({run.offset_bytes + shift, run.bytes, run.basic, run.listed});
     }
   });
 }

@@ -67,6 +67,11 @@ library(
 )
 
 library(
+    name = "copying",
+    deps = ["//src/model:entries"],
+)
+
+library(
     name = "decode",
     deps = [
         ":builder",
@@ -91,6 +96,7 @@ library(
     name = "fillings",
     deps = [
         ":bytes",
+        ":copying",
         ":plan",
         "//src/model:entries",
         "//src/model:scalar_values",
@@ -124,6 +130,7 @@ library(
 library(
     name = "images",
     deps = [
+        ":copying",
         ":fillings",
         "//src/case:validate",
         "//src/model:entries",

@@ -1,8 +1,7 @@
-// The bytes that buffers are filled with, and quick ways to move them.
+// The bytes that buffers are filled with.
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -38,29 +37,6 @@ class PatternBytes {
 inline uint8_t* Room(std::vector<uint8_t>& storage, int64_t bytes) {
   if (std::ssize(storage) <= bytes) storage.resize(bytes + 1);
   return storage.data();
-}
-
-template <int kBytes>
-void CopyEnds(uint8_t* to, const uint8_t* from, int32_t bytes) {
-  std::memcpy(to, from, kBytes);
-  std::memcpy(to + bytes - kBytes, from + bytes - kBytes, kBytes);
-}
-
-// Most runs are a few bytes long, where a call of memcpy would cost more than the library's whole transfer.
-[[gnu::always_inline]] inline void Copy(uint8_t* to, const uint8_t* from, int32_t bytes) {
-  if (bytes > 32) {
-    std::memcpy(to, from, bytes);
-  } else if (bytes >= 16) {
-    CopyEnds<16>(to, from, bytes);
-  } else if (bytes >= 8) {
-    CopyEnds<8>(to, from, bytes);
-  } else if (bytes >= 4) {
-    CopyEnds<4>(to, from, bytes);
-  } else if (bytes >= 2) {
-    CopyEnds<2>(to, from, bytes);
-  } else {
-    *to = *from;
-  }
 }
 
 }  // namespace mpifuzz

@@ -1,7 +1,9 @@
 #include "src/plan/fillings.h"
 
-#include "src/model/entries.h"
+#include <cstring>
+
 #include "src/model/scalar_values.h"
+#include "src/plan/copying.h"
 
 namespace mpifuzz {
 namespace {
@@ -13,18 +15,21 @@ int64_t BytesOf(const TypeTable& types, const Placed& placed) {
   return placed.part ? placed.part->bytes : placed.count * types.ShapeOf(placed.type).bytes;
 }
 
-// Calls visit(offset in the object, bytes) for the first bytes of the entries.
-void ForEachRange(const TypeTable& types, const Placed& placed, int64_t limit_bytes, auto visit) {
-  ForEachPieceOf(types, placed.type,
-                 {placed.part ? placed.part->first : 0, std::min(limit_bytes, BytesOf(types, placed))},
-                 [&](int64_t offset, int32_t bytes) { visit(placed.offset + offset, bytes); });
+Stretch StretchOf(const TypeTable& types, const Placed& placed, int64_t limit_bytes = kMaxMagnitude) {
+  return {placed.part ? placed.part->first : 0, std::min(limit_bytes, BytesOf(types, placed))};
+}
+
+// Calls visit(offset in the object, bytes) for the entries.
+void ForEachRange(const TypeTable& types, const Placed& placed, auto visit) {
+  ForEachRun(types, placed.type, StretchOf(types, placed),
+             [&](const Run& run) { visit(placed.offset + run.offset_bytes, run.bytes); });
 }
 
 void AddUnwritten(const Plan& plan, const Buffer& buffer, Bounds within, std::vector<Bounds>& ranges) {
   std::vector<Bounds> written = {{within.upper, within.upper}};
   for (const Filling& filling : plan.FillingsOf(buffer)) {
     if (filling.effect != Filling::kCopy) continue;
-    ForEachRange(*plan.types, filling.at, kMaxMagnitude,
+    ForEachRange(*plan.types, filling.at,
                  [&](int64_t offset, int32_t bytes) { written.push_back({offset, offset + bytes}); });
   }
   std::ranges::sort(written, {}, &Bounds::lower);
@@ -51,7 +56,7 @@ void ForEachScalar(const TypeTable& types, const Placed& placed, int64_t limit_b
 // For entries that rise.
 Bounds SpanOfPart(const TypeTable& types, const Placed& placed) {
   Bounds span{INT64_MAX, 0};
-  ForEachRange(types, placed, kMaxMagnitude, [&](int64_t offset, int32_t bytes) {
+  ForEachRange(types, placed, [&](int64_t offset, int32_t bytes) {
     span = {std::min(span.lower, offset - placed.offset), offset - placed.offset + bytes};
   });
   return span;
@@ -109,10 +114,7 @@ std::span<uint8_t> Fillings::Stream(const TypeTable& types, const Filling& filli
   const Bounds span =
       from.part ? SpanOfPart(types, from) : SpanOfCopies(types.ShapeOf(from.type), from.count);
   const Bytes object = pattern_.From(filling.contents.salt + from.offset + span.lower, span.Extent());
-  ForEachRange(types, from, kMaxMagnitude, [&, to = stream](int64_t offset, int32_t length) mutable {
-    Copy(to, &object[offset - from.offset - span.lower], length);
-    to += length;
-  });
+  Gather(types, from.type, StretchOf(types, from), object.data() - span.lower, stream);
   if (NeedsValues(types, from, filling.contents)) {
     ForEachScalar(types, from, kMaxMagnitude, [&](int64_t offset, int64_t place, TypeId basic) {
       StoreValue(basic, filling.contents, offset, stream + place);
@@ -142,11 +144,8 @@ Bytes Fillings::Whole(const Plan& plan, const Buffer& buffer, When when) {
       Combine(filling->op, types.RunsOf(filling->at.type)[0].Listed(), stream,
               Stream(types, *filling, operand_).data());
     }
-    ForEachRange(types, filling->at, std::ssize(stream),
-                 [&, from = stream.data()](int64_t offset, int32_t bytes) mutable {
-                   Copy(image + offset, from, bytes);
-                   from += bytes;
-                 });
+    const Placed& at = filling->at;
+    Scatter(types, at.type, StretchOf(types, at, std::ssize(stream)), stream.data(), image + at.offset);
   }
   return {image, static_cast<size_t>(buffer.bytes)};
 }
@@ -193,7 +192,7 @@ std::vector<Bounds> Fillings::FreeRanges(const Plan& plan, const Buffer& buffer)
   for (const Filling& filling : plan.FillingsOf(buffer)) {
     const Placed& at = filling.at;
     if (filling.effect == Filling::kAnything) {
-      ForEachRange(types, at, kMaxMagnitude,
+      ForEachRange(types, at,
                    [&](int64_t offset, int32_t bytes) { ranges.push_back({offset, offset + bytes}); });
     } else if (filling.effect == Filling::kUnwritten) {
       AddUnwritten(plan, buffer, {at.offset, at.offset + BytesOf(types, at)}, ranges);

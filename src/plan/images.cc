@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "src/case/validate.h"
-#include "src/model/entries.h"
 #include "src/model/scalar_values.h"
+#include "src/plan/copying.h"
 
 namespace mpifuzz {
 namespace {
@@ -35,6 +36,7 @@ void VisitMadeValues(const Plan& plan, const Buffer& source, auto visit) {
 void Images::Reset(const Plan& plan) {
   plan_ = &plan;
   streamed_movement_ = -1;
+  made_source_ = nullptr;
 }
 
 void Images::ForEachMadeValue(const Buffer& source, const std::function<void(int64_t, TypeId)>& visit) const {
@@ -48,9 +50,11 @@ Bytes Images::Source(const Buffer& buffer) {
   const Bytes pattern = pattern_.From(buffer.contents.salt, buffer.bytes);
   if (!HasMadeValues(*plan_, buffer)) return pattern;
   uint8_t* const image = Room(source_, buffer.bytes);
-  std::ranges::copy(pattern, image);
-  VisitMadeValues(*plan_, buffer,
-                  [&](int64_t offset, const Leaf& leaf) { StoreValidValue(leaf, image + offset, offset); });
+  if (std::exchange(made_source_, &buffer) != &buffer) {
+    std::ranges::copy(pattern, image);
+    VisitMadeValues(*plan_, buffer,
+                    [&](int64_t offset, const Leaf& leaf) { StoreValidValue(leaf, image + offset, offset); });
+  }
   return {image, pattern.size()};
 }
 
@@ -61,12 +65,9 @@ Bytes Images::Stream(int32_t index) {
     streamed_movement_ = index;
     uint8_t* to = Room(stream_, movement.bytes);
     for (const Buffer& source : std::span(plan_->buffers).subspan(movement.first_source, movement.sources)) {
-      const uint8_t* const origin = Source(source).data() + source.origin;
-      ForEachRun(*plan_->types, source.piece.type, source.piece.count, kMaxMagnitude,
-                 [&to, origin](const Run& run) {
-                   Copy(to, origin + run.offset_bytes, run.bytes);
-                   to += run.bytes;
-                 });
+      const int64_t bytes = BytesOf(*plan_->types, source.piece);
+      Gather(*plan_->types, source.piece.type, {0, bytes}, Source(source).data() + source.origin, to);
+      to += bytes;
     }
   }
   return Bytes(stream_).first(movement.bytes);
@@ -78,11 +79,8 @@ Bytes Images::Expected(const Buffer& buffer) {
   stream = stream.subspan(std::min<size_t>(buffer.stream_start, stream.size()));
   uint8_t* const image = Room(result_, buffer.bytes);
   std::memset(image, kBufferPoison, buffer.bytes);
-  ForEachRun(*plan_->types, buffer.piece.type, buffer.piece.count, std::ssize(stream),
-             [from = stream.data(), origin = image + buffer.origin](const Run& run) mutable {
-               Copy(origin + run.offset_bytes, from, run.bytes);
-               from += run.bytes;
-             });
+  const int64_t bytes = std::min(std::ssize(stream), BytesOf(*plan_->types, buffer.piece));
+  Scatter(*plan_->types, buffer.piece.type, {0, bytes}, stream.data(), image + buffer.origin);
   return {image, static_cast<size_t>(buffer.bytes)};
 }
 

@@ -38,7 +38,8 @@ class Images {
   void ForEachExternalScalar(int32_t index, const std::function<void(const Leaf&, const uint8_t*)>& visit);
 
   const Plan* plan_ = nullptr;
-  int32_t streamed_movement_ = -1;
+  int32_t streamed_movement_ = -1;       // Which stream_ holds.
+  const Buffer* made_source_ = nullptr;  // Which source_ holds.
   PatternBytes pattern_;
   Fillings fillings_;
   std::vector<uint8_t> source_, stream_, result_;  // Never shrunk.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <numeric>
 #include <utility>
 
 #include "src/case/workload.h"
@@ -343,9 +344,14 @@ void TraitFinder::Steer(Case& c, std::span<const Traits> avoided) {
   };
   for (int pass = 0; pass < kMostPasses && !avoided.empty(); ++pass) {
     const std::vector<Traits>& by_step = Of(c);
+    // Few of the patterns come near any one case.
+    const Traits of_case = std::reduce(by_step.begin(), by_step.end(), Traits(), std::bit_or());
+    near_.clear();
+    std::ranges::copy_if(avoided, std::back_inserter(near_),
+                         [&](const Traits& needed) { return Includes(of_case, needed); });
     const Step* const first = c.steps.data();
     const size_t dropped =
-        std::erase_if(c.steps, [&](const Step& step) { return IsAvoided(by_step[&step - first], avoided); });
+        std::erase_if(c.steps, [&](const Step& step) { return IsAvoided(by_step[&step - first], near_); });
     CompletePending(c.steps);
     // A pending step that has lost its `complete` is now completed in another way.
     if (dropped == 0 || std::ranges::none_of(c.steps, is_pending)) return;

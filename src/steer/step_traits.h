@@ -41,7 +41,7 @@ class TraitFinder {
   void AddSurroundings(const Case& c);
 
   std::vector<OfType> by_type_;
-  std::vector<Traits> by_step_;
+  std::vector<Traits> by_step_, near_;
 };
 
 inline Traits TraitsOfStep(const Case& c, size_t step) { return TraitFinder().Of(c)[step]; }
