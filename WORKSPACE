@@ -1,5 +1,6 @@
 workspace(name = "mpifuzz")
 
+load("//tools:clang_runtime.bzl", "libfuzzer")
 load("//tools:mpi_home.bzl", "mpi_home", "mpi_library")
 load("//tools/package:old_glibc.bzl", "old_glibc")
 
@@ -18,6 +19,8 @@ local_repository(
     name = "rules_python",
     path = "third_party/rules_python",
 )
+
+libfuzzer(name = "libfuzzer")
 
 mpi_home(name = "mpi_home")
 

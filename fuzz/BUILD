@@ -80,8 +80,10 @@ cc_test(
         "corpus",
     ],
     data = ["//corpus"],
-    linkopts = ["-fsanitize=fuzzer"],
-    deps = [":case_parser_target"],
+    deps = [
+        ":case_parser_target",
+        "@libfuzzer",
+    ],
 )
 
 under_afl(

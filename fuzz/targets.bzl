@@ -29,8 +29,7 @@ def mpi_fuzzer(name):
     )
     cc_binary(
         name = name + "_fuzzer",
-        linkopts = ["-fsanitize=fuzzer"],
-        deps = [name, "//src/engine:custom_mutator"],
+        deps = [name, "//src/engine:custom_mutator", "@libfuzzer", "@mpi//:sanitizer_runtime"],
     )
     under_afl(name, name, ":libmutator_for_afl.so")
     native.sh_test(

@@ -34,7 +34,6 @@ library(
     data = ["//corpus"],
     visibility = ["//fuzz:__pkg__"],
     deps = [
-        "//src/model:append",
         "//src/steer:traits",
         "//src/store:baseline",
         "//src/store:pattern_words",

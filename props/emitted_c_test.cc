@@ -23,7 +23,7 @@ void CheckAgreement(int cases, const std::vector<std::string>& only, int64_t pay
   CheckProperty(cases, Cases(options, ranks), [&](const Case& c) {
     runner.StopAll();
     const std::optional<FailedCase> failed = runner.Run(c, kConfirmHangLimit);
-    RC_PRE(!failed || failed->failure.kind == Failure::kMismatch);
+    if (failed) RC_PRE(failed->failure.kind == Failure::kMismatch);
     const std::string program =
         EmitC(c, {.title = "A test"}, failed ? std::optional(failed->failure) : std::nullopt);
     const ProgramResult result = Reproducer(MpiUnderTest(), program, c).Run(std::chrono::seconds(30));

@@ -1,6 +1,5 @@
 #include "props/expected_failures.h"
 
-#include "src/model/append.h"
 #include "src/store/baseline.h"
 #include "src/store/pattern_words.h"
 #include "src/store/versions.h"
@@ -10,7 +9,7 @@ namespace mpifuzz {
 std::vector<Traits> ExpectedFailures(const std::filesystem::path& corpus, const std::string& library) {
   std::vector<Finding> known = ReadBaseline(corpus);
   std::erase_if(known, [&](const Finding& bug) { return !MayAffect(bug, library); });
-  if (const char* const own = std::getenv("MPIFUZZ_BASELINE")) Append(known, ReadBaseline(own));
+  if (const char* const own = std::getenv("MPIFUZZ_BASELINE")) known.append_range(ReadBaseline(own));
   std::vector<Traits> patterns;
   for (const Finding& bug : known) {
     for (const StoredPattern& pattern : bug.patterns) {

@@ -3,20 +3,17 @@
 _OPTION = "//command_line_option:"
 
 def _for_ranks_impl(settings, _attr):
+    suffix = settings[_OPTION + "platform_suffix"]
     return {
-        _OPTION + "copt": settings[_OPTION + "copt"] + ["-flto=thin", "-fno-stack-protector"],
+        _OPTION + "copt": [flag for flag in settings[_OPTION + "copt"] if not flag.startswith("-fsanitize")],
         _OPTION + "features": [],
-        _OPTION + "linkopt": ["-flto=thin", "-fuse-ld=lld"],
-        _OPTION + "platform_suffix": "ranks",
+        _OPTION + "platform_suffix": "ranks" if suffix else suffix,
     }
 
-# The embedded programs run among the user's MPI processes, which have no sanitizer runtime, and the executor
-# is where the time goes.
-_for_ranks = transition(
-    implementation = _for_ranks_impl,
-    inputs = [_OPTION + "copt"],
-    outputs = [_OPTION + name for name in ["copt", "features", "linkopt", "platform_suffix"]],
-)
+# The embedded programs run among the user's MPI processes, which have no sanitizer runtime. In a build without
+# sanitizers this changes nothing, so they share their objects with the driver.
+_SETTINGS = [_OPTION + name for name in ["copt", "features", "platform_suffix"]]
+_for_ranks = transition(implementation = _for_ranks_impl, inputs = _SETTINGS, outputs = _SETTINGS)
 
 _ENTRY = """
 .section .rodata

@@ -1,5 +1,7 @@
 """Hands --repo_env=MPI_HOME=PREFIX to the tests that run on an MPI library."""
 
+load(":clang_runtime.bzl", "runtime_linkopts")
+
 def _mpi_home_impl(ctx):
     ctx.file("BUILD", 'exports_files(["defs.bzl"])\n')
     ctx.file("defs.bzl", "MPI_HOME = %r\n" % ctx.os.environ.get("MPI_HOME", ""))
@@ -16,15 +18,25 @@ cc_library(
     includes = {includes},
     linkopts = {linkopts},
     visibility = ["//visibility:public"],
+    deps = {deps},
+)
+
+# Where the library needs none, libFuzzer still prints its stacks with one.
+cc_library(
+    name = "sanitizer_runtime",
+    linkopts = {runtime},
+    visibility = ["//visibility:public"],
 )
 """
 
-def _sanitizer_flags(ctx, words):
+_SMALLEST_RUNTIME = "ubsan_standalone"
+
+def _needed_runtime(ctx, words):
     folders = [word[2:] for word in words if word.startswith("-L")]
     files = ["%s/lib%s.so" % (folder, word[2:]) for folder in folders for word in words if word.startswith("-l")]
     symbols = ctx.execute(["nm", "--dynamic", "--undefined-only"] + files).stdout
-    needs = [("__asan_init", "address"), ("__ubsan_handle_", "undefined"), ("__sanitizer_cov_", "undefined")]
-    return ["-fsanitize=" + name for symbol, name in needs if symbol in symbols]
+    needs = [("__asan_init", "asan"), ("__ubsan_handle_", _SMALLEST_RUNTIME), ("__sanitizer_cov_", _SMALLEST_RUNTIME)]
+    return ([name for symbol, name in needs if symbol in symbols] + [None])[0]
 
 def _mpi_library_impl(ctx):
     home = ctx.os.environ.get("MPI_HOME", "") or "mpicc"
@@ -39,7 +51,13 @@ def _mpi_library_impl(ctx):
         ctx.symlink(folder, includes[-1])
     linkopts = [word for word in words if word[:2] in ["-L", "-l"]]
     linkopts += ["-Wl,-rpath," + word[2:] for word in words if word.startswith("-L")]
-    ctx.file("BUILD", _LIBRARY.format(includes = includes, linkopts = linkopts + _sanitizer_flags(ctx, words)))
+    needed = _needed_runtime(ctx, words)
+    ctx.file("BUILD", _LIBRARY.format(
+        includes = includes,
+        linkopts = linkopts,
+        deps = [":sanitizer_runtime"] if needed else [],
+        runtime = runtime_linkopts(ctx, needed or _SMALLEST_RUNTIME) + ["-rdynamic"],
+    ))
 
 # The same library as a cc_library, for the targets that link it.
 mpi_library = repository_rule(

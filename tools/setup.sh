@@ -17,6 +17,13 @@ have() { command -v "$1" >/dev/null; }
 
 is_root() { [[ $(id -u) == 0 ]]; }
 
+# Bazel takes $CC, or else gcc.
+require_gcc() {
+  local version
+  version=$("${CC:-gcc}" -dumpversion 2>/dev/null) || version=0
+  ((${version%%.*} >= 16)) || die "mpifuzz needs GCC 16 or later. Put it on PATH as gcc, or name it in CC."
+}
+
 # require_packages NAME...: installs the Debian packages that are missing, or names them and stops.
 require_packages() {
   have dpkg-query || die "this is not a Debian system; the Debian 12 packages needed are: $*"

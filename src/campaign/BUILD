@@ -44,7 +44,6 @@ library(
         ":timeline",
         ":triage",
         "//src/case:errors",
-        "//src/model:append",
         "//src/steer:step_traits",
         "//src/store:out_dir",
         "//src/wire:system_counters",
@@ -226,7 +225,6 @@ library(
     name = "pattern",
     deps = [
         ":symptom",
-        "//src/model:append",
         "//src/model:stable_hash",
         "//src/store:finding",
         "//src/store:pattern_words",
@@ -303,7 +301,6 @@ library(
         "//src/case:errors",
         "//src/case:workload",
         "//src/generate:swarm",
-        "//src/model:append",
     ],
 )
 
@@ -319,7 +316,6 @@ library(
         "//src/case:errors",
         "//src/generate:generator",
         "//src/launch:slowness",
-        "//src/model:append",
         "//src/steer:step_traits",
         "//src/wire:case_codec",
     ],
@@ -386,7 +382,6 @@ library(
         "//src/launch:frame_names",
         "//src/launch:platform",
         "//src/launch:target",
-        "//src/model:append",
         "//src/model:literal_map",
         "//src/report:privacy",
     ],

@@ -9,7 +9,7 @@ bool IsForLackOfMemory(const Failure& failure) {
   if (failure.kind != Failure::kError) return failure.killed;
   const std::string text = Lowered(failure.error_text.data());
   return std::ranges::any_of(std::array{"out of memory", "no_mem", "unable to allocate memory"},
-                             [&](const char* words) { return text.find(words) != std::string::npos; });
+                             [&](const char* words) { return text.contains(words); });
 }
 
 bool AsksForLittle(const Case& c) {

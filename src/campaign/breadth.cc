@@ -15,7 +15,7 @@ Breadth::Breadth(GeneratorOptions options, int ranks, int least_ranks) {
   // Larger payloads fall in the same classes, and would only take longer.
   options.mean_payload_bytes = std::min<int64_t>(options.mean_payload_bytes, 80 << 10);
   const Schedule schedule(options, ranks);
-  const auto has = [&](Theme theme) { return std::ranges::count(schedule.lanes(), theme, &Lane::theme) > 0; };
+  const auto has = [&](Theme theme) { return std::ranges::contains(schedule.lanes(), theme, &Lane::theme); };
   const bool only_datatypes =
       std::ranges::all_of(schedule.lanes(), [](const Lane& lane) { return lane.theme == Theme::kDatatypes; });
   TraitFinder finder;

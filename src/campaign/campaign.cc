@@ -11,7 +11,6 @@
 #include "src/campaign/timeline.h"
 #include "src/campaign/triage.h"
 #include "src/case/errors.h"
-#include "src/model/append.h"
 #include "src/steer/step_traits.h"
 #include "src/wire/system_counters.h"
 
@@ -172,7 +171,7 @@ class Campaign {
 
   void ShunBaseline() {
     std::vector<Pattern> patterns;
-    for (const Baseline::Entry& entry : baseline_.entries()) Append(patterns, entry.patterns);
+    for (const Baseline::Entry& entry : baseline_.entries()) patterns.append_range(entry.patterns);
     ledger_.Shun(std::move(patterns));
   }
 

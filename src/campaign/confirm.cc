@@ -47,7 +47,7 @@ void RunOnce(Reproducer& program, const FailedCase& failed_case, Runner& runner,
     finding.remark = "This is a bug in mpifuzz: repro.c does not compile.";
   }
   // Only the program's own words tell its failure from that of a launch.
-  const bool spoke = result.output.find("expected ") != std::string::npos;
+  const bool spoke = result.output.contains("expected ");
   const bool failed = of_sanitizer ? has_report
                                    : result.kind == (symptom.kind == Failure::kHang ? ProgramResult::kHung
                                                                                     : ProgramResult::kFailed);

@@ -5,9 +5,7 @@
 namespace mpifuzz {
 namespace {
 
-bool IsAmong(std::string_view name, const auto& names) {
-  return std::ranges::find(names, name) != names.end();
-}
+bool IsAmong(std::string_view name, const auto& names) { return std::ranges::contains(names, name); }
 
 Words NamesIn(const Traits& traits, int first_bit, int end_bit) {
   const std::vector<std::string> names =

@@ -15,7 +15,7 @@ bool Heritage::TryNext(Transports& transports, Runner& runner, Inbox& inbox) try
                .failure = entry.failed->failure,
                .diagnosis = entry.failed->diagnosis});
   } else if (entry.failed->diagnosis.site != 0 &&
-             std::ranges::count(entry.record.clues, entry.failed->diagnosis.site, &Clue::site) == 0) {
+             !std::ranges::contains(entry.record.clues, entry.failed->diagnosis.site, &Clue::site)) {
     for (const Pattern& pattern : entry.patterns)
       ledger_.AddPattern(*index, pattern, entry.record.verdict == Verdict::kViolation);
   }

@@ -27,7 +27,7 @@ void KnownBugs::Load() {
   const std::string library = target_.name();
   for (Finding& record : ReadBaseline(ShippedBugsFolder())) {
     if (!MayShareCode(record.library, library)) continue;
-    Bug& bug = bugs_.emplace_back(Bug{.patterns = PatternsOf(record, target_.tuning())});
+    Bug& bug = bugs_.emplace_back(Bug{.record = Finding(), .patterns = PatternsOf(record, target_.tuning())});
     if (const auto listed = record.libraries.find(library);
         listed != record.libraries.end() && listed->second == Result::kFails)
       bug.is_here = true;

@@ -74,7 +74,7 @@ std::vector<Traits> Ledger::Hazards(const Setup& setup) const {
   std::vector<Traits> hazards;
   for (const Known& known : known_) {
     for (const Traits& hazard : known.hazards) {
-      if (setup.Includes(known.pattern.setup) && std::ranges::count(hazards, hazard) == 0)
+      if (setup.Includes(known.pattern.setup) && !std::ranges::contains(hazards, hazard))
         hazards.push_back(hazard);
     }
   }
@@ -84,8 +84,8 @@ std::vector<Traits> Ledger::Hazards(const Setup& setup) const {
 void Ledger::Note(const Known& known) {
   Finding& finding = findings_[known.finding];
   const Clue clue = ClueOf(known.pattern);
-  if (std::ranges::count(finding.patterns, clue.pattern) == 0) finding.patterns.push_back(clue.pattern);
-  if (clue != Clue{clue.pattern} && std::ranges::count(finding.clues, clue) == 0)
+  if (!std::ranges::contains(finding.patterns, clue.pattern)) finding.patterns.push_back(clue.pattern);
+  if (clue != Clue{clue.pattern} && !std::ranges::contains(finding.clues, clue))
     finding.clues.push_back(clue);
 }
 

@@ -59,7 +59,7 @@ void Membership::Record(Stats stats, std::map<std::string, int64_t> hits) {
 void Membership::Count() {
   const std::vector<std::string> running = NamesIn(out_.running());
   // Another run removes the sign of one that was suspended.
-  const bool is_missing = !withdrawn_ && std::ranges::count(running, record_.name) == 0;
+  const bool is_missing = !withdrawn_ && !std::ranges::contains(running, record_.name);
   if (is_missing) out_.Write(out_.running() / record_.name, std::string(kReserveBytes, '\n'));
   crowd_ = std::max<size_t>(running.size() + (is_missing ? 1 : 0), 1);
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "src/model/append.h"
 #include "src/model/stable_hash.h"
 #include "src/store/pattern_words.h"
 
@@ -35,7 +34,7 @@ bool IsOfProgram(const Traits& traits) {
 
 std::vector<std::string> Pattern::Names() const {
   std::vector<std::string> names = TraitNames(needed);
-  Append(names, setup.Essence());
+  names.append_range(setup.Essence());
   if (seldom) names.emplace_back(kSeldomWord);
   return names;
 }

@@ -44,8 +44,8 @@ Reproducer::Reproducer(const Target& target, const std::string& program, const C
   const bool written = (std::ofstream(scratch_ / "repro.c") << program << std::flush).good();
   compiled_ = target.library().Compile(
       {"-std=c99", "-pthread", kQuickLink, scratch_ / "repro.c", "-o", scratch_ / "repro"}, deadline);
-  if (!written || (compiled_.status != 0 && (compiled_.output.find("No space left") != std::string::npos ||
-                                             compiled_.output.find("quota exceeded") != std::string::npos)))
+  if (!written || (compiled_.status != 0 && (compiled_.output.contains("No space left") ||
+                                             compiled_.output.contains("quota exceeded"))))
     throw SetupError(fmt::format("no room to compile a reproducer in {} and {}",
                                  scratch_.parent_path().string(),
                                  std::filesystem::temp_directory_path().string()));
@@ -69,9 +69,9 @@ std::optional<ProgramResult> Reproducer::Launch(Seconds limit, bool speaks_only_
   limit += Seconds(kMarginOfLoop * static_cast<double>((RunsOf(case_) - 1) * EffortOfOneRun(case_)) / 1e6);
 
   const auto job = target_.Start(case_.ranks, command, case_.setup);
-  const auto has_spoken = [&] { return job->Output().find("expected") != std::string::npos; };
+  const auto has_spoken = [&] { return job->Output().contains("expected"); };
   // Open MPI says so, and then hangs if the heap is locked.
-  const auto has_crashed = [&] { return job->Output().find("Process received signal") != std::string::npos; };
+  const auto has_crashed = [&] { return job->Output().contains("Process received signal"); };
   const auto has_failed = [&] { return (speaks_only_if_wrong && has_spoken()) || has_crashed(); };
   const auto wait = [&](Seconds most, auto is_over) {
     for (const auto start = Clock::now(); Clock::now() - start < most && !is_over();) {

@@ -5,7 +5,6 @@
 
 #include "src/case/errors.h"
 #include "src/case/workload.h"
-#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
@@ -144,7 +143,7 @@ void Schedule::PostponeLaunches(int running, double start_s) {
       tame.back().share *= kShareOfTame;
     }
   }
-  Append(lanes_, tame);
+  lanes_.append_range(tame);
 }
 
 Lane& Schedule::Next() {

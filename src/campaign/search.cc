@@ -4,7 +4,6 @@
 
 #include "src/campaign/blame.h"
 #include "src/generate/generator.h"
-#include "src/model/append.h"
 #include "src/steer/step_traits.h"
 #include "src/wire/case_codec.h"
 
@@ -218,7 +217,7 @@ GeneratorOptions Search::GenerationFor(const Lane& lane, const Setup& setup) con
   constexpr int kTurnsToOneOfAll = 4;
   if (lane.theme == Theme::kPrograms && RanksOfTurn(lane) > 2 && lane.turns % kTurnsToOneOfAll != 0 &&
       generation.features.allowed.Has(Feature::kCollective) &&
-      std::ranges::count(setup.settings, SettingKind::kAlgorithm, &Setting::kind) > 0) {
+      std::ranges::contains(setup.settings, SettingKind::kAlgorithm, &Setting::kind)) {
     for (const Feature other :
          {Feature::kMessages, Feature::kPartitioned, Feature::kNeighbor, Feature::kTopology})
       generation.features.allowed.Set(other, generation.features.forced.Has(other));
@@ -248,9 +247,9 @@ int64_t Search::RunCases(Lane& lane, const WorldKind& world, int64_t first, int6
       Recipe{GenerationFor(lane, setup), runner_.target().tuning().Excluded(setup), world});
   // A restart costs as much as thousands of steps. Rare bugs are met only in the time that has none.
   const bool is_calm = !lane.guided && IsEveryday(lane.theme) && lane.calm_lead_s < 0;
-  if (is_calm) Append(recipe->avoided, ledger_.Hazards(setup));
-  Append(recipe->avoided, inbox_.Suspects());
-  Append(recipe->avoided, ledger_.Avoided(setup));
+  if (is_calm) recipe->avoided.append_range(ledger_.Hazards(setup));
+  recipe->avoided.append_range(inbox_.Suspects());
+  recipe->avoided.append_range(ledger_.Avoided(setup));
   recipe->avoided.resize(std::min<size_t>(recipe->avoided.size(), kMaxAvoided));
 
   const Counters before = runner_.counters();
@@ -303,7 +302,7 @@ int64_t Search::RunBatch(const std::shared_ptr<const Recipe>& recipe, int64_t fi
   const BatchResult result =
       session.Run(batch, kSearchHangLimit, options_.cases.has_value(), TimeForBatch(*recipe, session));
   std::vector<Failure> failures = session.warnings();
-  Append(failures, result.failures);
+  failures.append_range(result.failures);
   for (const Failure& failure : failures) {
     const auto make_case = [recipe, index = failure.case_index] { return recipe->Derive(index); };
     if (failure.fatal) effort_ += kEffortOfLaunch;

@@ -31,7 +31,7 @@ bool SharedFindings::Adopt(const Finding& record) {
     if (pattern) ledger_.AddPattern(index, *pattern, record.verdict == Verdict::kViolation);
   }
   for (const Pattern& pattern : PatternsOf(record, tuning_)) {
-    if (std::ranges::count(record.clues, Stored(pattern), &Clue::pattern) == 0)
+    if (!std::ranges::contains(record.clues, Stored(pattern), &Clue::pattern))
       ledger_.AddPattern(index, pattern, record.verdict == Verdict::kViolation);
   }
   const std::scoped_lock lock(mutex_);

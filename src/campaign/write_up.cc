@@ -8,7 +8,6 @@
 #include "src/emit/emit_c.h"
 #include "src/launch/frame_names.h"
 #include "src/launch/platform.h"
-#include "src/model/append.h"
 #include "src/model/literal_map.h"
 #include "src/report/privacy.h"
 
@@ -38,7 +37,7 @@ Finding WriteUp(const FailedCase& failed, const Pattern& pattern, const Target& 
   const Description description = Describe(failed, pattern.needed);
   const std::optional<Failure> focus = failed.failure.op >= 0 ? std::optional(failed.failure) : std::nullopt;
   Strings compile = {"mpicc"};
-  Append(compile, target.library().sanitizers().Flags());
+  compile.append_range(target.library().sanitizers().Flags());
   if (HasMark(failed.c, Mark::kThread)) compile.emplace_back("-pthread");
   compile.emplace_back("repro.c -o repro");
   const Strings env = target.EnvOf(failed.c.setup);

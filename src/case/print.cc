@@ -112,7 +112,7 @@ std::string TreeOf(const TypeTable& types, TypeId id, int levels) {
   std::vector<std::string> children;
   for (const TypeId child : node.children) {
     const std::string tree = children.size() < 3 ? TreeOf(types, child, levels - 1) : "...";
-    if (std::ranges::find(children, tree) == children.end()) children.push_back(tree);
+    if (!std::ranges::contains(children, tree)) children.push_back(tree);
     if (children.size() > 3) break;
   }
   return fmt::format("{}({})", InfoOf(node.constructor).name, fmt::join(children, ", "));

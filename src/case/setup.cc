@@ -10,7 +10,7 @@ namespace {
 
 bool IsMadeOf(std::string_view text, std::string_view symbols) {
   return !text.empty() && std::ranges::all_of(text, [&](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) || symbols.find(c) != std::string_view::npos;
+    return std::isalnum(static_cast<unsigned char>(c)) || symbols.contains(c);
   });
 }
 
@@ -26,7 +26,7 @@ std::string_view Setting::Essence() const { return kind == SettingKind::kSize ? 
 bool Setup::Includes(const Setup& needed) const {
   return (needed.route.empty() || needed.route == route) &&
          std::ranges::all_of(needed.settings, [&](const Setting& setting) {
-           return std::ranges::find(settings, setting.Essence(), &Setting::Essence) != settings.end();
+           return std::ranges::contains(settings, setting.Essence(), &Setting::Essence);
          });
 }
 

@@ -1,4 +1,3 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools:cc.bzl", "library")
 
 package(default_visibility = ["//:checks"])
@@ -85,13 +84,12 @@ library(
         "//src/case",
         "//src/case:errors",
         "//src/launch:transports",
-        "//src/model:append",
         "//src/store:baseline",
         "//src/store:finding",
     ],
 )
 
-cc_library(
+library(
     name = "cli",
     srcs = [
         "accept.cc",
@@ -108,6 +106,7 @@ cc_library(
         "status.cc",
         "submit.cc",
     ],
+    hdrs = [],
     visibility = ["//:__pkg__"],
     deps = [
         ":batch_script",
@@ -141,7 +140,6 @@ cc_library(
         "//src/launch:cores",
         "//src/launch:resources",
         "//src/launch:slowness",
-        "//src/model:append",
         "//src/recording:file_cases",
         "//src/recording:last_calls",
         "//src/recording:setup_of",

@@ -18,7 +18,7 @@ Compiler ChosenCompiler(const std::string& name) {
   if (name.empty()) {
     if (const std::optional<Compiler> clang = FindCompiler(true)) return *clang;
     throw SetupError(
-        "no clang on PATH: install it (on Debian, clang-19 and libclang-rt-19-dev), or use --cc gcc");
+        "no clang on PATH: install it (on Debian, clang-22 and libclang-rt-22-dev), or use --cc gcc");
   }
   if (const std::optional<Compiler> compiler = CompilerNamed(name)) return *compiler;
   throw InputError(fmt::format("--cc {}: no such compiler", name));

@@ -78,7 +78,9 @@ int64_t MemoryBudget(const Arguments& a, int jobs) {
 CampaignOptions CampaignOptionsOf(const Arguments& a) {
   if (!a.worker.empty() && !IsWorkerName(a.worker))
     throw InputError(fmt::format("--worker {:?}: a name has up to 100 letters, digits, - and _", a.worker));
-  CampaignOptions options{.transport = a.transport,
+  // Unless its type is named, GCC destroys a nested aggregate twice when a later initializer throws.
+  CampaignOptions options{.search = SearchOptions(),
+                          .transport = a.transport,
                           .strategy = StrategyOf(a),
                           .out = a.out,
                           .worker = a.worker,
@@ -113,7 +115,7 @@ TargetOptions TargetOptionsOf(const Arguments& arguments, const CampaignOptions&
 
 ExitStatus StatusOf(const std::vector<Finding>& findings, const std::string& fail_on) {
   const auto any = [&](Verdict verdict) {
-    return std::ranges::find(findings, verdict, &Finding::verdict) != findings.end();
+    return std::ranges::contains(findings, verdict, &Finding::verdict);
   };
   if (any(Verdict::kHarnessError)) return kCouldNotTest;
   const bool fails = any(Verdict::kViolation) || (any(Verdict::kUnconfirmed) && fail_on != "violation") ||

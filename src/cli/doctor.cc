@@ -8,7 +8,6 @@
 #include "src/cli/targets.h"
 #include "src/emit/emit_c.h"
 #include "src/launch/slowness.h"
-#include "src/model/append.h"
 #include "src/wire/system_counters.h"
 
 namespace mpifuzz {
@@ -42,7 +41,7 @@ std::string DeviceNames() {
 // Verbs listen where other machines can reach, so they are tried only on request.
 void SayRoutes(const Target& target, Transports& transports, const std::string& asked) {
   std::vector<const Route*> routes;
-  for (const char* transport : {"shm", "tcp", "ib"}) Append(routes, target.tuning().Routes(transport));
+  for (const char* transport : {"shm", "tcp", "ib"}) routes.append_range(target.tuning().Routes(transport));
   Strings names;
   std::ranges::transform(routes, std::back_inserter(names), &Route::name);
   Say("transports", fmt::format("{}", fmt::join(names, " ")));

@@ -4,7 +4,6 @@
 
 #include "src/case/parse.h"
 #include "src/cli/commands.h"
-#include "src/model/append.h"
 
 namespace mpifuzz {
 
@@ -13,7 +12,7 @@ ExitStatus EmitCCommand(const Arguments& arguments) {
   ProgramNotes notes{.title = "Exits 0 on a correct MPI library, and otherwise says what it expected"};
   // Which variables choose a transport depends on the library.
   if (!c.setup.route.empty()) notes.title += ". It is meant to run over " + c.setup.route;
-  for (const Setting& setting : c.setup.settings) Append(notes.env, setting.Variables());
+  for (const Setting& setting : c.setup.settings) notes.env.append_range(setting.Variables());
   fmt::print("{}", EmitC(c, notes));
   return kNothingFound;
 }

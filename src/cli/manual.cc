@@ -73,7 +73,7 @@ case $words[1] in
 std::string Escaped(const std::string& text, std::string_view special) {
   std::string escaped;
   for (const char c : text) {
-    if (special.find(c) != std::string_view::npos) escaped += '\\';
+    if (special.contains(c)) escaped += '\\';
     escaped += c;
   }
   return escaped;

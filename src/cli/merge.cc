@@ -92,7 +92,7 @@ std::string LibraryOfResult(const Arguments& arguments, const std::vector<OutDir
   std::erase(libraries, "");
   if (!arguments.libraries.empty()) return target.name();
   if (std::string own = OutDir::LibraryAt(arguments.out); !own.empty()) return own;
-  return libraries.empty() || std::ranges::count(libraries, target.name()) > 0 ? target.name() : libraries[0];
+  return libraries.empty() || std::ranges::contains(libraries, target.name()) ? target.name() : libraries[0];
 }
 
 void JoinAll(const std::vector<OutDir>& campaigns, const std::string& library, const Target& target,

@@ -61,7 +61,7 @@ Strings Unchecked(const Recording& recording, const Case& last_calls) {
                                 recording.hosts.size()));
   std::set<std::string_view> names;
   for (const std::string& variable : recording.settings) {
-    if (std::ranges::count(last_calls.setup.settings, variable, &Setting::text) == 0)
+    if (!std::ranges::contains(last_calls.setup.settings, variable, &Setting::text))
       names.insert(NameOfVariable(variable));
   }
   if (!names.empty())

@@ -8,7 +8,6 @@
 #include "src/launch/compiler.h"
 #include "src/launch/process_state.h"
 #include "src/launch/shell_words.h"
-#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
@@ -54,10 +53,10 @@ ExitStatus SubmitCommand(const Arguments& arguments) {
   // A launch line of the site's own places the ranks itself.
   if (arguments.nodes > 1 && arguments.launcher.empty() && arguments.hosts.empty())
     job.options.push_back(fmt::format("--nodes={}", arguments.nodes));
-  Append(job.options, arguments.forwarded);
+  job.options.append_range(arguments.forwarded);
   const std::string script = BatchScript(job);
   Strings command = {"sbatch"};
-  Append(command, arguments.for_sbatch);
+  command.append_range(arguments.for_sbatch);
   if (arguments.dry_run) {
     fmt::print("{}", script);
     fmt::print(stderr, "This would be submitted by: {}\n", ShellLine(command));

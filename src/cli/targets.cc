@@ -5,7 +5,6 @@
 
 #include "src/campaign/known_bugs.h"
 #include "src/case/errors.h"
-#include "src/model/append.h"
 #include "src/store/baseline.h"
 
 namespace mpifuzz {
@@ -19,7 +18,7 @@ std::string IoFolderOf(const Arguments& a) {
   std::string folder = std::filesystem::canonical(a.io_folder);
   // ROMIO takes what precedes one for the name of a file system, and libraries cut longer paths.
   constexpr size_t kLongestPath = 150;
-  if (folder.find(':') != std::string::npos || folder.size() > kLongestPath)
+  if (folder.contains(':') || folder.size() > kLongestPath)
     throw InputError(fmt::format("--io-dir {}: its path must have no colon, and at most 150 bytes", folder));
   return folder;
 }
@@ -30,7 +29,7 @@ TargetOptions TargetOptionsOf(const Arguments& a, const std::string& library) {
   const TargetOptions options{.library = library,
                               .env = a.env,
                               .native = a.transport == "native",
-                              .placement = {a.hosts, a.launcher, a.nodes},
+                              .placement = Placement{a.hosts, a.launcher, a.nodes},
                               .profiles = a.profiles,
                               .io_folder = IoFolderOf(a)};
   options.placement.Check();
@@ -61,7 +60,8 @@ std::filesystem::path PathOfFindings(const std::string& name) {
 
 std::vector<Finding> BaselineOf(const Arguments& arguments) {
   std::vector<Finding> findings;
-  for (const std::string& name : arguments.baselines) Append(findings, ReadBaseline(PathOfFindings(name)));
+  for (const std::string& name : arguments.baselines)
+    findings.append_range(ReadBaseline(PathOfFindings(name)));
   return findings;
 }
 

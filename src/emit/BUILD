@@ -51,7 +51,6 @@ library(
 
 library(
     name = "layout",
-    deps = ["//src/model:append"],
 )
 
 library(

@@ -117,8 +117,8 @@ void BufferCode::FillSource(int32_t index, Lines& statements) {
                     fmt::format(kPatternInC, fmt::format("(i + {})", buffer.contents.salt))));
   }
   for (const auto& [basic, at] : offsets)
-    Append(statements,
-           ForOffsets(at, PeriodOf(plan_, buffer), StatementForValue(name, buffer.contents, basic)));
+    statements.append_range(
+        ForOffsets(at, PeriodOf(plan_, buffer), StatementForValue(name, buffer.contents, basic)));
 }
 
 void BufferCode::Prepare(const Op& op, Lines& statements) {
@@ -191,9 +191,9 @@ void BufferCode::CompareChecksum(int32_t index, Lines& statements) {
   std::map<int64_t, Numbers> free_by_length;
   for (const Bounds& range : free) free_by_length[range.Extent()].push_back(range.lower);
   for (const auto& [length, offsets] : free_by_length) {
-    Append(statements,
-           ForOffsets(offsets, PeriodOf(plan_, buffer),
-                      fmt::format("memset({} + i, 0, {}); /* May be anything. */", name, length)));
+    statements.append_range(
+        ForOffsets(offsets, PeriodOf(plan_, buffer),
+                   fmt::format("memset({} + i, 0, {}); /* May be anything. */", name, length)));
   }
   uint32_t checksum = 0;
   int64_t bytes = 0;
@@ -270,7 +270,7 @@ Lines BufferCode::Move(const Op& op) {
 }
 
 void BufferCode::Free(bool lasting_too, Lines& statements) {
-  if (lasting_too) Append(allocated_, std::exchange(lasting_, {}));
+  if (lasting_too) allocated_.append_range(std::exchange(lasting_, {}));
   if (!allocated_.empty())
     statements.push_back(fmt::format("{};", fmt::join(std::exchange(allocated_, {}), ", ")));
   allocation_place_.reset();

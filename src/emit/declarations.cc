@@ -55,7 +55,7 @@ const std::string& Declarations::Define(const std::string& stem, const std::stri
   const bool stands_apart = text.ends_with('}') || (!definitions_.empty() && definitions_.back() == "}");
   if (stands_apart && !definitions_.empty()) definitions_.emplace_back();
   std::string named = text;
-  Append(definitions_, LinesOf(named.replace(named.find('@'), 1, entry->second)));
+  definitions_.append_range(LinesOf(named.replace(named.find('@'), 1, entry->second)));
   return entry->second;
 }
 

@@ -46,11 +46,11 @@ std::string SoilStack() {
 
 Lines InSoak(const Lines& body, int64_t runs) {
   Lines window = {"long before = heap_bytes();"};
-  Append(window, Block(fmt::format("for (int run = 0; run < {}; run++)", runs), body));
+  window.append_range(Block(fmt::format("for (int run = 0; run < {}; run++)", runs), body));
   window.push_back(fmt::format("long growth = (heap_bytes() - before) / {};", runs));
   window.emplace_back("if (window == 0 || growth < leak) leak = growth;");
   Lines lines = {"long leak = 0;"};
-  Append(lines, Block(fmt::format("for (int window = 0; window < {}; window++)", kSoakWindows), window));
+  lines.append_range(Block(fmt::format("for (int window = 0; window < {}; window++)", kSoakWindows), window));
   lines.push_back(fmt::format("if (leak >= {})", kLeakBytesPerRun));
   lines.emplace_back(
       R"(  wrong = 1, fprintf(stderr, "each run takes %ld more bytes of heap, expected none\n", leak);)");
@@ -95,7 +95,7 @@ std::string FunctionsOf(const std::vector<Lines>& bodies, const Declarations& de
     return at != std::string::npos;
   });
   Lines variables = {fmt::format("{}int wrong = 0{};", threaded ? "static " : "", asks_rank ? ", rank" : "")};
-  Append(variables, declarations.OfVariables(threaded));
+  variables.append_range(declarations.OfVariables(threaded));
   std::string text = threaded ? Wrapped(variables) + "\n" : "";
   for (size_t thread = 1; thread < bodies.size(); ++thread) {
     text += fmt::format("static void *thread_{}(void *nothing) {{\n{}  return nothing;\n}}\n\n", thread,
@@ -105,16 +105,17 @@ std::string FunctionsOf(const std::vector<Lines>& bodies, const Declarations& de
                          : Lines{"int level;", fmt::format("pthread_t threads[{}];", bodies.size() - 1),
                                  "MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &level);",
                                  "if (level != MPI_THREAD_MULTIPLE) return MPI_Finalize();"};
-  if (!threaded) Append(main, variables);
-  Append(main, declarations.Poisoning());
+  if (!threaded) main.append_range(variables);
+  main.append_range(declarations.Poisoning());
   if (asks_rank) main.emplace_back("MPI_Comm_rank(MPI_COMM_WORLD, &rank);");
   if (failure == Failure::kError) {
-    Append(main, {"MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);",
-                  "MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);"});
+    main.append_range(Lines{"MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);",
+                            "MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);"});
   }
-  Append(main, bodies[0]);
-  Append(main, {"MPI_Finalize();",
-                failure == Failure::kSanitizerWarning ? "return wrong || warnings;" : "return wrong;"});
+  main.append_range(bodies[0]);
+  main.append_range(Lines{"MPI_Finalize();", failure == Failure::kSanitizerWarning
+                                                 ? "return wrong || warnings;"
+                                                 : "return wrong;"});
   return fmt::format("{}int main(void) {{\n{}}}\n", text, Wrapped(Indented(main)));
 }
 
@@ -125,7 +126,7 @@ std::string EmitC(const Case& c, const ProgramNotes& notes, const std::optional<
   const std::vector<Lines> bodies = BodiesOf(c, notes, failure, declarations);
   const std::string functions =
       FunctionsOf(bodies, declarations, failure ? std::optional(failure->kind) : std::nullopt);
-  const auto uses = [&](auto... words) { return ((functions.find(words) != std::string::npos) || ...); };
+  const auto uses = [&](auto... words) { return (functions.contains(words) || ...); };
 
   std::string text = fmt::format("/* {}.\n * ranks: {}\n * env:", CommentText(notes.title), c.ranks);
   for (const std::string& setting : notes.env) text += " " + CommentText(setting);

@@ -40,7 +40,7 @@ Code Parse(const std::string& text) {
 
 // Adds the values of a code of the same shape, as a further step along the outermost dimension.
 void Absorb(Code& code, const Code& other) {
-  for (size_t i = 0; i < code.numbers.size(); ++i) Append(code.numbers[i], other.numbers[i]);
+  for (size_t i = 0; i < code.numbers.size(); ++i) code.numbers[i].append_range(other.numbers[i]);
   for (size_t i = 0; i < code.body.size(); ++i) Absorb(code.body[i], other.body[i]);
 }
 
@@ -115,8 +115,7 @@ std::string Fill(const Code& code, std::span<const Dimension> dimensions, Declar
     if (added && ends && formula.text == "0") {
       text.resize(text.size() - 3);
     } else {
-      const bool splits_macro =
-          code.shape.find("EXPECT(") != std::string::npos && formula.text.find(',') != std::string::npos;
+      const bool splits_macro = code.shape.contains("EXPECT(") && formula.text.contains(',');
       text += !splits_macro && (formula.form == Formula::kAtom || (ends && (added || alone)))
                   ? formula.text
                   : "(" + formula.text + ")";
@@ -127,14 +126,14 @@ std::string Fill(const Code& code, std::span<const Dimension> dimensions, Declar
 }
 
 void Print(const Code& code, std::vector<Dimension>& dimensions, Declarations& declarations, Lines& lines) {
-  if (code.times == 0) return Append(lines, LinesOf(Fill(code, dimensions, declarations)));
+  if (code.times == 0) return lines.append_range(LinesOf(Fill(code, dimensions, declarations)));
   Dimension& counter = dimensions.emplace_back(Dimension{kCounters[dimensions.size() - 1], {}});
   for (int64_t i = 0; i < code.times; ++i) counter.coordinates.push_back(i);
   const std::string head = fmt::format("for (int {0} = 0; {0} < {1}; {0}++)", counter.name, code.times);
   Lines body;
   for (const Code& inner : code.body) Print(inner, dimensions, declarations, body);
   dimensions.pop_back();
-  Append(lines, Block(head, body));
+  lines.append_range(Block(head, body));
 }
 
 // A place in the program, and the ranks that have a statement there.
@@ -184,12 +183,12 @@ Lines Print(const Program& program, int ranks, Declarations& declarations) {
     }
     const bool chains = !covered.empty() && std::ranges::find_first_of(chosen, covered) == chosen.end();
     if (!chains) covered.clear();
-    Append(covered, chosen);
+    covered.append_range(chosen);
     const std::string test = fmt::format("if ({})", ConditionFor(chosen, ranks));
     if (std::ssize(chosen) == ranks) {
-      Append(lines, part);
+      lines.append_range(part);
     } else if (!chains) {
-      Append(lines, Block(test, part));
+      lines.append_range(Block(test, part));
     } else {
       const Lines branch = Block(std::ssize(covered) == ranks ? "else" : "else " + test, part);
       const bool after_brace = lines.back() == "}";
@@ -224,7 +223,7 @@ Lines Folder::Finish(Declarations& declarations) const {
     *same = Align(std::move(*same), codes, rank);
   }
   Program apart;
-  for (const Program& program : alike) Append(apart, program);
+  for (const Program& program : alike) apart.append_range(program);
   // One branch for each kind of rank is easier to follow, so weaving them must save a good part.
   const auto length = [&](const Program& program) {
     Declarations scratch = declarations;

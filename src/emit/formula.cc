@@ -46,9 +46,7 @@ Formula SumOf(int64_t constant, const Numbers& slopes, std::span<const Dimension
   std::string text;
   for (const auto& [sign, term] : terms)
     text += (text.empty() ? (sign < 0 ? "-" : "") : sign < 0 ? " - " : " + ") + term;
-  return {text, terms.size() > 1                      ? Formula::kSum
-                : text.find(' ') == std::string::npos ? Formula::kAtom
-                                                      : Formula::kProduct};
+  return {text, terms.size() > 1 ? Formula::kSum : !text.contains(' ') ? Formula::kAtom : Formula::kProduct};
 }
 
 // A `modulus` of 0 is none.

@@ -41,7 +41,7 @@ Lines Block(const std::string& head, const Lines& body) {
                       !body[0].starts_with("EXPECT");
   if (simple && head.size() + body[0].size() < kColumns - 10) return {head + " " + body[0]};
   Lines lines = {head + " {"};
-  Append(lines, Indented(body));
+  lines.append_range(Indented(body));
   lines.emplace_back("}");
   return lines;
 }

@@ -5,8 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "src/model/append.h"
-
 namespace mpifuzz {
 
 using Lines = std::vector<std::string>;

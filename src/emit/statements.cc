@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "src/emit/buffer_code.h"
-#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
@@ -160,7 +159,7 @@ class Writer {
       case Op::kSaveFile:
       case Op::kLoadFile:
       case Op::kRemoveFile:
-        return Append(statements, buffers_.Move(op));
+        return statements.append_range(buffers_.Move(op));
       case Op::kJoin:
         return statements.push_back(
             fmt::format("for (int i = 0; i < {}; i++) pthread_join(threads[i], NULL);", threads_.size() - 1));

@@ -33,13 +33,11 @@ cc_library(
 cc_binary(
     name = "libfuzzer-engine",
     features = ["-default_link_libs"],
-    linkopts = STATIC_RUNTIME + [
-        "-fsanitize=fuzzer",
-        "-static-libstdc++",
-    ],
+    linkopts = STATIC_RUNTIME,
     deps = [
         ":bridge",
         ":custom_mutator",
+        "@libfuzzer",
     ],
 )
 

@@ -1,5 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
-load("//tools:cc.bzl", "STATIC_RUNTIME", "library")
+load("//tools:cc.bzl", "EXECUTOR_COPTS", "STATIC_RUNTIME", "library")
 
 package(default_visibility = [
     "//:checks",
@@ -128,8 +128,16 @@ cc_binary(
         "small_objects.cc",
     ],
     additional_linker_inputs = ["exports.lds"],
-    features = ["-default_link_libs"],
-    linkopts = STATIC_RUNTIME + ["-Wl,--version-script=$(location exports.lds)"],
+    copts = EXECUTOR_COPTS,
+    features = [
+        "-default_link_libs",
+        "-supports_start_end_lib",
+    ],
+    linkopts = STATIC_RUNTIME + [
+        "-flto=auto",
+        "-fuse-ld=bfd",
+        "-Wl,--version-script=$(location exports.lds)",
+    ],
     linkshared = True,
     deps = [
         ":asan",

@@ -1,6 +1,7 @@
 // The files of MPI-IO steps, as they are made and read without MPI. All throw std::system_error.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 

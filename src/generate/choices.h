@@ -8,7 +8,7 @@
 namespace mpifuzz {
 
 // SplitMix64. Spelled out because <random>'s distributions differ between standard libraries, and a seed
-// must mean the same case everywhere.
+// must mean the same case everywhere. For that, too, no call may draw in two of its arguments.
 class Choices {
  public:
   // Streams with different arguments are unrelated.

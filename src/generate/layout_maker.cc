@@ -74,14 +74,14 @@ std::vector<Copies> LayoutMaker::InnerLevels(int64_t atoms, std::span<const Type
   for (const auto& [slice, type, may_overlap] : made_) {
     const bool repeats =
         slice.atoms % record_.atoms == 0 && atoms % slice.atoms == 0 && types_.ShapeOf(type).bounds_agreed;
-    if (slice.start == 0 && (repeats || slice.atoms == atoms) && std::ranges::count(outermost, type) == 0)
+    if (slice.start == 0 && (repeats || slice.atoms == atoms) && !std::ranges::contains(outermost, type))
       levels.push_back({type, atoms / slice.atoms});
   }
   return levels;
 }
 
 TypeId LayoutMaker::Add(Node node) {
-  if (std::ranges::find(node.children, kRefused) != node.children.end()) return kRefused;
+  if (std::ranges::contains(node.children, kRefused)) return kRefused;
   if (huge_ && swarm_.Has(Feature::kLargeCount) && !BrokenArgumentRule(node).empty()) node.large = true;
   const TypeTable::Added added = types_.Add(std::move(node));
   return added ? added.id : kRefused;
@@ -261,8 +261,12 @@ TypeId LayoutMaker::Empty(int depth) {
   const bool as_struct = swarm_.features.Has(Constructor::kStruct) && choices_.OneIn(6);
   TypeId type = Add(as_struct ? Nodes().StructOf(no_members) : Nodes().Holding(draw(), {leaf, 0}));
   for (int level = 0; level < depth && choices_.OneIn(3) && type != kRefused; ++level) {
-    type = Add(choices_.OneIn(2) ? Nodes().Resized(type)
-                                 : Nodes().Holding(draw(), {type, choices_.Between(1, 3)}));
+    if (choices_.OneIn(2)) {
+      type = Add(Nodes().Resized(type));
+    } else {
+      const Constructor outer = draw();
+      type = Add(Nodes().Holding(outer, {type, choices_.Between(1, 3)}));
+    }
   }
   return type == kRefused ? leaf : type;
 }

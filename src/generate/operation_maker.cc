@@ -49,8 +49,8 @@ void OperationMaker::DrawLayouts() {
   if (layouts_.empty()) {
     layouts_ = {{1, TypeId::kINT}};
   } else if (atoms > 0) {
-    keep(choices_.OneIn(3) ? 0 : choices_.Below(atoms),
-         std::min<int64_t>(choices_.Below(2), swarm_.max_depth), shorter_);
+    const int64_t fewer = choices_.OneIn(3) ? 0 : choices_.Below(atoms);
+    keep(fewer, std::min<int64_t>(choices_.Below(2), swarm_.max_depth), shorter_);
   }
 }
 
@@ -193,9 +193,8 @@ void OperationMaker::DrawReduction(Collective& step) {
   if (IsUserDefined(step.op)) step.op = Operator::kSum;
   std::vector<TypeId> takers;
   for (int i = 0; i < kLeafCount; ++i) {
-    const bool usual =
-        std::ranges::count(std::array{TypeId::kINT, TypeId::kUNSIGNED, TypeId::kDOUBLE, TypeId::k2INT},
-                           TypeId{i}) > 0;
+    const bool usual = std::ranges::contains(
+        std::array{TypeId::kINT, TypeId::kUNSIGNED, TypeId::kDOUBLE, TypeId::k2INT}, TypeId{i});
     if ((usual || swarm_.Has(Feature::kExotic)) && swarm_.has.leaves[i] && Takes(step.op, TypeId{i}))
       takers.push_back(TypeId{i});
   }

@@ -67,7 +67,8 @@ class ProgramMaker {
   void AddLifecycle() {
     Mark(Mark::kInit);
     if (choices_.OneIn(3) && swarm_.Has(Feature::kMessages)) {
-      AddLarge(maker_.DrawMessages(), choices_.Of({1, 4}) * kMiB);
+      Step step = maker_.DrawMessages();
+      AddLarge(std::move(step), choices_.Of({1, 4}) * kMiB);
     } else {
       AddSteps(choices_.Between(1, 4));
     }
@@ -110,8 +111,10 @@ class ProgramMaker {
         return AddStorm();
       case 1:
         return AddManyRounds();
-      case 2:
-        return AddLarge(maker_.Draw(), int64_t{1} << choices_.Between(19, 23));
+      case 2: {
+        Step step = maker_.Draw();
+        return AddLarge(std::move(step), int64_t{1} << choices_.Between(19, 23));
+      }
       case 3:
         return AddSweep();
       case 4:

@@ -80,8 +80,8 @@ TypeId ViewMaker::Nested() {
 Views ViewMaker::Staggered(int members) {
   const TypeId own = choices_.OneIn(4) ? etype_ : Nested();
   const Bounds bounds = types_.ShapeOf(own).bounds;
-  Views views{
-      {Tile(own, choices_.OneIn(2) ? bounds.lower : 0, (members + choices_.Below(2)) * bounds.upper)}};
+  const int64_t lower = choices_.OneIn(2) ? bounds.lower : 0;
+  Views views{{Tile(own, lower, (members + choices_.Below(2)) * bounds.upper)}};
   for (int member = 0; member < members; ++member) views.displacements.push_back(member * bounds.upper);
   if (choices_.OneIn(4)) std::ranges::reverse(views.displacements);
   return views;

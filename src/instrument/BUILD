@@ -10,7 +10,6 @@ library(
     deps = [
         "//src/case:errors",
         "//src/launch:job",
-        "//src/model:append",
     ],
 )
 
@@ -20,7 +19,6 @@ library(
         ":build_step",
         "//src/case:errors",
         "//src/launch:compiler",
-        "//src/model:append",
     ],
 )
 
@@ -29,6 +27,5 @@ library(
     deps = [
         ":build_step",
         "//src/case:errors",
-        "//src/model:append",
     ],
 )

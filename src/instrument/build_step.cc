@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "src/case/errors.h"
-#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
@@ -24,7 +23,7 @@ BuildLog::BuildLog(std::filesystem::path file, Show show)
 void BuildLog::Run(const BuildStep& step) {
   out_ << fmt::format("== {}: {}\n", step.name, fmt::join(step.command, " "));
   Strings command = {"/usr/bin/env", "-C", step.folder};
-  Append(command, step.command);
+  command.append_range(step.command);
   // The test programs of configure leak, and the build's own tools are sanitized too.
   Job job(Job::NewScratch(std::filesystem::temp_directory_path()), command,
           {"ASAN_OPTIONS=detect_leaks=0:detect_odr_violation=0", "LC_ALL=C"});

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "src/case/errors.h"
-#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
@@ -26,7 +25,8 @@ std::string Instrumentation(const fs::path& tree, const Compiler& compiler) {
 // Newer compilers refuse what older releases still do.
 std::string Tolerant(const Compiler& compiler) {
   return fmt::format(
-      "CC={} -Wno-int-conversion -Wno-incompatible-pointer-types -Wno-implicit-function-declaration",
+      "CC={} -std=gnu17 -Wno-int-conversion -Wno-incompatible-pointer-types "
+      "-Wno-implicit-function-declaration",
       compiler.path.string());
 }
 
@@ -34,7 +34,7 @@ std::string Tolerant(const Compiler& compiler) {
 int LeastNesting(const fs::path& yaksa) {
   std::ifstream generator(yaksa / "src/backend/gencomm.py");
   for (std::string line; std::getline(generator, line);) {
-    if (line.find("pup_max_nesting > 1") != std::string::npos) return 1;
+    if (line.contains("pup_max_nesting > 1")) return 1;
   }
   return 2;
 }
@@ -98,12 +98,14 @@ std::vector<BuildStep> RecipeFor(const fs::path& tree, const BuildOptions& optio
   if (fs::exists(tree / "config.status")) steps.push_back({"clean the copy", tree, {"make", "distclean"}});
   Strings configure = {"./configure", "--prefix=" + options.prefix.string(), Tolerant(options.compiler),
                        "--disable-static", "--disable-dependency-tracking"};
-  Append(configure, is_mpich ? PrepareMpich(tree, options, steps) : PrepareOpenMpi(tree, options, steps));
-  Append(configure, options.configure_arguments);
+  configure.append_range(is_mpich ? PrepareMpich(tree, options, steps)
+                                  : PrepareOpenMpi(tree, options, steps));
+  configure.append_range(options.configure_arguments);
   steps.push_back({"configure", tree, configure});
   Strings make = {"make", fmt::format("-j{}", options.jobs)};
   // After a distribution's patches, make would ask for the very autotools that the release was made with.
-  if (fs::exists(tree / ".pc")) Append(make, {"ACLOCAL=:", "AUTOCONF=:", "AUTOHEADER=:", "AUTOMAKE=:"});
+  if (fs::exists(tree / ".pc"))
+    make.append_range(Strings{"ACLOCAL=:", "AUTOCONF=:", "AUTOHEADER=:", "AUTOMAKE=:"});
   steps.push_back({"make", tree, make});
   make.emplace_back("install");
   steps.push_back({"install", tree, make});

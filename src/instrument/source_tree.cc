@@ -6,7 +6,6 @@
 #include <sstream>
 
 #include "src/case/errors.h"
-#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
@@ -43,9 +42,9 @@ void FetchPackage(const fs::path& work, const fs::path& into, BuildLog& log) {
                                        {"Etc::SourceParts", "parts"},
                                        {"State::Lists", "lists"},
                                        {"Cache", "cache"}}) {
-      Append(command, {"-o", fmt::format("Dir::{}={}", option, (apt / name).string())});
+      command.append_range(Strings{"-o", fmt::format("Dir::{}={}", option, (apt / name).string())});
     }
-    Append(command, arguments);
+    command.append_range(arguments);
     return command;
   };
   log.Run({"list source packages", apt, apt_get({"update"})});

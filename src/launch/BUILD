@@ -47,7 +47,6 @@ library(
         ":resources",
         ":shared_file",
         "//src/case:errors",
-        "//src/model:append",
         "//src/wire:exchange",
     ],
 )
@@ -99,7 +98,6 @@ library(
         ":sanitizers",
         ":slurm",
         "//src/case:errors",
-        "//src/model:append",
     ],
 )
 
@@ -112,7 +110,6 @@ library(
         ":sanitizers",
         "//src/case:errors",
         "//src/case:text_file",
-        "//src/model:append",
     ],
 )
 
@@ -290,7 +287,6 @@ library(
         ":resources",
         ":shell_words",
         ":slowness",
-        "//src/model:append",
         "//src/mpi:binding",
         "//src/tune:tuning",
         "//src/wire:system_counters",
@@ -311,7 +307,6 @@ library(
         ":slowness",
         ":target",
         "//src/case:errors",
-        "//src/model:append",
         "//src/mpi:binding",
         "//src/tune:proof",
         "//src/wire:system_counters",

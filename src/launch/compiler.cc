@@ -27,7 +27,7 @@ bool IsProgram(const fs::path& path) {
 }
 
 fs::path OnPath(const std::string& name) {
-  if (name.find('/') != std::string::npos) return IsProgram(name) ? fs::absolute(name) : "";
+  if (name.contains('/')) return IsProgram(name) ? fs::absolute(name) : "";
   const char* const search = std::getenv("PATH");
   std::istringstream folders(search != nullptr ? search : "/usr/bin:/bin");
   for (std::string folder; std::getline(folders, folder, ':');) {
@@ -44,7 +44,7 @@ fs::path NewestOnPath(const std::string& name) {
 std::optional<Compiler> CompilerNamed(const std::string& name) {
   const fs::path path = OnPath(name);
   if (path.empty()) return std::nullopt;
-  return Compiler{path, RunToEnd({path, "--version"}).output.find("clang") != std::string::npos};
+  return Compiler{path, RunToEnd({path, "--version"}).output.contains("clang")};
 }
 
 std::optional<Compiler> FindCompiler(bool clang) {

@@ -12,8 +12,7 @@ std::vector<std::filesystem::path> ControlGroups(const std::string& controller) 
     const size_t start = line.find(':') + 1, end = line.find(":/");
     if (end == std::string::npos) continue;
     const std::string controllers = line.substr(start, end - start);
-    if (!controllers.empty() && ("," + controllers + ",").find("," + controller + ",") == std::string::npos)
-      continue;
+    if (!controllers.empty() && !("," + controllers + ",").contains("," + controller + ",")) continue;
     folders.push_back(std::filesystem::path("/sys/fs/cgroup") / controllers);
     for (const auto& part : std::filesystem::path(line.substr(end + 2)))
       folders.push_back(folders.back() / part);

@@ -9,7 +9,6 @@
 #include "src/case/errors.h"
 #include "src/launch/compiler.h"
 #include "src/launch/resources.h"
-#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
@@ -39,30 +38,30 @@ Strings AflCommand(const fs::path& scratch, uint32_t seed) {
   // What the user has set for other uses of AFL++, or for the ranks' sanitizers, would make it refuse.
   for (char** setting = environ; *setting != nullptr; ++setting) {
     const std::string name(*setting, std::strcspn(*setting, "="));
-    if (name.starts_with("AFL_") || name.ends_with("SAN_OPTIONS")) Append(command, {"-u", name});
+    if (name.starts_with("AFL_") || name.ends_with("SAN_OPTIONS")) command.append_range(Strings{"-u", name});
   }
-  Append(command, {"LD_PRELOAD=" + mutator,
-                   "AFL_CUSTOM_MUTATOR_LIBRARY=" + mutator,
-                   "AFL_CUSTOM_MUTATOR_ONLY=1",
-                   "AFL_DISABLE_TRIM=1",
-                   "AFL_FAST_CAL=1",
-                   "AFL_SKIP_BIN_CHECK=1",
-                   "AFL_MAP_SIZE=65536",
-                   "AFL_NO_AFFINITY=1",
-                   "AFL_SKIP_CPUFREQ=1",
-                   "AFL_NO_UI=1",
-                   "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
-                   OnPath("afl-fuzz"),
-                   "-i",
-                   scratch / "seeds",
-                   "-o",
-                   scratch / "afl",
-                   "-s",
-                   std::to_string(seed),
-                   "-t",
-                   "2000000000",
-                   "--",
-                   Resources() / "afl-target"});
+  command.append_range(Strings{"LD_PRELOAD=" + mutator,
+                               "AFL_CUSTOM_MUTATOR_LIBRARY=" + mutator,
+                               "AFL_CUSTOM_MUTATOR_ONLY=1",
+                               "AFL_DISABLE_TRIM=1",
+                               "AFL_FAST_CAL=1",
+                               "AFL_SKIP_BIN_CHECK=1",
+                               "AFL_MAP_SIZE=65536",
+                               "AFL_NO_AFFINITY=1",
+                               "AFL_SKIP_CPUFREQ=1",
+                               "AFL_NO_UI=1",
+                               "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
+                               OnPath("afl-fuzz"),
+                               "-i",
+                               scratch / "seeds",
+                               "-o",
+                               scratch / "afl",
+                               "-s",
+                               std::to_string(seed),
+                               "-t",
+                               "2000000000",
+                               "--",
+                               Resources() / "afl-target"});
   return command;
 }
 

@@ -107,7 +107,7 @@ std::optional<int> Job::Status() {
 bool Job::WasKilled() {
   // Hydra gives the signal's own number, or 255 for the loss of its proxy. It gives an abort's code too.
   constexpr std::array kStatuses = {SIGKILL, SIGTERM, 128 + SIGKILL, 128 + SIGTERM, 255};
-  return std::ranges::count(kStatuses, Status()) > 0 && Output().find("Abort(") == std::string::npos;
+  return std::ranges::contains(kStatuses, Status()) && !Output().contains("Abort(");
 }
 
 std::optional<int> Job::WaitFor(Seconds limit, const Deadline& deadline) {

@@ -11,7 +11,6 @@
 #include "src/launch/compiler.h"
 #include "src/launch/sanitizers.h"
 #include "src/launch/slurm.h"
-#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
@@ -104,9 +103,9 @@ void Placement::Check() const {
   for (const std::string& word : words) {
     if (word != "{program}") FilledWord(word, 1, hosts);
   }
-  if (command.find("{ranks}") == std::string::npos)
+  if (!command.contains("{ranks}"))
     throw InputError("--launcher needs {ranks}, as in 'srun -n {ranks} {program}'");
-  if (command.find("{hosts}") != std::string::npos && hosts.empty())
+  if (command.contains("{hosts}") && hosts.empty())
     throw InputError("--launcher has {hosts}, so it needs --hosts");
   if (OnPath(words[0]).empty()) throw InputError(fmt::format("--launcher: {:?} is no program", words[0]));
 }
@@ -124,7 +123,7 @@ Launcher::Launcher(const fs::path& wrapper, Placement placement) : placement_(st
         OnPath("srun").empty() ? "" : ". For srun, run mpifuzz inside an allocation, or use mpifuzz submit"));
   }
   const std::string version = RunToEnd({path_, "--version"}, SanitizerSettings()).output;
-  const auto says = [&](const char* words) { return version.find(words) != std::string::npos; };
+  const auto says = [&](const char* words) { return version.contains(words); };
   kind_ = says("HYDRA") || says("Intel(R) MPI") ? Kind::kHydra
           : says("Open MPI") || says("OpenRTE") ? Kind::kOpenMpi
                                                 : Kind::kOther;
@@ -160,8 +159,8 @@ Strings Launcher::FilledTemplate(int ranks, const Strings& program) const {
   const Strings words = WordsOfTemplate(placement_.command);
   Strings command;
   for (const std::string& word : words)
-    Append(command, word == "{program}" ? program : Strings{FilledWord(word, ranks, placement_.hosts)});
-  if (std::ranges::count(words, "{program}") == 0) Append(command, program);
+    command.append_range(word == "{program}" ? program : Strings{FilledWord(word, ranks, placement_.hosts)});
+  if (!std::ranges::contains(words, "{program}")) command.append_range(program);
   return command;
 }
 
@@ -176,9 +175,9 @@ Strings Launcher::HostOptions(int ranks) const {
 Strings Launcher::PlainCommand(int ranks, const Strings& program) const {
   if (!placement_.command.empty()) return FilledTemplate(ranks, program);
   Strings command = {path_.filename()};
-  if (placement_.MayLeaveMachine()) Append(command, HostOptions(ranks));
-  Append(command, {"-n", std::to_string(ranks)});
-  Append(command, program);
+  if (placement_.MayLeaveMachine()) command.append_range(HostOptions(ranks));
+  command.append_range(Strings{"-n", std::to_string(ranks)});
+  command.append_range(program);
   return command;
 }
 
@@ -188,17 +187,17 @@ Strings Launcher::Command(int ranks, const Strings& program) const {
   if (kind_ == Kind::kHydra && here) options = {"-launcher", "fork", "-hosts", "127.0.0.1", "-iface", "lo"};
   if (kind_ == Kind::kOpenMpi) options = {"--allow-run-as-root", "--bind-to", "none"};
   if (kind_ == Kind::kOpenMpi && here)
-    Append(options, {"--oversubscribe", "--host", fmt::format("localhost:{}", ranks)});
+    options.append_range(Strings{"--oversubscribe", "--host", fmt::format("localhost:{}", ranks)});
   command[0] = path_;
   command.insert(command.begin() + 1, options.begin(), options.end());
   Strings hidden;
   for (char** setting = environ; here && placement_.command.empty() && *setting != nullptr; ++setting) {
     const std::string name(*setting, std::strcspn(*setting, "="));
-    if (IsVariableOfOuterLaunch(name)) Append(hidden, {"-u", name});
+    if (IsVariableOfOuterLaunch(name)) hidden.append_range(Strings{"-u", name});
   }
   if (hidden.empty()) return command;
   hidden.insert(hidden.begin(), "/usr/bin/env");
-  Append(hidden, command);
+  hidden.append_range(command);
   return hidden;
 }
 
@@ -209,7 +208,7 @@ Strings Launcher::Env() const {
                  // Otherwise the launcher waits a second or two before it reports a crash.
                  "OMPI_MCA_odls_base_sigkill_timeout=0", "OMPI_MCA_mpi_yield_when_idle=1"};
   if (!placement_.MayLeaveMachine())
-    Append(env, {"OMPI_MCA_plm_rsh_agent=false", "OMPI_MCA_btl_tcp_if_include=lo"});
+    env.append_range(Strings{"OMPI_MCA_plm_rsh_agent=false", "OMPI_MCA_btl_tcp_if_include=lo"});
   // A library's launcher calls srun, whose step would otherwise wait for those of our other launches.
   if (placement_.MayLeaveMachine()) env.emplace_back("SLURM_OVERLAP=1");
   // Slurm would make the launch's own folder on every node, even where no agent then starts to remove it.

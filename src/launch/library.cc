@@ -7,7 +7,6 @@
 #include "src/case/text_file.h"
 #include "src/launch/compiler.h"
 #include "src/launch/resources.h"
-#include "src/model/append.h"
 
 namespace mpifuzz {
 namespace {
@@ -83,7 +82,7 @@ void Library::ChooseCompiler(const std::string& shown) {
     if (!compiler.empty()) compiler_env_.push_back(fmt::format("{}={}", variable, compiler.string()));
   }
   // A wrapper can be a sanitized program itself.
-  Append(compiler_env_, SanitizerSettings());
+  compiler_env_.append_range(SanitizerSettings());
   link_flags_ = sanitizers_.Flags();
   // An old-style run path comes before LD_LIBRARY_PATH, where another library of the same ABI may be.
   for (const std::string& word : words) {
@@ -120,7 +119,7 @@ void Library::BuildOnce(const fs::path& result, Strings arguments) const {
   if (IsProgram(result)) return;
   const fs::path scratch = Job::NewScratch(Resources()), built = scratch / "built";
   const Job keeps_scratch(scratch, {});
-  Append(arguments, {"-std=gnu99", "-g", "-w", "-I" + Resources().string(), "-o", built, "-ldl"});
+  arguments.append_range(Strings{"-std=gnu99", "-g", "-w", "-I" + Resources().string(), "-o", built, "-ldl"});
   const Finished compiled = Compile(arguments);
   if (compiled.status != 0 || !IsProgram(built)) {
     throw SetupError(
@@ -138,8 +137,8 @@ Strings Library::QuietEnv() const {
   env.emplace_back("IPATH_NO_BACKTRACE=1");
   // These patch the allocator, which a sanitizer has replaced.
   if (sanitizers_.Any())
-    Append(env, {"UCX_MEM_EVENTS=no", "FI_MR_CACHE_MONITOR=disabled", "FI_MR_CACHE_MAX_COUNT=0",
-                 "OMPI_MCA_memory=^patcher"});
+    env.append_range(Strings{"UCX_MEM_EVENTS=no", "FI_MR_CACHE_MONITOR=disabled", "FI_MR_CACHE_MAX_COUNT=0",
+                             "OMPI_MCA_memory=^patcher"});
   return env;
 }
 

@@ -49,7 +49,7 @@ std::map<Address, InlineChain> Lookup(const Lines& lines) {
     const std::optional<Address> address = AddressIn(line);
     if (!address) continue;
     InlineChain& chain = chains[*address] = cache[*address];
-    if (chain.empty() && !IsOurs(*address) && address->first.find("/libc.so") == std::string::npos)
+    if (chain.empty() && !IsOurs(*address) && !address->first.contains("/libc.so"))
       missing[address->first].push_back(address->second);
     chain.resize(std::max<size_t>(chain.size(), 1));
   }
@@ -79,18 +79,17 @@ bool IsRuntime(const Address& address, const SourcePlace& place) {
   const bool in_program = module == "repro" || module.starts_with("rank-");
   // Clang links its runtime into the program, with no line numbers. So may a library be, but with them.
   return (in_program && (place.line == 0 || place.function.starts_with("__"))) ||
-         module.starts_with("libc.so") || module.find("san.so") != std::string::npos ||
-         module.starts_with("libclang_rt");
+         module.starts_with("libc.so") || module.contains("san.so") || module.starts_with("libclang_rt");
 }
 
 bool IsCaller(const Address& address, const SourcePlace& place) {
-  return IsOurs(address) || place.file.ends_with("/repro.c") ||
-         place.file.find("/src/mpi/bind_") != std::string::npos || place.file.ends_with("/src/mpi/calls.def");
+  return IsOurs(address) || place.file.ends_with("/repro.c") || place.file.contains("/src/mpi/bind_") ||
+         place.file.ends_with("/src/mpi/calls.def");
 }
 
 // What MPI asks of a library though C leaves it undefined, or "". It shows in hundreds of copying routines.
 std::string_view AskedFor(const std::string& line) {
-  const auto says = [&](auto... words) { return ((line.find(words) != std::string::npos) || ...); };
+  const auto says = [&](auto... words) { return (line.contains(words) || ...); };
   if (says("misaligned address")) return "misaligned data";
   return says("to null pointer", "produced null pointer", "overflowed to 0x", "insufficient space") &&
                  !says("store to null")
@@ -118,7 +117,7 @@ std::string UndefinedWords(const std::string& line) {
 std::string MemoryFault(const Lines& lines) {
   const std::string said =
       lines[0].substr(lines[0].find("Sanitizer: ") + std::string_view("Sanitizer: ").size());
-  const auto says = [&](auto... words) { return ((said.find(words) != std::string::npos) || ...); };
+  const auto says = [&](auto... words) { return (said.contains(words) || ...); };
   const auto access = std::ranges::find_if(
       lines, [](const std::string& line) { return line.starts_with("READ") || line.starts_with("WRITE"); });
   const bool writes = access != lines.end() && access->starts_with("WRITE");
@@ -135,11 +134,11 @@ std::string MemoryFault(const Lines& lines) {
 bool StartsReport(const std::string& line) {
   return std::ranges::any_of(std::array<std::string_view, 3>{kUndefinedMark, "ERROR: AddressSanitizer: ",
                                                              "WARNING: ThreadSanitizer: "},
-                             [&](std::string_view mark) { return line.find(mark) != std::string::npos; });
+                             [&](std::string_view mark) { return line.contains(mark); });
 }
 
 SanitizerReport Read(const Lines& lines) {
-  const bool undefined = lines[0].find(kUndefinedMark) != std::string::npos;
+  const bool undefined = lines[0].contains(kUndefinedMark);
   const std::string asked_for(undefined ? AskedFor(lines[0]) : "");
   SanitizerReport report{
       .undefined = undefined,
@@ -200,8 +199,7 @@ std::vector<SanitizerReport> SanitizerReportsIn(const std::string& output, size_
       const bool awaits_stack = open && std::ranges::none_of(found.back(), [](const std::string& l) {
                                   return AddressIn(l).has_value();
                                 });
-      if (awaits_stack && line.find(kUndefinedMark) == std::string::npos &&
-          found.back()[0].find(kUndefinedMark) == std::string::npos)
+      if (awaits_stack && !line.contains(kUndefinedMark) && !found.back()[0].contains(kUndefinedMark))
         continue;
       found.emplace_back();
       open = true;
@@ -209,7 +207,7 @@ std::vector<SanitizerReport> SanitizerReportsIn(const std::string& output, size_
     open = open && !line.starts_with("SUMMARY: ") && found.back().size() < kMostLines;
     if (open) found.back().push_back(line);
     // GCC's UBSan prints no summary.
-    if (open && line.empty()) open = found.back()[0].find(kUndefinedMark) == std::string::npos;
+    if (open && line.empty()) open = !found.back()[0].contains(kUndefinedMark);
   }
   found.resize(std::min(found.size(), most));
   std::vector<SanitizerReport> reports;

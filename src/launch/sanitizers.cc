@@ -30,8 +30,7 @@ std::vector<fs::path> LibrariesIn(const std::vector<std::string>& command) {
     if (word.starts_with("-L")) folders.emplace_back(word.substr(2));
   }
   for (const std::string& word : command) {
-    if (word.starts_with('/') && (word.ends_with(".a") || word.find(".so") != std::string::npos))
-      files.emplace_back(word);
+    if (word.starts_with('/') && (word.ends_with(".a") || word.contains(".so"))) files.emplace_back(word);
     for (const fs::path& folder :
          word.starts_with("-l") && word.size() > 2 ? folders : std::vector<fs::path>()) {
       const fs::path shared = folder / fmt::format("lib{}.so", word.substr(2));
@@ -76,7 +75,7 @@ std::vector<std::string> Sanitizers::Flags() const {
 Sanitizers SanitizersOf(const std::vector<std::string>& command) {
   std::string names;
   for (const fs::path& file : LibrariesIn(command)) names += NamesIn(file);
-  const auto has = [&](auto... words) { return ((names.find(words) != std::string::npos) || ...); };
+  const auto has = [&](auto... words) { return (names.contains(words) || ...); };
   if (has("__msan_init")) {
     throw SetupError(
         "this library is built with MemorySanitizer, which reports falsely unless all code in the process "

@@ -9,7 +9,7 @@ namespace mpifuzz {
 
 std::string ShellWord(const std::string& word) {
   const auto plain = [](unsigned char c) {
-    return std::isalnum(c) || std::string_view("_-+=/.,:^").find(c) != std::string_view::npos;
+    return std::isalnum(c) || std::string_view("_-+=/.,:^").contains(c);
   };
   if (!word.empty() && std::ranges::all_of(word, plain)) return word;
   std::string quoted = "'";

@@ -40,8 +40,7 @@ Strings Allocation::SrunLines(int nodes) {
       nodes);
   Strings lines = {"srun " + options};
   for (const char* pmi : {"pmix", "pmi2", "cray_shasta"}) {
-    if (offered.find(pmi) != std::string::npos)
-      lines.push_back(fmt::format("srun --mpi={} {}", pmi, options));
+    if (offered.contains(pmi)) lines.push_back(fmt::format("srun --mpi={} {}", pmi, options));
   }
   return lines;
 }

@@ -11,7 +11,6 @@
 #include "src/launch/scratch.h"
 #include "src/launch/shell_words.h"
 #include "src/launch/slowness.h"
-#include "src/model/append.h"
 #include "src/model/unique_name.h"
 #include "src/mpi/binding.h"
 #include "src/wire/confine_protocol.h"
@@ -65,7 +64,7 @@ std::string Target::ProblemOfLauncher() const {
   const std::unique_ptr<Launch> job = StartProbe({}, {});
   for (const auto until = Clock::now() + std::chrono::minutes(1); Clock::now() < until;) {
     const bool ended = job->WaitFor(Seconds(0.01)).has_value();
-    if (job->Output(0, Job::kAll).find(MPIFUZZ_PROBE_END) != std::string::npos) return "";
+    if (job->Output(0, Job::kAll).contains(MPIFUZZ_PROBE_END)) return "";
     if (ended) return "it ended. " + job->Output(0, kShownBytes);
   }
   return "no answer came. " + job->Output(0, kShownBytes);
@@ -73,8 +72,8 @@ std::string Target::ProblemOfLauncher() const {
 
 std::unique_ptr<Launch> Target::StartProbe(const Setup& setup, const Strings& env) const {
   Strings program = {"/usr/bin/env", fmt::format("{}={}", kShareCoresVariable, MachineSlowness())};
-  Append(program, env);
-  Append(program, {library_.rank_program(), "--probe"});
+  program.append_range(env);
+  program.append_range(Strings{library_.rank_program(), "--probe"});
   return Start(2, program, setup);
 }
 
@@ -103,16 +102,16 @@ const Route* Target::RouteOf(const Setup& setup) const {
 Strings Target::EnvOf(const Route* route) const {
   if (route == nullptr) return {};
   Strings env = route->env;
-  if (!placement().MayLeaveMachine()) Append(env, route->local_env);
+  if (!placement().MayLeaveMachine()) env.append_range(route->local_env);
   if (!route->softroce_env.empty() && std::ranges::any_of(VerbsDevices(), &VerbsDevice::is_soft_roce))
-    Append(env, route->softroce_env);
+    env.append_range(route->softroce_env);
   return env;
 }
 
 Strings Target::EnvOf(const Setup& setup) const {
   Strings env = EnvOf(setup.route.empty() ? nullptr : RouteOf(setup));
-  for (const Setting& setting : setup.settings) Append(env, setting.Variables());
-  Append(env, options_.env);
+  for (const Setting& setting : setup.settings) env.append_range(setting.Variables());
+  env.append_range(options_.env);
   return Merged(env);
 }
 
@@ -122,8 +121,9 @@ Strings Target::HarnessEnv(const Route* route) const {
   if (route == nullptr) return env;
   // hwloc's scan of devices, UCX's memory hooks and libfabric's shared receive buffers take most of a start.
   // Only the last two matter to a network, and the hooks only to verbs.
-  Append(env, {fmt::format("{}=1", kNoGpuVariable),
-               "HWLOC_COMPONENTS=-pci,-linuxio,-linuxpci,-opencl,-cuda,-nvml,-rsmi,-levelzero,-gl"});
+  env.append_range(
+      Strings{fmt::format("{}=1", kNoGpuVariable),
+              "HWLOC_COMPONENTS=-pci,-linuxio,-linuxpci,-opencl,-cuda,-nvml,-rsmi,-levelzero,-gl"});
   if (TransportOf(route->name) != "ib") env.emplace_back("UCX_MEM_EVENTS=no");
   if (TransportOf(route->name) == "shm") env.emplace_back("FI_OFI_RXM_USE_SRX=0");
   return env;
@@ -142,7 +142,7 @@ std::unique_ptr<Launch> Target::Start(int ranks, const Strings& program, const S
   const std::string preload = fmt::format("LD_PRELOAD={} {}", preloaded != nullptr ? preloaded : "", confine);
 
   Strings env = HarnessEnv(RouteOf(setup));
-  if (setup.route.empty()) Append(env, EnvOf(RouteOf(setup)));
+  if (setup.route.empty()) env.append_range(EnvOf(RouteOf(setup)));
   if (placement.MayLeaveMachine()) env.push_back(fmt::format("{}=1", kOtherHostsVariable));
   // Whatever the launcher, since Open MPI's ranks make these files even when another's starts them.
   for (const char* component : {"btl_vader", "btl_sm", "osc_rdma", "osc_sm", "osc_ucx"})
@@ -152,8 +152,8 @@ std::unique_ptr<Launch> Target::Start(int ranks, const Strings& program, const S
   if (gate != nullptr) {
     // A launcher need not pass its environment on to other hosts.
     rank = {Resources() / "agent", gate->ticket_path(), scratch, "/usr/bin/env", preload};
-    Append(rank, Job::ScratchEnv(scratch));
-    Append(rank, env);
+    rank.append_range(Job::ScratchEnv(scratch));
+    rank.append_range(env);
   }
   for (const std::string& variable : EnvOf(setup)) {
     rank.push_back(variable.starts_with("LD_PRELOAD=") ? fmt::format("{} {}", variable, confine)
@@ -165,11 +165,11 @@ std::unique_ptr<Launch> Target::Start(int ranks, const Strings& program, const S
   if (!options_.io_folder.empty() || !placement.MayLeaveMachine())
     rank.push_back(fmt::format("{}={}", kFileStemVariable, (files / UniqueName()).string()));
   rank.push_back(fmt::format("{}={}", kMemoryVariable, options_.memory_bytes));
-  Append(rank, program);
+  rank.append_range(program);
 
   Strings command = {"/usr/bin/env", preload};
-  Append(command, launcher().Command(ranks, rank));
-  Append(env, launcher().Env());
+  command.append_range(launcher().Command(ranks, rank));
+  env.append_range(launcher().Env());
   if (!options_.io_folder.empty())
     env.push_back(fmt::format("{}={}", kSecondParentVariable, options_.io_folder));
   if (gate != nullptr) env.push_back(fmt::format("{}=1", kLingerVariable));
@@ -179,11 +179,11 @@ std::unique_ptr<Launch> Target::Start(int ranks, const Strings& program, const S
 std::string Target::ShellLine(int ranks, const std::string& program, const Setup& setup) const {
   Strings words = EnvOf(setup.route.empty() ? RouteOf(setup) : nullptr), rank = EnvOf(setup);
   if (library_.sanitizers().Any())
-    Append(words, {"ASAN_OPTIONS=detect_leaks=0", "UBSAN_OPTIONS=print_stacktrace=1"});
+    words.append_range(Strings{"ASAN_OPTIONS=detect_leaks=0", "UBSAN_OPTIONS=print_stacktrace=1"});
   if (!words.empty()) words.insert(words.begin(), "env");
   if (!rank.empty()) rank.insert(rank.begin(), "env");
   rank.push_back(program);
-  Append(words, launcher().PlainCommand(ranks, rank));
+  words.append_range(launcher().PlainCommand(ranks, rank));
   return mpifuzz::ShellLine(words);
 }
 

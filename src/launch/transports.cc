@@ -7,7 +7,6 @@
 
 #include "src/case/errors.h"
 #include "src/launch/slowness.h"
-#include "src/model/append.h"
 #include "src/mpi/binding.h"
 #include "src/wire/system_counters.h"
 
@@ -47,7 +46,7 @@ bool ReadCounters(const Strings& lines, Proof& proof) {
 
 // Without the time, the host and the process that a log puts first.
 std::string Unstamped(std::string line) {
-  while (line.starts_with('[') && line.find(']') != std::string::npos)
+  while (line.starts_with('[') && line.contains(']'))
     line.erase(0, line.find_first_not_of(' ', line.find(']') + 1));
   return line;
 }

@@ -27,10 +27,6 @@ exports_files(
 )
 
 library(
-    name = "append",
-)
-
-library(
     name = "blocks",
     deps = [":node"],
 )

@@ -178,7 +178,8 @@ Mutant ChangeBlocks(const Material& m) {
 Mutant WrapLayout(const Material& m) { return LaidOutAnew(m, 0, 1); }
 
 Mutant RedrawLayout(const Material& m) {
-  return LaidOutAnew(m, m.choices.Of({1, 2, kMaxDepth, kMaxDepth}), m.choices.Of({0, 1, 1, 1, 2, 3}));
+  const int levels = m.choices.Of({1, 2, kMaxDepth, kMaxDepth});
+  return LaidOutAnew(m, levels, m.choices.Of({0, 1, 1, 1, 2, 3}));
 }
 
 }  // namespace mpifuzz

@@ -76,7 +76,7 @@ OneSided OneSidedOf(const Use& use) {
 
 FileAccess FileAccessOf(const Use& use) {
   const std::string stem = StemOf(use);
-  const auto has = [&](const char* word) { return stem.find(word) != std::string::npos; };
+  const auto has = [&](const char* word) { return stem.contains(word); };
   FileAccess step{.verb = has("read") ? FileVerb::kRead : FileVerb::kWrite,
                   .collective = has("_all") || has("_ordered"),
                   .call = has("_begin")   ? FileCall::kSplit

@@ -81,7 +81,7 @@ class TypeCaseMaker {
       std::vector<Step>& steps = steps_[std::holds_alternative<OneSided>(step) ? "-rma"
                                         : IsProgramStep(step)                  ? "-calls"
                                                                                : ""];
-      if (std::ranges::count(steps, step) == 0) steps.push_back(step);
+      if (!std::ranges::contains(steps, step)) steps.push_back(step);
       return static_cast<int>(i);
     }
     return -1;
@@ -114,8 +114,7 @@ class TypeCaseMaker {
   std::vector<Step> StepsFor(const Use& use, End end, int64_t count) {
     if (use.kind == CallKind::kFile || use.kind == CallKind::kPack || use.kind == CallKind::kQuery) {
       Transfer step =
-          Moving(StemOf(use).find("external") != std::string::npos ? Carrier::kExternal32 : Carrier::kPack,
-                 end, count);
+          Moving(StemOf(use).contains("external") ? Carrier::kExternal32 : Carrier::kPack, end, count);
       step.large = NameOf(use).ends_with("_c");
       return {step};
     }

@@ -42,7 +42,6 @@ library(
     deps = [
         ":draft",
         "//src/case",
-        "//src/model:append",
     ],
 )
 

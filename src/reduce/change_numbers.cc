@@ -19,7 +19,7 @@ Numbers Alternatives(int64_t value, Meaning meaning) {
   // The larger ones can lift an overlap or a misalignment that the failure does not need.
   for (const int64_t other : Numbers{1, 2, 3, 4, 8, round >> 8, round / 2, round, size / 2, size - size / 4,
                                      size - size / 16, size - 1, size + 1, 2 * round, 16, 64}) {
-    if (std::ranges::find(values, sign * other) == values.end()) values.push_back(sign * other);
+    if (!std::ranges::contains(values, sign * other)) values.push_back(sign * other);
   }
   std::erase(values, value);
   return values;

@@ -215,7 +215,7 @@ std::vector<Case> Finish(const Draft& draft, size_t most) {
   const auto keep = [&](const Draft& repaired) {
     if (repaired.steps[broken->step] == step) return false;
     std::optional<Case> result = Assembler(repaired).Run();
-    if (result && !Validate(*result) && std::ranges::find(cases, *result) == cases.end())
+    if (result && !Validate(*result) && !std::ranges::contains(cases, *result))
       cases.push_back(std::move(*result));
     return cases.size() == most;
   };

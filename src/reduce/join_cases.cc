@@ -1,6 +1,5 @@
 #include "src/reduce/join_cases.h"
 
-#include "src/model/append.h"
 #include "src/reduce/draft.h"
 
 namespace mpifuzz {
@@ -17,7 +16,7 @@ Case AfterStepsOf(const Case& earlier, const Case& c) {
   }
   joined.steps = earlier.steps;
   for (Step& step : joined.steps) ForEachType(step, shift);
-  Append(joined.steps, c.steps);
+  joined.steps.append_range(c.steps);
   std::vector<Case> valid = Finish(joined, 1);
   if (valid.empty()) return c;
   return std::move(valid[0]);

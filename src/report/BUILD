@@ -93,7 +93,6 @@ library(
     deps = [
         ":markdown",
         ":page",
-        "//src/model:append",
         "//src/store:baseline",
         "//src/store:out_dir",
     ],

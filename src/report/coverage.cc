@@ -37,9 +37,7 @@ using Files = std::map<std::string_view, File>;
 
 // By the folders of MPICH and Open MPI. A device's folder also holds much that no message passes through.
 CodeArea AreaOf(std::string_view file) {
-  const auto has = [](std::string_view text, auto... words) {
-    return ((text.find(words) != std::string_view::npos) || ...);
-  };
+  const auto has = [](std::string_view text, auto... words) { return (text.contains(words) || ...); };
   if (has(file, "yaksa/src/backend/seq/pup")) return kKernels;
   if (has(file, "/datatype/", "yaksa/src/frontend/") && !has(file, "/frontend/init/")) return kDatatypes;
   const bool of_messages =

@@ -10,7 +10,7 @@ namespace {
 // In a fence longer than any run of backticks inside.
 std::string Fenced(const std::string& text, std::string_view language = "") {
   std::string fence = "```";
-  while (text.find(fence) != std::string::npos) fence += '`';
+  while (text.contains(fence)) fence += '`';
   return fmt::format("{0}{1}\n{2}{3}{0}\n", fence, language, text, text.ends_with('\n') ? "" : "\n");
 }
 
@@ -48,7 +48,7 @@ std::string HexRows(const Picture& picture) {
 std::string MarkdownText(const std::string& text) {
   std::string escaped;
   for (const char c : text) {
-    if (std::string_view("\\`*<>[]&|").find(c) != std::string_view::npos) escaped += '\\';
+    if (std::string_view("\\`*<>[]&|").contains(c)) escaped += '\\';
     escaped += c == '\n' ? ' ' : c;
   }
   return escaped;

@@ -1,6 +1,5 @@
 #include "src/report/summary.h"
 
-#include "src/model/append.h"
 #include "src/report/markdown.h"
 #include "src/report/page.h"
 #include "src/store/baseline.h"
@@ -20,7 +19,7 @@ void SaveSummaries(const OutDir& out, const std::vector<RunRecord>& runs,
     out.Save(finding, MarkdownReport);
   }
   out.SavePage(HtmlPage(stats, findings));
-  Append(findings, still_known);
+  findings.append_range(still_known);
   out.SaveBaseline(BaselineText(std::move(findings)));
 }
 

@@ -12,7 +12,7 @@ constexpr int kNoOption = -1;
 bool IsTelling(std::string_view key) {
   constexpr auto kUntelling = NameList("from", "into", "comm", "from_bottom", "into_bottom", "large", "salt",
                                        "dims", "keep", "degree", "times", "etype");
-  return std::ranges::find(kUntelling, key) == kUntelling.end();
+  return !std::ranges::contains(kUntelling, key);
 }
 
 class Options {

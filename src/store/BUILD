@@ -20,7 +20,6 @@ library(
         "//src/case:print",
         "//src/case:spelling",
         "//src/case:text_file",
-        "//src/model:append",
     ],
 )
 

@@ -10,7 +10,6 @@
 #include "src/case/print.h"
 #include "src/case/spelling.h"
 #include "src/case/text_file.h"
-#include "src/model/append.h"
 #include "src/store/finding_folder.h"
 #include "src/store/out_dir.h"
 #include "src/store/pattern_words.h"
@@ -127,7 +126,7 @@ std::vector<Finding> ReadBaseline(const fs::path& path) {
     throw InputError(
         fmt::format("{}: this folder holds no findings, and is no output folder", path.string()));
   // What was known to that run.
-  if (fs::exists(OutDir::BaselineAt(path))) Append(findings, ReadBaselineFile(OutDir::BaselineAt(path)));
+  if (fs::exists(OutDir::BaselineAt(path))) findings.append_range(ReadBaselineFile(OutDir::BaselineAt(path)));
   DropRepeats(findings);
   return findings;
 }

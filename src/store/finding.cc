@@ -11,7 +11,7 @@ Finding Joined(Finding first, Finding second) {
   };
   const auto add_new = [](auto& items, const auto& more) {
     for (const auto& item : more) {
-      if (std::ranges::count(items, item) == 0) items.push_back(item);
+      if (!std::ranges::contains(items, item)) items.push_back(item);
     }
   };
   Finding joined = strength(second) > strength(first) ? second : first;

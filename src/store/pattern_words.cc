@@ -16,7 +16,7 @@ Needs NeedsIn(const StoredPattern& pattern) {
       needs.route = Lowered(word);
     } else if (Lowered(word) == kSeldomWord) {
       needs.seldom = true;
-    } else if (NameOfVariable(word).find('_') != std::string_view::npos) {
+    } else if (NameOfVariable(word).contains('_')) {
       needs.settings.push_back(word);
     } else {
       needs.unknown_word = word;
@@ -28,9 +28,9 @@ Needs NeedsIn(const StoredPattern& pattern) {
 std::string ProblemIn(const StoredPattern& pattern) {
   const std::string_view symptom = pattern.symptom;
   const size_t dash = symptom.find('-');
-  if (std::ranges::count(kSanitizerWords, symptom) == 0 &&
-      (std::ranges::count(kAreaWords, symptom.substr(0, dash)) == 0 ||
-       std::ranges::count(kFailureWords, symptom.substr(dash + 1)) == 0))
+  if (!std::ranges::contains(kSanitizerWords, symptom) &&
+      (!std::ranges::contains(kAreaWords, symptom.substr(0, dash)) ||
+       !std::ranges::contains(kFailureWords, symptom.substr(dash + 1))))
     return fmt::format("{:?} is no symptom, such as transfer-wrong", symptom);
   const std::string word = NeedsIn(pattern).unknown_word;
   return word.empty() ? "" : fmt::format("{:?} is no trait, route or setting", word);

@@ -11,8 +11,8 @@ CallShape::CallShape(const mpifuzz_intercepted& call)
   kind = static_cast<CallKind>(std::ranges::find(kKinds, call.kind) - kKinds.begin());
   large = spelled.ends_with("_c");
   long_counts = large || spelled == "MPI_Psend_init" || spelled == "MPI_Precv_init";
-  persistent = spelled.find("_init") != std::string_view::npos;
-  of_neighbors = spelled.find("eighbor") != std::string_view::npos;
+  persistent = spelled.contains("_init");
+  of_neighbors = spelled.contains("eighbor");
   is_plain_message = arguments == "bntpgc" || arguments == "BNTPGc";
   places.fill(-1);
   if (kind == CallKind::kConstruct) {

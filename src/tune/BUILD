@@ -34,7 +34,6 @@ library(
         ":variables",
         "//src/case:line",
         "//src/generate:choices",
-        "//src/model:append",
         "//src/model:stable_hash",
     ],
 )

@@ -94,7 +94,7 @@ class Fields {
   void ReadVariables(const char* key, Strings& variables) {
     Read(key, variables);
     const auto is_variable = [](const std::string& text) {
-      return text.find('=') != std::string::npos && text.front() != '=' && text.front() != '-' &&
+      return text.contains('=') && text.front() != '=' && text.front() != '-' &&
              text.find_first_of(" \t\r\n") == std::string::npos;
     };
     Require(std::ranges::all_of(variables, is_variable), key, "must hold NAME=VALUE, with no spaces");

@@ -5,7 +5,6 @@
 #include <charconv>
 
 #include "src/case/line.h"
-#include "src/model/append.h"
 #include "src/model/stable_hash.h"
 
 namespace mpifuzz {
@@ -21,7 +20,7 @@ int64_t NumberIn(std::string_view text) {
 // Each power of two is as likely as the next, and the smallest a little more.
 int64_t DrawBytes(const Knob& knob, Choices& choices) {
   const auto doublings = static_cast<int64_t>(std::bit_width<uint64_t>(knob.most_bytes / knob.least_bytes));
-  const int64_t low = knob.least_bytes << std::min(choices.Below(doublings), choices.Below(2 * doublings));
+  const int64_t low = knob.least_bytes << std::min({choices.Below(doublings), choices.Below(2 * doublings)});
   const int64_t bytes = choices.Between(low, std::min(2 * low, knob.most_bytes));
   return bytes - bytes % knob.multiple_of;
 }
@@ -47,7 +46,7 @@ Tuning::Tuning(const std::vector<Profile>& profiles, const std::string& version,
     if (!profile.library.FoundIn(version)) continue;
     if (prefix_.empty()) prefix_ = profile.prefix;
     for (const Route& route : profile.routes) {
-      if (route.version.FoundIn(version) && std::ranges::count(routes_, route.name, &Route::name) == 0)
+      if (route.version.FoundIn(version) && !std::ranges::contains(routes_, route.name, &Route::name))
         routes_.push_back(route);
     }
     std::ranges::copy_if(profile.knobs, std::back_inserter(families_),
@@ -80,15 +79,15 @@ void Tuning::AddKnob(Knob knob, const std::string& name) const {
   if (is_reported(names.back()) && knob.most_bytes == 0) {
     const ControlVariable& reported = checked_.variables.at(names.back());
     Strings listed = reported.choices;
-    Append(listed, knob.listed_by.GroupsIn(reported.description));
+    listed.append_range(knob.listed_by.GroupsIn(reported.description));
     // Open MPI lists a switch as false and true, and takes 0 and 1 as well.
     const bool lists = !knob.listed_by.text().empty() || (!listed.empty() && listed[0] != "false");
     if (knob.values.empty()) knob.values = listed;
     std::erase_if(knob.values, [&](const std::string& value) {
-      return (lists && std::ranges::count(listed, value) == 0) || !IsPlainVariable("A=" + value);
+      return (lists && !std::ranges::contains(listed, value)) || !IsPlainVariable("A=" + value);
     });
   }
-  std::erase_if(knob.values, [&](const std::string& v) { return std::ranges::count(knob.except, v) > 0; });
+  std::erase_if(knob.values, [&](const std::string& v) { return std::ranges::contains(knob.except, v); });
   if (knob.values.empty() && knob.most_bytes == 0) return;
   for (const std::string& one : names) {
     checked_.knob_of.emplace(one, checked_.knobs.size());
@@ -127,7 +126,7 @@ std::vector<const Route*> Tuning::Routes(std::string_view asked) const {
     if ((route.name == asked || TransportOf(route.name) == asked) && Reports(route.needs))
       (Contradicted(route) ? contradicted : routes).push_back(&route);
   }
-  Append(routes, contradicted);
+  routes.append_range(contradicted);
   return routes;
 }
 
@@ -185,7 +184,7 @@ std::vector<Traits> Tuning::Excluded(const Setup& setup) const {
   std::vector<Traits> excluded = route != nullptr ? route->not_for : std::vector<Traits>();
   for (const Setting& setting : setup.settings) {
     for (const Traits& step : checked().knobs[checked().knob_of.find(setting.Name())->second].not_for) {
-      if (std::ranges::count(excluded, step) == 0) excluded.push_back(step);
+      if (!std::ranges::contains(excluded, step)) excluded.push_back(step);
     }
   }
   return excluded;
@@ -219,7 +218,7 @@ std::vector<int64_t> Tuning::LimitsInForce(const Setup& setup) const {
   }
   const Route* const route = RouteOf(setup);
   for (const std::string& limit : route != nullptr ? route->limits : Strings()) {
-    if (std::ranges::count(replaced, limit) > 0) continue;
+    if (std::ranges::contains(replaced, limit)) continue;
     const auto reported = checked().variables.find(limit);
     const int64_t usual = reported != checked_.variables.end() ? reported->second.value : NumberIn(limit);
     limits.push_back(PinnedValue(limit) ? NumberIn(PinnedValue(limit).value_or("")) : usual);

@@ -25,13 +25,11 @@ ENV = {
 library(
     name = "support",
     testonly = True,
-    copts = ["-O0"],
 )
 
 library(
     name = "instrumented",
     testonly = True,
-    copts = ["-O0"],
     deps = [":support"],
 )
 

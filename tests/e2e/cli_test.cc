@@ -49,6 +49,7 @@ TEST_F(Cli, RefusesBadValuesAndNamesTheOption) {
       {"--payload", "1T"},
       {"--env", "NO_VALUE"},
       {"--env", "A B=1"},
+      {"--io-dir", "no-such-folder", "--launcher", "some-launcher -n {ranks}"},
       {"--transport", "pigeon"},
       {"--transport", "tcp", "--ranks", "1"},
       {"--transport", "shm", "--hosts", "a,b"},

@@ -65,7 +65,7 @@ class Hygiene : public EndToEnd {
   std::vector<fs::path> Processes() const {
     std::vector<fs::path> processes = EntriesOf("/proc");
     std::erase_if(processes, [&](const fs::path& process) {
-      return ReadFile(process / "environ").find(marker_ + '\0') == std::string::npos;
+      return !ReadFile(process / "environ").contains(marker_ + '\0');
     });
     return processes;
   }
@@ -112,7 +112,7 @@ class Hygiene : public EndToEnd {
       for (const std::string& line : Lines(ReadFile("/proc/net/" + table))) {
         const Strings row = Words(line);
         const bool listens = row.size() > kInode && row[kState] == (table.starts_with("tcp") ? "0A" : "07");
-        if (listens && std::ranges::count(open, "socket:[" + row[kInode] + "]") > 0)
+        if (listens && std::ranges::contains(open, "socket:[" + row[kInode] + "]"))
           listeners.push_back(row[kLocal]);
       }
     }
@@ -182,7 +182,7 @@ TEST_F(Hygiene, AKillOfAnAflRunLeavesNoSystemVMemory) {
   const auto segments = [&] {
     constexpr int kCreator = 4;
     return std::ranges::count_if(Lines(ReadFile("/proc/sysvipc/shm")), [&](const std::string& line) {
-      return std::ranges::count(pids, Words(line).at(kCreator)) > 0;
+      return std::ranges::contains(pids, Words(line).at(kCreator));
     });
   };
   EXPECT_GT(segments(), 0) << "afl-fuzz's memory was not seen";

@@ -31,7 +31,7 @@ Strings Instrumented(const std::string& faults, BuiltBy compiler) {
   static std::map<BuiltBy, fs::path> prefixes;
   if (!prefixes.contains(compiler)) {
     prefixes[compiler] = compiler == BuiltBy::kClang
-                             ? BuildPrefix("clang-19", "address,undefined,fuzzer-no-link")
+                             ? BuildPrefix("clang-22", "address,undefined,fuzzer-no-link")
                              : BuildPrefix("gcc", "address,undefined");
   }
   return {"--mpi", prefixes[compiler], "--env", "FAULT=" + faults};

@@ -106,7 +106,7 @@ Json RecordOf(const fs::path& finding) { return Json::parse(ReadFile(finding / "
 // A finding that also fails without the layer is a bug of the library's own. So may be an unconfirmed one
 // in a search of lifetimes: MPICH 4.0 corrupts itself when many types are alive, and later cases suffer.
 std::vector<fs::path> PlantedFindings(const Fault& fault) {
-  const bool lifetimes = fault.features.find("lifetime") != std::string::npos;
+  const bool lifetimes = fault.features.contains("lifetime");
   std::vector<fs::path> findings = FindingsIn("out");
   std::erase_if(findings, [&](const fs::path& finding) {
     if (lifetimes && RecordOf(finding).at("verdict") == "unconfirmed") return true;

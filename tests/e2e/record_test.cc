@@ -19,7 +19,7 @@ class Record : public EndToEnd {
   static Result Run(int ranks, const Strings& program, const Strings& env = {}) {
     static const std::string kDoctor = Execute(OnLibrary("doctor", {"--transport", "self"})).out;
     const size_t start = kDoctor.find('/', kDoctor.find("launcher:"));
-    const Strings options = kDoctor.find("HYDRA") != std::string::npos
+    const Strings options = kDoctor.contains("HYDRA")
                                 ? Strings{"-launcher", "fork", "-hosts", "127.0.0.1", "-iface", "lo"}
                                 : Strings{"--allow-run-as-root", "--oversubscribe"};
     return Execute(OnLibrary("record", {"--out", "out", "--",

@@ -187,7 +187,7 @@ Strings Only(const std::string& features) {
         "misaligned", "unpinned",    "mixed",          "exotic",  "deep",     "persistent", "buffered",
         "sendrecv",   "wildcard",    "probe",          "cancel",  "pending",  "in-place",   "comm",
         "topology",   "proc-null",   "null-arguments", "settings"}) {
-    if (std::ranges::find(wanted, awkward) == wanted.end()) options = options + Strings{"--skip", awkward};
+    if (!std::ranges::contains(wanted, awkward)) options = options + Strings{"--skip", awkward};
   }
   return options;
 }

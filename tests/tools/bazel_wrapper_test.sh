@@ -58,6 +58,7 @@ new_machine() {
   echo 7.7.1 >"$checkout/.bazelversion"
   touch "$checkout/WORKSPACE" "$machine/calls" "$machine/missing"
   for tool in bash cp flock grep mkdir realpath rm; do ln -s "$(type -P $tool)" "$machine/bin"; done
+  script "$machine/bin/gcc" 'echo 16.2.0'
   script "$machine/bin/id" 'echo "${USER_ID:-0}"'
   script "$machine/bin/mpicc" ''
   script "$machine/bin/dpkg-query" 'for name in "${@:4}"; do
@@ -97,11 +98,11 @@ test_is_silent_when_nothing_is_missing() {
 
 test_installs_only_the_missing_packages() {
   fake_bazel "$machine/bin/bazel" 7.7.1
-  lacks_packages lld-19 libfmt-dev mpich libmpich-dev
+  lacks_packages binutils libfmt-dev mpich libmpich-dev
   run -- info
   equals "$status" 0
-  equals "${calls##*--no-install-recommends }" "lld-19 libfmt-dev"
-  contains "$err" "installing Debian packages: lld-19 libfmt-dev"
+  equals "${calls##*--no-install-recommends }" "binutils libfmt-dev"
+  contains "$err" "installing Debian packages: binutils libfmt-dev"
   omits "$out" "apt chatter"
 }
 
@@ -115,15 +116,26 @@ test_installs_mpich_when_there_is_no_mpicc() {
 
 test_names_the_packages_and_stops_without_root() {
   fake_bazel "$machine/bin/bazel" 7.7.1
-  lacks_packages clang-19 bazel-skylib
+  lacks_packages clang-22 bazel-skylib
   run USER_ID=1000 -- info
   equals "$status:$out:$calls" 125::
-  contains "$err" "apt-get install --no-install-recommends clang-19 bazel-skylib"
+  contains "$err" "apt-get install --no-install-recommends clang-22 bazel-skylib"
+}
+
+test_refuses_an_older_gcc_unless_cc_names_a_new_one() {
+  fake_bazel "$machine/bin/bazel" 7.7.1
+  script "$machine/bin/gcc" 'echo 12'
+  run -- info
+  equals "$status:$out:$calls" 125::
+  contains "$err" "needs GCC 16"
+  script "$machine/bin/gcc-17" 'echo 17.1.0'
+  run CC=gcc-17 -- info
+  equals "$status" 0
 }
 
 test_stops_when_apt_fails() {
   fake_bazel "$machine/bin/bazel" 7.7.1
-  lacks_packages gcc
+  lacks_packages binutils
   run APT_STATUS=100 -- info
   equals "$status:$out" 125:
 }

@@ -1,4 +1,4 @@
-"""Builds programs that run on glibc 2.28, with the usual Clang and another set of system files."""
+"""Builds programs that run on glibc 2.28, with a GCC that was built for it."""
 
 _TOOLCHAIN = """
 load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_config")
@@ -15,20 +15,20 @@ cc_toolchain_config(
     name = "config",
     abi_libc_version = "2.28",
     abi_version = "local",
-    compile_flags = {paths} + [
+    compile_flags = [
+        "-fno-canonical-system-headers",
         "-fstack-protector",
         "-fno-omit-frame-pointer",
         # Debian's header-only libraries. Its C library's headers come too late to be used.
         "-idirafter/usr/include",
     ],
-    compiler = "clang",
+    compiler = "gcc",
     cpu = "k8",
     cxx_builtin_include_directories = {includes},
     host_system_name = "local",
-    link_flags = {paths} + ["-fuse-ld=lld", "-Wl,-z,relro,-z,now", "-pthread", "-ldl", "-lrt"],
+    link_flags = ["-fno-lto", "-Wl,-z,relro,-z,now", "-pthread", "-ldl", "-lrt"],
     opt_compile_flags = ["-O2", "-DNDEBUG", "-ffunction-sections", "-fdata-sections"],
     opt_link_flags = ["-Wl,--gc-sections"],
-    supports_start_end_lib = True,
     target_libc = "glibc",
     target_system_name = "local",
     tool_paths = {tools},
@@ -36,7 +36,7 @@ cc_toolchain_config(
 )
 
 cc_toolchain(
-    name = "clang",
+    name = "gcc",
     all_files = ":nothing",
     compiler_files = ":nothing",
     dwp_files = ":nothing",
@@ -48,7 +48,7 @@ cc_toolchain(
 
 toolchain(
     name = "toolchain",
-    toolchain = ":clang",
+    toolchain = ":gcc",
     toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
 )
 """
@@ -61,23 +61,17 @@ def _output_of(ctx, command):
 
 def _old_glibc_impl(ctx):
     prefix = _output_of(ctx, [ctx.path(Label(":fetch-sysroot"))])
-    sysroot = prefix + "/x86_64-conda-linux-gnu/sysroot"
-    gcc = str(ctx.path(prefix + "/lib/gcc/x86_64-conda-linux-gnu").readdir()[0])
-    clang = str(ctx.which(ctx.os.environ.get("CC", "clang")).realpath)
-    tools = {name: "/usr/bin/" + name for name in ["ar", "cpp", "gcov", "ld", "llvm-cov", "nm", "objcopy", "objdump", "strip"]}
-    ctx.symlink(sysroot + "/lib64", "lib64")
+    names = ["ar", "cpp", "gcc", "gcov", "ld", "nm", "objcopy", "objdump", "strip"]
+    ctx.symlink(prefix + "/x86_64-conda-linux-gnu/sysroot/lib64", "lib64")
     ctx.file("BUILD", _TOOLCHAIN.format(
-        paths = ["--sysroot=" + sysroot, "--gcc-install-dir=" + gcc] +
-                ["-stdlib++-isystem%s/include/c++%s" % (gcc, part) for part in ["", "/x86_64-conda-linux-gnu"]] +
-                ["-Qunused-arguments"],
-        includes = [prefix, _output_of(ctx, [clang, "-print-resource-dir"]), "/usr/include"],
-        tools = tools | {"gcc": clang},
+        includes = [prefix, "/usr/include"],
+        tools = {name: "%s/bin/x86_64-conda-linux-gnu-%s" % (prefix, name) for name in names},
     ))
 
 # Fetched only when something is built with it.
 old_glibc = repository_rule(
     implementation = _old_glibc_impl,
-    environ = ["CC", "XDG_CACHE_HOME"],
+    environ = ["XDG_CACHE_HOME"],
     local = True,
 )
 
