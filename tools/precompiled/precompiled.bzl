@@ -28,7 +28,7 @@ def _precompiled_impl(ctx):
     toolchain = find_cpp_toolchain(ctx)
 
     # Clang's would hold the paths of one sandbox.
-    if toolchain.compiler == "gcc":
+    if toolchain.compiler != "clang":
         files.append(ctx.actions.declare_file(header.basename + ".gch"))
         _compile(ctx, toolchain, header, files[1])
     return [
