@@ -1,7 +1,15 @@
 """Clang's runtime libraries, for programs that GCC links."""
 
 def runtime_linkopts(ctx, name):
-    """The options that link all of libclang_rt.NAME."""
+    """Finds a runtime.
+
+    Args:
+      ctx: of a repository rule.
+      name: as in libclang_rt.NAME.
+
+    Returns:
+      The options that link all of it.
+    """
     arch = ctx.execute(["uname", "-m"]).stdout.strip()
     path = ctx.execute(["clang-22", "-print-file-name=libclang_rt.%s-%s.a" % (name, arch)]).stdout.strip()
     if not path.startswith("/"):

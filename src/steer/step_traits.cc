@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "src/case/workload.h"
@@ -137,9 +138,13 @@ bool TraitFinder::HasUnevenStride(const TypeTable& types, TypeId id, int widest_
 }
 
 void TraitFinder::Examine(const TypeTable& types) {
-  for (int i = static_cast<int>(by_type_.size()); i < kLeafCount; ++i)
-    by_type_.push_back(
-        {OfLeaf(TypeId{i}), TypeId{i}, LeafOf(TypeId{i}).IsPair() ? 1 : LeafOf(TypeId{i}).bytes});
+  static const auto kOfLeaves =
+      std::views::iota(0, kLeafCount) | std::views::transform([](int index) {
+        const TypeId leaf{index};
+        return OfType{OfLeaf(leaf), leaf, LeafOf(leaf).IsPair() ? 1 : LeafOf(leaf).bytes};
+      }) |
+      std::ranges::to<std::vector>();
+  if (by_type_.empty()) by_type_ = kOfLeaves;
   by_type_.resize(kLeafCount);
   for (int i = kLeafCount; i < types.end(); ++i) {
     OfType of_type{OfNode(types, TypeId{i})};
