@@ -58,9 +58,10 @@ TEST_F(Sanitizers, GccsWorkToo) {
   EXPECT_THAT(ReadFile("out/stats.json"), Not(HasSubstr("edges")));
 }
 
+// With no gaps: MPICH 4.0 over UCX leaks such types in half of all runs, as its heap happens to lie.
 TEST_F(Sanitizers, ALeakIsAFindingButACacheIsNot) {
-  EXPECT_TRUE(Exits(0, Fuzz(Instrumented("cache"), "leaks,messages,vector", 16)));
-  EXPECT_TRUE(Exits(1, Fuzz(Instrumented("leak"), "leaks,messages,vector", 16)));
+  EXPECT_TRUE(Exits(0, Fuzz(Instrumented("cache"), "leaks,messages,contiguous", 16)));
+  EXPECT_TRUE(Exits(1, Fuzz(Instrumented("leak"), "leaks,messages,contiguous", 16)));
   EXPECT_THAT(Findings(), testing::Each(HasSubstr("violation leak")));
 }
 

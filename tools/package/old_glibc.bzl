@@ -61,7 +61,7 @@ def _output_of(ctx, command):
 
 def _old_glibc_impl(ctx):
     prefix = _output_of(ctx, [ctx.path(Label(":fetch-sysroot"))])
-    names = ["ar", "cpp", "gcc", "gcov", "ld", "nm", "objcopy", "objdump", "strip"]
+    names = ["ar", "cpp", "gcc", "gcov", "ld", "llvm-cov", "nm", "objcopy", "objdump", "strip"]
     ctx.symlink(prefix + "/x86_64-conda-linux-gnu/sysroot/lib64", "lib64")
     ctx.file("BUILD", _TOOLCHAIN.format(
         includes = [prefix, "/usr/include"],
