@@ -1,6 +1,6 @@
 """Hands --repo_env=MPI_HOME=PREFIX to the tests that run on an MPI library."""
 
-load(":clang_runtime.bzl", "runtime_linkopts")
+load(":clang_runtime.bzl", "import_runtime")
 
 def _mpi_home_impl(ctx):
     ctx.file("BUILD", 'exports_files(["defs.bzl"])\n')
@@ -22,12 +22,7 @@ cc_library(
 )
 
 # Where the library needs none, libFuzzer still prints its stacks with one.
-cc_library(
-    name = "sanitizer_runtime",
-    linkopts = {runtime},
-    visibility = ["//visibility:public"],
-)
-"""
+{runtime}"""
 
 _SMALLEST_RUNTIME = "ubsan_standalone"
 
@@ -54,9 +49,9 @@ def _mpi_library_impl(ctx):
     needed = _needed_runtime(ctx, words)
     ctx.file("BUILD", _LIBRARY.format(
         includes = includes,
-        linkopts = linkopts,
+        linkopts = linkopts + ["-rdynamic"],
         deps = [":sanitizer_runtime"] if needed else [],
-        runtime = runtime_linkopts(ctx, needed or _SMALLEST_RUNTIME) + ["-rdynamic"],
+        runtime = import_runtime(ctx, needed or _SMALLEST_RUNTIME, "sanitizer_runtime"),
     ))
 
 # The same library as a cc_library, for the targets that link it.
