@@ -194,7 +194,10 @@ std::vector<SanitizerReport> SanitizerReportsIn(const std::string& output, size_
   bool open = false;
   std::istringstream in(output);
   for (std::string line; std::getline(in, line);) {
-    if (StartsReport(line)) {
+    // Another rank's heading may have landed in this line, and is then of no use.
+    if (line.starts_with("SUMMARY: ")) {
+      open = false;
+    } else if (StartsReport(line)) {
       // Ranks that fail together print in turns. The first stack then follows several headings.
       const bool awaits_stack = open && std::ranges::none_of(found.back(), [](const std::string& l) {
                                   return AddressIn(l).has_value();
@@ -204,7 +207,7 @@ std::vector<SanitizerReport> SanitizerReportsIn(const std::string& output, size_
       found.emplace_back();
       open = true;
     }
-    open = open && !line.starts_with("SUMMARY: ") && found.back().size() < kMostLines;
+    open = open && found.back().size() < kMostLines;
     if (open) found.back().push_back(line);
     // GCC's UBSan prints no summary.
     if (open && line.empty()) open = !found.back()[0].contains(kUndefinedMark);

@@ -9,8 +9,8 @@ namespace mpifuzz {
 
 struct SanitizerReport {
   bool undefined = false;  // Of UBSan.
-  bool asked_for =
-      false;             // MPI asks for what it reports: data at any address, or at offsets from MPI_BOTTOM.
+  // MPI asks for what it reports: data at any address, or at offsets from MPI_BOTTOM.
+  bool asked_for = false;
   std::string fault;     // Such as "reads outside a buffer", with no address or number in it.
   std::string function;  // The library's innermost.
   // Equal for the same fault under the same stack, in a rank and in a reproducer, and from run to run.

@@ -88,6 +88,7 @@ TEST(SanitizerReports, SurviveTwoRanksThatPrintInTurns) {
   const std::string report = AsanReport("heap-buffer-overflow", "0x10");
   EXPECT_EQ(SanitizerReportsIn(report.substr(0, report.find("READ")) + report).at(0).site,
             SanitizerReportsIn(report).at(0).site);
+  EXPECT_EQ(SanitizerReportsIn(report + "SUMMARY: a.c:1:2: runtime error: shift exponent\n").size(), 1U);
 }
 
 TEST(CoverageReport, ListsTheLargestUnreachedFunctionsFirst) {
