@@ -186,6 +186,9 @@ Messages OperationMaker::DrawMessages(bool partitioned) {
 void OperationMaker::DrawReduction(Collective& step) {
   step.op = AnyOf<Operator>(choices_);
   const Piece& layout = choices_.From(layouts_);
+  // Only these take derived types, whose gaps and offsets each algorithm must get right in its own buffers.
+  if (!IsLeaf(layout.type) && choices_.OneIn(2))
+    step.op = choices_.Of({Operator::kUser, Operator::kUserOrdered});
   if (IsUserDefined(step.op) && !case_.types.ShapeOf(layout.type).needs_valid_values) {
     step.from = step.into = {layout};
     return;
@@ -223,7 +226,7 @@ Collective OperationMaker::DrawCollective(Gathering first, Gathering last) {
   option(choices_.OneIn(2), [&](Collective& s) { s.uneven = choices_.Between(1, 100); });
   option(choices_.OneIn(3), [&](Collective& s) { s.gap = choices_.Between(1, 2); });
   option(choices_.OneIn(4), [](Collective& s) { s.reversed = true; });
-  if (swarm_.Has(Feature::kNullArguments)) step.ignored = AnyOf<Ignored>(choices_);
+  if (swarm_.Has(Feature::kNullArguments)) step.ignored = choices_.Of({Ignored::kNull, Ignored::kJunk});
   DrawCommon(step, groups);
   if (InfoOf(step.verb).reduces) {
     DrawReduction(step);

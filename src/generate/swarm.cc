@@ -16,6 +16,7 @@ int PercentOn(Feature feature) {
     case Feature::kSend:
       return 70;
     case Feature::kSendrecv:
+    case Feature::kInPlace:
     case Feature::kProcNull:
     case Feature::kNullArguments:
     case Feature::kOverlap:

@@ -58,9 +58,12 @@ TEST_F(Sanitizers, GccsWorkToo) {
   EXPECT_THAT(ReadFile("out/stats.json"), Not(HasSubstr("edges")));
 }
 
-// With no gaps: MPICH 4.0 over UCX leaks such types in half of all runs, as its heap happens to lie.
 TEST_F(Sanitizers, ALeakIsAFindingButACacheIsNot) {
-  EXPECT_TRUE(Exits(0, Fuzz(Instrumented("cache"), "leaks,messages,contiguous", 16)));
+  // No search, since MPICH 4.0 over UCX leaks each type with gaps in half of all processes.
+  WriteFile("loop.case",
+            "mpifuzz-case 1\nt = contiguous count=2 type=MPI_INT\ncommit type=t\nsoak times=100\nend\n");
+  EXPECT_TRUE(Exits(0, Execute(Mpifuzz({"replay", "loop.case"}) + Instrumented("cache"))));
+  EXPECT_TRUE(Exits(1, Execute(Mpifuzz({"replay", "loop.case"}) + Instrumented("leak"))));
   EXPECT_TRUE(Exits(1, Fuzz(Instrumented("leak"), "leaks,messages,contiguous", 16)));
   EXPECT_THAT(Findings(), testing::Each(HasSubstr("violation leak")));
 }
