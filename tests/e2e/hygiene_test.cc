@@ -82,7 +82,9 @@ class Hygiene : public EndToEnd {
           shared_files_.insert(setting.substr(setting.find('/')));
       }
       for (const std::string& file : OpenFilesOf(process) + Words(ReadFile(process / "maps"))) {
-        if (file.starts_with(shared)) shared_files_.insert(file);
+        // A run opens the folders of all others for a moment, to see whether they are abandoned.
+        const bool is_scratch = fs::path(file).filename().string().starts_with("mpifuzz-scratch.");
+        if (file.starts_with(shared) && !is_scratch) shared_files_.insert(file);
       }
     }
   }
