@@ -102,9 +102,10 @@ void Library::BuildRankProgram(const std::string& shown) {
     identity += header.ends_with("/mpi.h") ? Stamp(header) : "";
   const fs::path& resources = Resources();
   rank_program_ = resources / fmt::format("rank-{:016x}", std::hash<std::string>()(identity));
+  // It only passes calls on, and optimizing would double a wait that is long under an emulator.
   BuildOnce(rank_program_, {resources / "src/mpi/rank.c", resources / "src/mpi/bind_library.c",
                             resources / "src/mpi/describe_library.c", resources / "src/mpi/probe_transport.c",
-                            resources / "libexecutor.so", "-O1", "-rdynamic"});
+                            resources / "libexecutor.so", "-O0", "-rdynamic"});
 }
 
 fs::path Library::RecordingLayer() const {
