@@ -59,7 +59,7 @@ TEST_F(Sanitizers, GccsWorkToo) {
 }
 
 TEST_F(Sanitizers, ALeakIsAFindingButACacheIsNot) {
-  // No search, since MPICH 4.0 over UCX leaks each type with gaps in half of all processes.
+  // The cache gets one fixed case: MPICH 4.0 over UCX leaks each type with gaps in half of all processes.
   WriteFile("loop.case",
             "mpifuzz-case 1\nt = contiguous count=2 type=MPI_INT\ncommit type=t\nsoak times=100\nend\n");
   EXPECT_TRUE(Exits(0, Execute(Mpifuzz({"replay", "loop.case"}) + Instrumented("cache"))));
